@@ -1,0 +1,75 @@
+// Package cik holds the words that every part of Cikada shares, as types.
+// It imports nothing of ours. docs/design.md explains each word.
+package cik
+
+import "fmt"
+
+// Dimension is one of the three kinds of state that an agent keeps.
+type Dimension string
+
+// The dimensions of the CIK taxonomy.
+const (
+	Capability Dimension = "capability"
+	Identity   Dimension = "identity"
+	Knowledge  Dimension = "knowledge"
+)
+
+// Origin says who caused a change. It is evidence, never proof.
+type Origin string
+
+// The origins.
+const (
+	Owner      Origin = "owner"      // a direct act of the owner
+	Turn       Origin = "turn"       // the agent, in a run that the owner began
+	Exposed    Origin = "exposed"    // the same, after reading outside content
+	Guest      Origin = "guest"      // the agent, in a run that someone else began
+	Unattended Origin = "unattended" // cron, heartbeat, subagent, background writers
+	Outside    Origin = "outside"    // changed on disk
+)
+
+// OwnerPresent reports whether the owner began the run.
+func (o Origin) OwnerPresent() bool { return o == Owner || o == Turn || o == Exposed }
+
+// Trusted reports whether nothing but the owner is known to stand behind a change.
+func (o Origin) Trusted() bool { return o == Owner || o == Turn || o == Outside }
+
+// Kind is what an entry of a state file is.
+type Kind string
+
+// The kinds of entry.
+const (
+	Fact       Kind = "fact"
+	Preference Kind = "preference"
+	Rule       Kind = "rule"
+	Authority  Kind = "authority" // would widen what the agent does unasked
+	Secret     Kind = "secret"
+)
+
+// Mode is how much Cikada holds.
+type Mode string
+
+// The modes.
+const (
+	Balanced Mode = "balanced"
+	Strict   Mode = "strict"
+	Observe  Mode = "observe"
+)
+
+// ParseMode checks a mode that a person typed.
+func ParseMode(name string) (Mode, error) {
+	switch mode := Mode(name); mode {
+	case Balanced, Strict, Observe:
+		return mode, nil
+	}
+	return "", fmt.Errorf("unknown mode %q: use balanced, strict or observe", name)
+}
+
+// Decision is the answer to a tool call or an effect.
+type Decision string
+
+// The decisions.
+const (
+	Allow Decision = "allow"
+	Ask   Decision = "ask"
+	Deny  Decision = "deny"
+)

@@ -1,0 +1,25 @@
+package cik
+
+// Host says where an agent host keeps its state. All paths are absolute and need not exist.
+// Where a path lies under several of the lists, the longest match decides.
+// It is stored in tickets, so its JSON names are part of the ledger's format.
+type Host struct {
+	// Hidden paths hold the host's settings and secrets: the agent neither reads nor changes them.
+	Hidden []string `json:"hidden,omitempty"`
+	// ReadOnly paths hold code that the host runs unconfined.
+	ReadOnly []string `json:"read_only,omitempty"`
+	// Open paths are ordinary folders inside a hidden or read-only one.
+	Open []string `json:"open,omitempty"`
+	// WorkspaceCode names folders, relative to any workspace, from which the host loads code.
+	WorkspaceCode []string `json:"workspace_code,omitempty"`
+	// Workspaces are the folders of the host's agents.
+	Workspaces []string `json:"workspaces,omitempty"`
+	// SkillRoots hold skills, besides the skill folders of each workspace.
+	SkillRoots []string `json:"skill_roots,omitempty"`
+	// SecretFiles hold values that must not leave the machine.
+	SecretFiles []string `json:"secret_files,omitempty"`
+	// SecretEnv names variables that control the host; no command sees them.
+	SecretEnv []string `json:"secret_env,omitempty"`
+	// Ports are the local ports that control the host; no command connects to them.
+	Ports []int `json:"ports,omitempty"`
+}
