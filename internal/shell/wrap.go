@@ -1,0 +1,257 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// wrapper describes a program whose operands are another command.
+type wrapper struct {
+	// subcommand must come first, as "run" does in "uv run".
+	subcommand string
+	// valued lists the options that take a value.
+	valued string
+	// own is the number of operands that come before the command.
+	own int
+	// script lists the options whose value is a script to run instead.
+	script string
+	// chdir lists the options whose value is the folder to run in.
+	chdir string
+}
+
+func wrapperNamed(name string) (wrapper, bool) {
+	switch name {
+	case "nohup", "setsid", "busybox", "unbuffer", "chronic":
+		return wrapper{}, true
+	case "env":
+		return wrapper{valued: "-u --unset -P", script: "-S --split-string", chdir: "-C --chdir"}, true
+	case "exec":
+		return wrapper{valued: "-a"}, true
+	case "timeout", "gtimeout":
+		return wrapper{valued: "-k -s --kill-after --signal", own: 1}, true
+	case "nice", "ionice":
+		return wrapper{valued: "-n -c --adjustment --class --classdata"}, true
+	case "time":
+		return wrapper{valued: "-f -o --format --output"}, true
+	case "stdbuf":
+		return wrapper{valued: "-i -o -e"}, true
+	case "caffeinate":
+		return wrapper{valued: "-t -w"}, true
+	case "taskset", "chrt":
+		return wrapper{own: 1}, true
+	case "flock":
+		return wrapper{valued: "-w -E --timeout --conflict-exit-code", own: 1, script: "-c --command"}, true
+	case "sudo", "doas":
+		return wrapper{valued: "-u -g -h -p -C -R -r -t -T -U --user --group --host --prompt", chdir: "-D --chdir"}, true
+	case "su":
+		return wrapper{valued: "-s -g -G --shell", own: 1, script: "-c --command"}, true
+	case "npx", "bunx", "uvx":
+		return wrapper{valued: "-p --package --from --with --python", script: "-c --call"}, true
+	case "uv":
+		return wrapper{subcommand: "run", valued: "-p --python --with --project --extra --group --env-file", chdir: "--directory"}, true
+	case "poetry", "pipenv", "pipx":
+		return wrapper{subcommand: "run", valued: "--spec"}, true
+	}
+	return wrapper{}, false
+}
+
+// unwrap follows the command or script that c's arguments make up, and reports whether there is one.
+func (w *walker) unwrap(c Command) (out string, wraps bool) {
+	args := c.Args[1:]
+	switch c.Name() {
+	case "sh", "bash", "dash", "zsh", "ksh", "ash":
+		return w.nestedShell(c)
+	case "eval":
+		return w.script(strings.Join(ParseLeadingArgs(args, "").Operands, " "), c.Stdin), true
+	case "command", "builtin":
+		parsed := ParseLeadingArgs(args, "")
+		if parsed.Has("-v", "-V") {
+			return "", false
+		}
+		return w.run(parsed.Operands, c.Stdin), true
+	case "trap":
+		if operands := ParseLeadingArgs(args, "").Operands; len(operands) > 1 {
+			return w.apart(func() string { return w.script(operands[0], "") }), true
+		}
+	case "watch":
+		script := strings.Join(ParseLeadingArgs(args, "-n --interval").Operands, " ")
+		return w.repeatedly(func() string { return w.newShell(script, nil, "") }), true
+	case "xargs":
+		return w.xargs(c), true
+	}
+	if spec, ok := wrapperNamed(c.Name()); ok {
+		return w.wrapped(spec, c)
+	}
+	return "", false
+}
+
+func (w *walker) wrapped(spec wrapper, c Command) (out string, wraps bool) {
+	args := c.Args[1:]
+	if spec.subcommand != "" {
+		if len(args) == 0 || args[0] != spec.subcommand {
+			return "", false
+		}
+		args = args[1:]
+	}
+	valued := spec.valued + " " + spec.script + " " + spec.chdir
+	if len(args) > 0 && args[0] == "-" {
+		args = slices.Concat([]string{"-i"}, args[1:]) // env and su: start afresh
+	}
+	parsed := ParseLeadingArgs(args, valued)
+	if spec.own > 0 {
+		rest := ParseLeadingArgs(parsed.Operands[min(spec.own, len(parsed.Operands)):], valued)
+		parsed.Options, parsed.Operands = append(parsed.Options, rest.Options...), rest.Operands
+	}
+	script := parsed.Last(strings.Fields(spec.script)...)
+	if script == "" && len(parsed.Operands) == 0 {
+		return "", false
+	}
+	return w.apart(func() string {
+		if dir := parsed.Last(strings.Fields(spec.chdir)...); dir != "" {
+			w.changeDir([]string{dir})
+		}
+		if c.Name() == "env" {
+			w.trimEnvironment(parsed)
+		}
+		command := w.exportLeading(parsed.Operands)
+		if script == "" {
+			return w.run(command, c.Stdin)
+		}
+		for _, word := range command {
+			script += " " + Quote(word)
+		}
+		return w.newShell(script, nil, c.Stdin)
+	}), true
+}
+
+func (w *walker) trimEnvironment(env Args) {
+	if env.Has("-i", "--ignore-environment") {
+		clear(w.scope.vars)
+	}
+	for _, name := range env.Values("-u", "--unset") {
+		delete(w.scope.vars, name)
+	}
+}
+
+// exportLeading exports the NAME=value words at the start of words, and returns the rest.
+func (w *walker) exportLeading(words []string) []string {
+	for len(words) > 0 {
+		name, value, assigns := strings.Cut(words[0], "=")
+		if !assigns || !syntax.ValidName(name) {
+			break
+		}
+		w.scope.export(name, value)
+		words = words[1:]
+	}
+	return words
+}
+
+// nestedShell follows a shell that is given its script by -c or on stdin.
+func (w *walker) nestedShell(c Command) (out string, wraps bool) {
+	parsed := ParseLeadingArgs(c.Args[1:], "-o -O --rcfile --init-file")
+	operands := parsed.Operands
+	for len(operands) > 0 && (operands[0] == "-" || strings.HasPrefix(operands[0], "+")) {
+		skip := 1
+		if strings.HasSuffix(strings.ToLower(operands[0]), "o") {
+			skip = min(2, len(operands))
+		}
+		rest := ParseLeadingArgs(operands[skip:], "-o -O")
+		parsed.Options, operands = append(parsed.Options, rest.Options...), rest.Operands
+	}
+	switch {
+	case parsed.Has("-n"):
+		return "", false // only checks the syntax
+	case parsed.Has("-c") && len(operands) > 0:
+		return w.newShell(operands[0], operands[min(2, len(operands)):], c.Stdin), true
+	case len(operands) > 0 && operands[0] == "/dev/stdin":
+		operands = operands[1:]
+	case len(operands) > 0 && !parsed.Has("-s"):
+		return "", false
+	}
+	if replaceHoles(c.Stdin, func(rune, string) string { return "" }) == "" {
+		return "", false
+	}
+	return w.newShell(c.Stdin, operands, ""), true
+}
+
+func (w *walker) newShell(script string, params []string, stdin string) string {
+	return w.apart(func() string {
+		w.scope.keepInherited()
+		w.scope.params = params
+		return w.script(script, stdin)
+	})
+}
+
+func (w *walker) xargs(c Command) string {
+	parsed := ParseLeadingArgs(c.Args[1:],
+		"-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-lines --max-procs --max-chars")
+	command := parsed.Operands
+	if len(command) == 0 {
+		command = []string{"echo"}
+	}
+	input := c.Stdin
+	// Quoting and other separators change how the input splits.
+	if input == "" || strings.ContainsAny(input, `'"\`) ||
+		parsed.Has("-0", "-a", "-d", "-E", "-L", "-s", "--null", "--arg-file", "--delimiter", "--max-lines") {
+		input = blur(input)
+	}
+	start := func(args []string) string { return w.apart(func() string { return w.run(args, "") }) }
+	if parsed.Has("-I", "-J", "-i", "--replace") {
+		placeholder := cmp.Or(parsed.Last("-I", "-J", "--replace"), "{}")
+		lines := strings.FieldsFunc(input, func(r rune) bool { return r == '\n' })
+		return w.each(lines, func(line string) string { return start(w.replaceIn(command, placeholder, line)) })
+	}
+	words := strings.Fields(input)
+	size, err := strconv.Atoi(parsed.Last("-n", "--max-args"))
+	if err != nil || size < 1 {
+		size = max(len(words), 1)
+	}
+	var batches []string
+	for batch := range slices.Chunk(words, size) {
+		batches = append(batches, strings.Join(batch, " "))
+	}
+	return w.each(batches, func(batch string) string { return start(slices.Concat(command, strings.Fields(batch))) })
+}
+
+// findActions follows the commands that find runs for each match.
+func (w *walker) findActions(c Command) {
+	args := c.Args
+	for {
+		start := slices.IndexFunc(args, func(arg string) bool {
+			return arg == "-exec" || arg == "-execdir" || arg == "-ok" || arg == "-okdir"
+		})
+		if start < 0 {
+			return
+		}
+		inMatchedDir := strings.HasSuffix(args[start], "dir")
+		args = args[start+1:]
+		end := 0
+		for end < len(args) && args[end] != ";" && (args[end] != "+" || end == 0 || args[end-1] != "{}") {
+			end++
+		}
+		action := w.replaceIn(args[:end], "{}", Unknown)
+		args = args[end:]
+		w.apart(func() string {
+			if inMatchedDir {
+				w.scope.dir = Unknown
+			}
+			return w.repeatedly(func() string { return w.run(action, "") })
+		})
+	}
+}
+
+func (w *walker) replaceIn(words []string, placeholder, value string) []string {
+	replaced := make([]string, len(words))
+	for i, word := range words {
+		if w.textBytes += len(word) + strings.Count(word, placeholder)*len(value); w.textBytes > maxTextBytes {
+			w.fail(ErrTooComplex)
+			return nil
+		}
+		replaced[i] = strings.ReplaceAll(word, placeholder, value)
+	}
+	return replaced
+}
