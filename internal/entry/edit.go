@@ -1,0 +1,88 @@
+package entry
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Without returns a copy of d that lacks entry i. Later entries move up by one.
+// Removing what was appended to a file leaves the file's old bytes as a prefix.
+func (d Document) Without(i int) Document {
+	if i < 0 || i >= len(d.Entries) {
+		return d
+	}
+	gap := d.Entries[i].Gap
+	d.Entries = slices.Delete(slices.Clone(d.Entries), i, i+1)
+	if i > 0 && i < len(d.Entries) && d.Entries[i-1].Gap == "" {
+		d.Entries[i-1].Gap = gap
+	}
+	return d
+}
+
+// Insert returns a copy of d with the entries of raw before index i, in the file's line endings and spacing.
+// An index out of range means the nearer end, and front matter stays first.
+func (d Document) Insert(i int, raw string) Document {
+	added := Parse([]byte(withEnding(raw, d.lineEnding()))).Entries
+	if len(added) == 0 {
+		return d
+	}
+	i = max(0, min(i, len(d.Entries)))
+	if i == 0 && len(d.Entries) > 0 && d.Entries[0].Type == FrontMatter {
+		i = 1
+	}
+	before, after := slices.Clone(d.Entries[:i]), d.Entries[i:]
+	first, last := &added[0], &added[len(added)-1]
+
+	gap := "" // what stands at i now
+	if i > 0 {
+		gap = before[i-1].Gap
+	}
+	blank := d.lineEnding()
+	joinsBefore := i > 0 && sameRun(before[i-1], *first)
+	joinsAfter := len(after) > 0 && sameRun(*last, after[0])
+	// Among lines that stand without blank ones, one more needs none either.
+	isTight := i > 0 && len(after) > 0 && gap == "" && first.Type == Paragraph && after[0].Type == Paragraph
+
+	switch {
+	case isTight, joinsBefore && joinsAfter:
+		last.Gap = gap
+	case joinsBefore:
+		before[i-1].Gap, last.Gap = runGap(before[max(0, i-2):]), gap
+	case joinsAfter:
+		last.Gap = runGap(after[:min(2, len(after))])
+		if i > 0 && before[i-1].Type != Heading && before[i-1].Type != Paragraph {
+			before[i-1].Gap = cmp.Or(gap, blank)
+		}
+	default:
+		if i > 0 {
+			before[i-1].Gap = cmp.Or(gap, blank)
+		}
+		if last.Gap = ""; len(after) > 0 {
+			last.Gap = cmp.Or(gap, blank)
+		}
+	}
+	d.Entries = slices.Concat(before, added, after)
+	return d
+}
+
+// sameRun reports whether b can follow a in one list or table.
+func sameRun(a, b Entry) bool {
+	return a.Type == Item && b.Type == Item || (a.Type == TableHead || a.Type == Row) && b.Type == Row
+}
+
+// runGap returns the spacing that a list or table uses, judged by up to two neighbours.
+func runGap(pair []Entry) string {
+	if len(pair) == 2 && sameRun(pair[0], pair[1]) {
+		return pair[0].Gap
+	}
+	return ""
+}
+
+func withEnding(text, ending string) string {
+	var out strings.Builder
+	for _, l := range splitLines(text) {
+		out.WriteString(strings.TrimRight(text[l.start:l.end], "\r\n") + ending)
+	}
+	return out.String()
+}
