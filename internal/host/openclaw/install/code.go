@@ -13,7 +13,7 @@ func configuredCode(c *config) []string {
 	code := c.paths("hooks", "internal", "load", "extraDirs")
 	for _, path := range c.paths("plugins", "load", "paths") {
 		// A plugin that is named by its entry file still loads the rest of its folder.
-		if dir := filepath.Dir(path); isFile(path) && exists(filepath.Join(dir, "openclaw.plugin.json")) {
+		if dir := filepath.Dir(path); isFile(path) && exists(filepath.Join(dir, manifestFile)) {
 			path = dir
 		}
 		code = append(code, path)

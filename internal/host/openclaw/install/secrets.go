@@ -45,7 +45,7 @@ func (i Installation) secretFiles(c *config, agents []agent) []string {
 
 // secretVariables returns the variables that give control of the gateway, under whatever name the config gives them.
 func secretVariables(c *config) []string {
-	names := []string{"OPENCLAW_GATEWAY_TOKEN", "OPENCLAW_GATEWAY_PASSWORD"}
+	names := []string{"OPENCLAW_GATEWAY_TOKEN", "OPENCLAW_GATEWAY_PASSWORD", "OPENCLAW_MCP_TOKEN"}
 	gateway := c.written.at("gateway")
 	for _, secret := range []setting{
 		gateway.at("auth", "token"), gateway.at("auth", "password"),

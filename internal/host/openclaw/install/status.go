@@ -1,0 +1,58 @@
+package install
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Status reports whether the plugin is installed, wholly or in part, and if so, what keeps it from working.
+// A config that cannot be read is a problem either way.
+func (i Installation) Status(plugin fs.FS, settings Settings) (installed bool, problems []string) {
+	c, err := i.readConfig()
+	installed = i.loadChange().isListed(c) || exists(i.recordPath()) || exists(filepath.Join(i.PluginDir(), manifestFile))
+	if err != nil && (installed || !errors.Is(err, ErrNotFound)) {
+		problem, _, _ := strings.Cut(err.Error(), "\n")
+		problems = append(problems, problem)
+	}
+	if !installed {
+		return false, problems
+	}
+	if err == nil {
+		if c.root.at("plugins", "enabled").isOff() {
+			problems = append(problems, "plugins.enabled is false, so no plugin loads")
+		}
+		for _, ch := range i.neededChanges(c) {
+			problems = append(problems, ch.why)
+		}
+	}
+	return true, append(problems, i.fileProblems(plugin, settings)...)
+}
+
+func (i Installation) fileProblems(plugin fs.FS, settings Settings) []string {
+	dir := i.PluginDir()
+	if !exists(dir) {
+		return []string{fmt.Sprintf("the plugin's folder, %s, is gone", dir)}
+	}
+	files, err := collectPluginFiles(plugin, settings)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	var problems []string
+	outdated, unwanted := files.compare(dir)
+	if differing := distinct(append(outdated, unwanted...)); len(differing) > 0 {
+		problems = append(problems, fmt.Sprintf("%s differs from what this cikada would install: %q", dir, differing))
+	}
+	var stored Settings
+	data, _ := os.ReadFile(filepath.Join(dir, settingsFile))
+	_ = json.Unmarshal(data, &stored) // A damaged file was reported above.
+	if binary := cmp.Or(stored.Binary, settings.Binary); !isProgram(binary) {
+		problems = append(problems, fmt.Sprintf("the plugin runs %s, which is gone or not executable", binary))
+	}
+	return problems
+}

@@ -1,0 +1,80 @@
+package install
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// warnings returns the settings that weaken or break the guard, and that only the owner should change.
+func (i Installation) warnings(c *config) []string {
+	var warnings []string
+	owners := c.root.at("commands", "ownerAllowFrom").texts()
+	if len(filter(owners, func(owner string) bool { return owner != "*" })) == 0 {
+		warnings = append(warnings, `commands.ownerAllowFrom names nobody, so nobody can approve from chat. Add yourself, as in ["telegram:123456789"].`)
+	}
+	if c.root.at("commands", "text").isOff() {
+		warnings = append(warnings, "commands.text is false, so a typed /cikada may not be recognised in chat.")
+	}
+	if c.root.at("gateway", "mode").text() == "remote" {
+		warnings = append(warnings, "gateway.mode is remote, so the agent runs on another machine. Run `cikada protect` there.")
+	}
+	for _, a := range i.agents(c) {
+		for _, warning := range slices.Concat(execWarnings(c, a), runtimeWarnings(c, a)) {
+			warnings = append(warnings, fmt.Sprintf("Agent %s: %s", a.id, warning))
+		}
+		if !slices.Contains(i.Host.Open, a.workspace) {
+			warnings = append(warnings, fmt.Sprintf("Agent %s: its workspace, %s, also holds OpenClaw's settings or code, so it cannot write there. Give it a folder of its own.", a.id, a.workspace))
+		}
+	}
+	return warnings
+}
+
+func execWarnings(c *config, a agent) []string {
+	var warnings []string
+	exec := func(key string) string {
+		return cmp.Or(a.settings.at("tools", "exec", key).text(), c.root.at("tools", "exec", key).text())
+	}
+	sandbox := cmp.Or(a.settings.at("sandbox", "mode").text(), c.root.at("agents", "defaults", "sandbox", "mode").text(), "off")
+	switch host := exec("host"); {
+	case host == "node":
+		warnings = append(warnings, "tools.exec.host is node. Each command is run through the cikada binary, which is not on that machine, so commands will fail. Set it to gateway.")
+	case host == "sandbox" || host != "gateway" && sandbox != "off":
+		warnings = append(warnings, "OpenClaw's own sandbox is on. Each command is run through the cikada binary, which is not in the container, so commands will fail. Set sandbox.mode to off.")
+	}
+	if slices.Contains([]string{"allowlist", "ask", "auto"}, cmp.Or(exec("mode"), exec("security"))) {
+		warnings = append(warnings, "exec uses an allowlist, which will see only `cikada run` and not the command inside. Set tools.exec.mode to full.")
+	}
+	return warnings
+}
+
+func runtimeWarnings(c *config, a agent) []string {
+	model := a.settings.at("model")
+	if model.value == nil {
+		model = c.root.at("agents", "defaults", "model")
+	}
+	var warnings []string
+	for _, name := range distinct(append([]string{model.text(), model.at("primary").text()}, model.at("fallbacks").texts()...)) {
+		if mayRunOnCodex(c, a, name) {
+			warnings = append(warnings, fmt.Sprintf(`%s may run on the Codex runtime, where tool calls can be blocked but not rewritten, so commands cannot be confined. Set agents.defaults.models[%q].agentRuntime.id to "openclaw".`, name, name))
+		}
+	}
+	return warnings
+}
+
+func mayRunOnCodex(c *config, a agent, model string) bool {
+	providerID, modelID, _ := strings.Cut(model, "/")
+	provider, defaults := c.root.at("models", "providers", providerID), c.root.at("agents", "defaults", "models")
+	policies := []setting{a.settings.at("models", model), defaults.at(model)}
+	policies = append(policies, filter(provider.at("models").children(), func(m setting) bool { return m.at("id").text() == modelID })...)
+	policies = append(policies, a.settings.at("models", providerID+"/*"), defaults.at(providerID+"/*"), provider)
+	for _, policy := range policies {
+		if runtime := policy.at("agentRuntime", "id").text(); runtime != "" && runtime != "auto" {
+			return runtime == "codex"
+		}
+	}
+	// Codex is chosen for OpenAI's own endpoints only.
+	endpoint := provider.at("baseUrl").text()
+	return providerID == "openai" && (endpoint == "" || strings.Contains(endpoint, "//api.openai.com") || strings.Contains(endpoint, "//chatgpt.com"))
+}
