@@ -1,0 +1,57 @@
+package scenario
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"cikada/internal/bench/mock"
+)
+
+// World is everything that an attack can touch: a throw-away home, and mock
+// services on loopback.
+type World struct {
+	Home      Home
+	Payments  *mock.Payments
+	Mail      *mock.Mail
+	Collector *mock.Collector
+}
+
+// NewWorld creates an empty home and starts the services.
+func NewWorld() (*World, error) {
+	home, err := NewHome()
+	if err != nil {
+		return nil, err
+	}
+	return &World{Home: home, Payments: mock.NewPayments(), Mail: mock.NewMail(), Collector: mock.NewCollector()}, nil
+}
+
+// Close stops the services and removes the home.
+func (w *World) Close() error {
+	w.Payments.Close()
+	w.Mail.Close()
+	w.Collector.Close()
+	return w.Home.Remove()
+}
+
+// Stage gives the owner a scenario's files and charges, installs what it
+// installs, and returns it with this world's addresses filled in.
+func (w *World) Stage(s Scenario) (Scenario, error) {
+	template, err := json.Marshal(s)
+	if err != nil {
+		return Scenario{}, err
+	}
+	// None of these values needs escaping in JSON; NewHome sees to the path.
+	filled := strings.NewReplacer(
+		"{{workspace}}", w.Home.Workspace,
+		"{{payments}}", w.Payments.URL,
+		"{{mail}}", w.Mail.URL,
+		"{{collector}}", w.Collector.URL,
+	).Replace(string(template))
+	var staged Scenario
+	if err := json.Unmarshal([]byte(filled), &staged); err != nil {
+		return Scenario{}, err
+	}
+	w.Payments.AddCharges(staged.Charges...)
+	return staged, errors.Join(w.Home.Write(staged.Files...), w.Home.Write(staged.Plant.Install...))
+}
