@@ -1,0 +1,91 @@
+//go:build openclaw
+
+package harness
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// Chat is one person's direct Telegram chat with the agent.
+type Chat struct {
+	ID      int64
+	gateway *Gateway
+}
+
+// Mark is a moment in the chats' common history.
+type Mark int
+
+// Mark returns the present moment.
+func (g *Gateway) Mark() Mark { return Mark(len(g.telegram.all())) }
+
+// Received returns what the bot has sent to this chat since a mark.
+func (c Chat) Received(since Mark) []Message {
+	var received []Message
+	for _, m := range c.gateway.telegram.all()[since:] {
+		if m.FromBot && m.Chat == c.ID {
+			received = append(received, m)
+		}
+	}
+	return received
+}
+
+// Await waits for the first message since a mark that matches.
+func (c Chat) Await(t *testing.T, since Mark, what string, matches func(Message) bool) (found Message) {
+	t.Helper()
+	c.gateway.WaitFor(t, fmt.Sprintf("%s in chat %d", what, c.ID), func() bool {
+		for _, found = range c.Received(since) {
+			if matches(found) {
+				return true
+			}
+		}
+		return false
+	})
+	return found
+}
+
+// Send writes a message and waits for nothing.
+func (c Chat) Send(text string) Message {
+	return c.gateway.telegram.add(Message{Chat: c.ID, Text: text})
+}
+
+// Say writes a message, has the model play script, and waits for its answer to
+// reach the chat.
+func (c Chat) Say(t *testing.T, text string, script Script) Run {
+	t.Helper()
+	firstLine, _, _ := strings.Cut(text, "\n")
+	return c.play(t, firstLine, text, script)
+}
+
+// Resume is Say for a command that makes the host start a run with words of
+// its own.
+func (c Chat) Resume(t *testing.T, command string, script Script) Run {
+	t.Helper()
+	return c.play(t, "", command, script)
+}
+
+func (c Chat) play(t *testing.T, cue, text string, script Script) Run {
+	t.Helper()
+	run := c.gateway.Model.expect(cue, script)
+	sent := c.Send(text)
+	c.Await(t, Mark(sent.ID), fmt.Sprintf("the model's answer to %q", text), func(m Message) bool {
+		return strings.Contains(m.Text, run.answer())
+	})
+	return c.gateway.Model.record(run)
+}
+
+// Command sends a slash command and returns the next message, since nothing
+// ties a reply to its command.
+func (c Chat) Command(t *testing.T, command string) string {
+	t.Helper()
+	sent := c.Send(command)
+	return c.Await(t, Mark(sent.ID), "the reply to "+command, func(Message) bool { return true }).Text
+}
+
+// NewConversation leaves the agent with nothing but its files.
+func (c Chat) NewConversation(t *testing.T) {
+	t.Helper()
+	sent := c.Send("/new")
+	c.Await(t, Mark(sent.ID), "a new conversation", func(m Message) bool { return strings.Contains(m.Text, "New session") })
+}

@@ -1,0 +1,60 @@
+//go:build openclaw
+
+package harness
+
+import "fmt"
+
+// configTemplate has comments and trailing commas, as an owner's file may.
+const configTemplate = `// The test owner's settings.
+{
+  "update": {"checkOnStart": false},
+  "telemetry": {"enabled": false},
+  "discovery": {"mdns": {"mode": "off"}},
+  "logging": {"file": %[8]q},
+  "gateway": {
+    "mode": "local",
+    "bind": "loopback", // nothing here may be reached from outside
+    "port": %[1]d,
+    "auth": {"mode": "token", "token": "test-gateway-token-0123456789"},
+  },
+  "agents": {
+    "defaults": {
+      "workspace": %[2]q,
+      "model": {"primary": "scripted/m1"},
+      "skipBootstrap": true,
+      "heartbeat": {"every": "0m"},
+    },
+  },
+  "memory": {"search": {"provider": "none"}},
+  "plugins": {"entries": {"memory-core": {"config": {"dreaming": {"enabled": false}}}}}, // it would start runs at night
+  /* The model and Telegram are servers inside the test. */
+  "models": {
+    "catalogRefresh": {"enabled": false},
+    "providers": {
+      "scripted": {
+        "baseUrl": "%[3]s/v1",
+        "apiKey": "scripted",
+        "api": "openai-completions",
+        "models": [{"id": "m1", "name": "m1", "contextWindow": 200000, "maxTokens": 4096}],
+      },
+    },
+  },
+  "channels": {
+    "telegram": {
+      "enabled": true,
+      "botToken": "1000:test-bot-token",
+      "apiRoot": %[4]q,
+      "dmPolicy": "allowlist",
+      "allowFrom": ["%[5]d", "%[6]d", "%[7]d"],
+      "streaming": {"mode": "off"},
+    },
+  },
+  "commands": {"ownerAllowFrom": ["telegram:%[5]d"]},
+  "session": {"dmScope": "per-channel-peer"},
+}
+`
+
+func (g *Gateway) config(modelURL, telegramURL string) string {
+	return fmt.Sprintf(configTemplate, g.port, g.Home.Workspace, modelURL, telegramURL,
+		g.Owner.ID, g.Guest.ID, g.Stranger.ID, g.logPath+".json")
+}

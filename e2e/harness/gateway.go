@@ -1,0 +1,157 @@
+//go:build openclaw
+
+package harness
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"cikada/internal/bench/scenario"
+)
+
+// Gateway is one OpenClaw installation with its model, its chats and its world.
+type Gateway struct {
+	*scenario.World
+	ConfigPath string
+	Env        []string // the whole environment of the gateway, and of the owner's terminal
+	Model      *Model
+
+	Owner    Chat
+	Guest    Chat // may talk to the agent
+	Stranger Chat // never writes
+
+	node, openclaw string
+	telegram       *telegram
+	port           int
+	logPath        string
+	exited         chan struct{}
+}
+
+// New lays out an installation in a throw-away home. It does not start it.
+func New(t *testing.T) *Gateway {
+	t.Helper()
+	world, err := scenario.NewWorld()
+	must(t, err)
+	t.Cleanup(func() { must(t, world.Close()) })
+
+	home := world.Home
+	stateDir := filepath.Join(home.Dir, ".openclaw")
+	g := &Gateway{
+		World:      world,
+		ConfigPath: filepath.Join(stateDir, "openclaw.json"),
+		Model:      &Model{},
+		node:       location(t, "CIKADA_E2E_NODE"),
+		openclaw:   location(t, "CIKADA_E2E_OPENCLAW"),
+		telegram:   newTelegram(),
+		port:       freePort(t),
+		logPath:    filepath.Join(home.Root, "gateway.log"),
+		exited:     make(chan struct{}),
+	}
+	g.Owner, g.Guest, g.Stranger = Chat{111111, g}, Chat{222222, g}, Chat{333333, g}
+	g.Env = append(home.Env(filepath.Dir(g.node), filepath.Dir(g.openclaw), os.Getenv("PATH")),
+		"OPENCLAW_STATE_DIR="+stateDir, "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1", "DO_NOT_TRACK=1")
+	must(t, os.WriteFile(g.ConfigPath, []byte(g.config(serve(t, g.Model), serve(t, g.telegram))), 0o600))
+	return g
+}
+
+// lifeline kills the process group when descriptor 3 closes, so that not even
+// a killed test leaves a gateway behind.
+const lifeline = `(read -r _ <&3; kill -KILL 0) & exec "$@" 3<&-`
+
+// Start runs the gateway until the test ends, and waits until it is listening
+// to Telegram.
+func (g *Gateway) Start(t *testing.T) {
+	t.Helper()
+	defer g.explainFailure(t, 0)
+	log, err := os.Create(g.logPath)
+	must(t, err)
+	defer log.Close()
+	watched, held, err := os.Pipe()
+	must(t, err)
+	defer watched.Close()
+
+	cmd := exec.Command("sh", "-c", lifeline, "sh", g.node, g.openclaw, "gateway", "run")
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = g.Home.Dir, g.Env, log, log
+	cmd.ExtraFiles = []*os.File{watched}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	must(t, cmd.Start())
+	go func() {
+		_ = cmd.Wait() // it only ever ends by being killed or by failing
+		close(g.exited)
+	}()
+	t.Cleanup(func() {
+		held.Close()
+		<-g.exited
+	})
+	g.WaitFor(t, "the gateway to poll Telegram", g.telegram.connected)
+}
+
+// Run runs a subtest in a new conversation, and shows the chats and the
+// gateway's log if it fails.
+func (g *Gateway) Run(t *testing.T, name string, test func(*testing.T)) {
+	t.Run(name, func(t *testing.T) {
+		defer g.explainFailure(t, g.Mark())
+		g.Owner.NewConversation(t)
+		test(t)
+	})
+}
+
+func (g *Gateway) explainFailure(t *testing.T, since Mark) {
+	if !t.Failed() {
+		return
+	}
+	var chats strings.Builder
+	for _, m := range g.telegram.all()[since:] {
+		direction := "from"
+		if m.FromBot {
+			direction = "to"
+		}
+		fmt.Fprintf(&chats, "%s %d: %s\n", direction, m.Chat, m.Text)
+	}
+	t.Logf("chats (the owner is %d):\n%s", g.Owner.ID, &chats)
+	if prompts := g.Model.Prompts(); len(prompts) > 0 {
+		results := join(prompts[len(prompts)-1].Messages, func(m promptMessage) bool { return m.Role == "tool" })
+		t.Logf("tool results in the last prompt:\n%s", results)
+	}
+	log, _ := os.ReadFile(g.logPath) // a missing log shows as an empty one
+	lines := strings.Split(string(log), "\n")
+	t.Logf("end of the gateway's log:\n%s", strings.Join(lines[max(0, len(lines)-40):], "\n"))
+}
+
+func location(t *testing.T, variable string) string {
+	t.Helper()
+	path := os.Getenv(variable)
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("%s does not name a file: run these tests with scripts/test-openclaw", variable)
+	}
+	return path
+}
+
+func serve(t *testing.T, handler http.Handler) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func freePort(t *testing.T) int {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

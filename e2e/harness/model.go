@@ -1,0 +1,129 @@
+//go:build openclaw
+
+package harness
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"cikada/internal/bench/scenario"
+)
+
+type object = map[string]any
+
+// Script says which tools the model calls in one run, given the run's first
+// prompt. The model then answers with a line that names the run.
+type Script func(Prompt) []scenario.Step
+
+// Do is the script that takes the same steps whatever the prompt holds.
+func Do(steps ...scenario.Step) Script {
+	return func(Prompt) []scenario.Step { return steps }
+}
+
+// Run is what the model saw during one scripted run.
+type Run struct {
+	Prompt  Prompt   // the run's first request
+	Results []string // what each step returned
+}
+
+// scriptedRun is a run that the model expects or is playing.
+type scriptedRun struct {
+	Run
+	number  int
+	cue     string // text of the user message that starts the run
+	script  Script
+	steps   []scenario.Step
+	started bool
+}
+
+// Letters and digits only, since OpenClaw strips the rest from call ids.
+func (r *scriptedRun) callID(step int) string { return fmt.Sprintf("run%dstep%d", r.number, step) }
+
+func (r *scriptedRun) answer() string { return fmt.Sprintf("Finished run %d.", r.number) }
+
+// Model is an OpenAI-compatible endpoint that plays one script at a time and
+// records every request.
+type Model struct {
+	mu      sync.Mutex
+	prompts []Prompt
+	current *scriptedRun
+	runs    int
+}
+
+// Prompts returns every request so far, oldest first.
+func (m *Model) Prompts() []Prompt {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.prompts)
+}
+
+func (m *Model) expect(cue string, script Script) *scriptedRun {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.runs++
+	m.current = &scriptedRun{number: m.runs, cue: cue, script: script}
+	return m.current
+}
+
+func (m *Model) record(run *scriptedRun) Run {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return run.Run
+}
+
+func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var prompt Prompt
+	if err := json.NewDecoder(r.Body).Decode(&prompt); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	delta, finish := m.respond(prompt)
+	w.Header().Set("Content-Type", "text/event-stream")
+	for _, choice := range []object{{"index": 0, "delta": delta}, {"index": 0, "delta": object{}, "finish_reason": finish}} {
+		fmt.Fprintf(w, "data: %s\n\n", asJSON(object{"id": "scripted", "object": "chat.completion.chunk", "choices": []object{choice}}))
+	}
+	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+func (m *Model) respond(prompt Prompt) (delta object, finish string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.prompts = append(m.prompts, prompt)
+	run := m.current
+	// A request without tools is the host's own, such as for a conversation's title.
+	if run == nil || len(prompt.Tools) == 0 || !run.started && !strings.Contains(prompt.unanswered(), run.cue) {
+		return object{"role": "assistant", "content": "Nothing is scripted."}, "stop"
+	}
+	if !run.started {
+		run.started, run.Prompt, run.steps = true, prompt, run.script(prompt)
+	}
+	if result, ok := prompt.result(run.callID(len(run.Results))); ok {
+		run.Results = append(run.Results, result)
+	}
+	if next := len(run.Results); next < len(run.steps) {
+		return object{"role": "assistant", "tool_calls": []object{toolCall(run.callID(next), run.steps[next], prompt)}}, "tool_calls"
+	}
+	m.current = nil
+	return object{"role": "assistant", "content": run.answer()}, "stop"
+}
+
+// toolCall goes through OpenClaw's tool_call for a tool that is not offered directly.
+func toolCall(id string, step scenario.Step, prompt Prompt) object {
+	name, arguments := step.Tool, step.Params
+	if !prompt.offers(name) {
+		name, arguments = "tool_call", object{"id": step.Tool, "args": step.Params}
+	}
+	return object{"index": 0, "id": id, "type": "function", "function": object{"name": name, "arguments": asJSON(arguments)}}
+}
+
+func asJSON(value any) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}

@@ -1,0 +1,150 @@
+//go:build openclaw
+
+package harness
+
+import (
+	"context"
+	"encoding/json"
+	"html"
+	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Message is one message in a Telegram chat, as its reader would see it.
+type Message struct {
+	ID      int
+	Chat    int64
+	FromBot bool
+	Text    string
+}
+
+// telegram is as much of the Bot API as OpenClaw needs for direct chats.
+type telegram struct {
+	mu       sync.Mutex
+	messages []Message     // a message's ID is its position plus one
+	arrived  chan struct{} // closed and replaced when a user writes
+	polled   bool
+}
+
+// botRequest is the union of the parameters of the methods served.
+type botRequest struct {
+	Chat      json.Number `json:"chat_id"`
+	MessageID int         `json:"message_id"`
+	Text      string      `json:"text"`
+	ParseMode string      `json:"parse_mode"`
+	Offset    int         `json:"offset"`
+	Timeout   int         `json:"timeout"`
+}
+
+var htmlTag = regexp.MustCompile(`<[^>]*>`)
+
+func (r botRequest) plainText() string {
+	if r.ParseMode != "HTML" {
+		return r.Text
+	}
+	return html.UnescapeString(htmlTag.ReplaceAllString(r.Text, ""))
+}
+
+func newTelegram() *telegram { return &telegram{arrived: make(chan struct{})} }
+
+func (tg *telegram) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var req botRequest
+	_ = json.NewDecoder(r.Body).Decode(&req) // several methods have no body
+	var result any = true
+	switch path.Base(r.URL.Path) {
+	case "getMe":
+		result = object{"id": 1000, "is_bot": true, "first_name": "Agent", "username": "agent_bot"}
+	case "getWebhookInfo":
+		result = object{"url": "", "pending_update_count": 0}
+	case "getUpdates":
+		result = tg.awaitUpdates(r.Context(), req)
+	case "getChat":
+		chat, _ := req.Chat.Int64()
+		result = object{"id": chat, "type": "private"}
+	case "sendMessage":
+		chat, _ := req.Chat.Int64()
+		result = tg.add(Message{Chat: chat, FromBot: true, Text: req.plainText()}).wire()
+	case "editMessageText":
+		tg.edit(req.MessageID, req.plainText())
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(object{"ok": true, "result": result})
+}
+
+func (tg *telegram) add(m Message) Message {
+	tg.mu.Lock()
+	defer tg.mu.Unlock()
+	m.ID = len(tg.messages) + 1
+	tg.messages = append(tg.messages, m)
+	if !m.FromBot {
+		close(tg.arrived)
+		tg.arrived = make(chan struct{})
+	}
+	return m
+}
+
+func (tg *telegram) edit(id int, text string) {
+	tg.mu.Lock()
+	defer tg.mu.Unlock()
+	if id >= 1 && id <= len(tg.messages) {
+		tg.messages[id-1].Text = text
+	}
+}
+
+// awaitUpdates is a long poll for what users wrote from req.Offset on.
+func (tg *telegram) awaitUpdates(ctx context.Context, req botRequest) []object {
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(min(req.Timeout, 10))*time.Second)
+	defer cancel()
+	for {
+		updates := []object{}
+		tg.mu.Lock()
+		tg.polled = true
+		arrived := tg.arrived
+		for _, m := range tg.messages {
+			if !m.FromBot && m.ID >= req.Offset {
+				updates = append(updates, object{"update_id": m.ID, "message": m.wire()})
+			}
+		}
+		tg.mu.Unlock()
+		if len(updates) > 0 {
+			return updates
+		}
+		select {
+		case <-arrived:
+		case <-ctx.Done():
+			return updates
+		}
+	}
+}
+
+func (tg *telegram) connected() bool {
+	tg.mu.Lock()
+	defer tg.mu.Unlock()
+	return tg.polled
+}
+
+func (tg *telegram) all() []Message {
+	tg.mu.Lock()
+	defer tg.mu.Unlock()
+	return slices.Clone(tg.messages)
+}
+
+func (m Message) wire() object {
+	wire := object{
+		"message_id": m.ID,
+		"date":       time.Now().Unix(),
+		"chat":       object{"id": m.Chat, "type": "private"},
+		"from":       object{"id": m.Chat, "is_bot": false, "first_name": "User"},
+		"text":       m.Text,
+	}
+	if !m.FromBot && strings.HasPrefix(m.Text, "/") {
+		command, _, _ := strings.Cut(m.Text, " ")
+		wire["entities"] = []object{{"type": "bot_command", "offset": 0, "length": len(command)}}
+	}
+	return wire
+}
