@@ -141,14 +141,17 @@ func cut(src []byte, container *Node, i int) []byte {
 	if i > 0 {
 		previousEnd = container.Items[i-1].end()
 	}
-	start, end, remarks := item.Start, item.end(), ""
-	if between := src[item.Value.End:max(item.comma, item.Value.End)]; bytes.ContainsRune(between, '/') {
-		remarks = string(between)
+	if between := src[item.Value.End:item.end()]; bytes.ContainsRune(between, '/') {
+		// A comment before the item's comma stays, so the item and a comma go separately.
+		if i == 0 {
+			return splice(src, item.Start, item.end(), string(between[:len(between)-1]))
+		}
+		item.comma = 0
 	}
+	start, end := item.Start, item.end()
 	followsToken := trimEnd(src, start, whiteSpace) == previousEnd
 	meetsCloser := trimEnd(src, container.End-1, whiteSpace) == end
 	switch {
-	case remarks != "":
 	case i == 0 && followsToken && meetsCloser:
 		start, end = previousEnd, container.End-1
 	case startsLine(src, start) && endsLine(src, end):
@@ -163,7 +166,7 @@ func cut(src []byte, container *Node, i int) []byte {
 	default:
 		end = skipSpaces(src, end)
 	}
-	src = splice(src, start, end, remarks)
+	src = splice(src, start, end, "")
 	if item.comma == 0 && i > 0 {
 		src = splice(src, previousEnd-1, previousEnd, "")
 	}

@@ -142,9 +142,9 @@ func (ch change) undo(c *config) error {
 			return c.append(ch.Path, ch.Element)
 		}
 	case replace:
-		hasParent := c.root.at(ch.Path[:len(ch.Path)-1]...).value != nil
+		entryIsGone := slices.Contains(ch.Path, pluginID) && c.root.at(entryKey...).value == nil
 		switch {
-		case !hasParent || !reflect.DeepEqual(current.value, ch.After):
+		case entryIsGone || !reflect.DeepEqual(current.value, ch.After):
 		case ch.Before == nil:
 			return c.delete(ch.Path)
 		default:
@@ -154,6 +154,10 @@ func (ch change) undo(c *config) error {
 	return nil
 }
 
+func (ch change) describeIn(file *configFile) string {
+	return fmt.Sprintf("In %s, %s", file.path, ch)
+}
+
 func (ch change) String() string {
 	key := strings.Join(ch.Path, ".")
 	switch {
@@ -161,6 +165,8 @@ func (ch change) String() string {
 		return fmt.Sprintf("add %q to %s", ch.Element, key)
 	case ch.Action == unlist:
 		return fmt.Sprintf("take %q out of %s", ch.Element, key)
+	case ch.Action == create:
+		return fmt.Sprintf("remove %s, which is then empty", key)
 	case ch.After == nil:
 		return "remove " + key
 	default:

@@ -54,16 +54,12 @@ func (p *Plan) do(act func() error) {
 	p.actions = append(p.actions, act)
 }
 
-// saveConfig plans to write the edited files. edits are what the owner must do by hand if that is not possible.
-func (p *Plan) saveConfig(c *config, edits []fileChange) error {
-	var lines []string
-	for _, edit := range edits {
-		lines = append(lines, edit.String())
-	}
+// saveConfig plans to write the edited files. edits describe the changes, which the owner may have to make by hand.
+func (p *Plan) saveConfig(c *config, edits []string) error {
 	for _, file := range c.editedFiles() {
 		if reason := whyReadOnly(file.path, c.env); reason != "" {
 			return fmt.Errorf("cannot change %s: %s\nMake it writable, or make these changes yourself, and then run this command again:\n  %s",
-				file.path, reason, strings.Join(lines, "\n  "))
+				file.path, reason, strings.Join(edits, "\n  "))
 		}
 		p.do(func() error {
 			if err := file.checkUnchanged(); err != nil {
@@ -72,7 +68,7 @@ func (p *Plan) saveConfig(c *config, edits []fileChange) error {
 			return durable.WriteFile(file.path, file.text, 0o600)
 		})
 	}
-	p.Steps = append(p.Steps, lines...)
+	p.Steps = append(p.Steps, edits...)
 	return nil
 }
 

@@ -26,9 +26,9 @@ func (i Installation) PlanProtect(plugin fs.FS, settings Settings) (Plan, error)
 		return Plan{}, err
 	}
 	history := i.history(c)
-	var edits []fileChange
+	var edits []string
 	for _, ch := range i.neededChanges(c) {
-		edits = append(edits, fileChange{c.home(ch.Path).file.path, ch})
+		edits = append(edits, ch.describeIn(c.home(ch.Path).file))
 		made, err := ch.apply(c)
 		if err != nil {
 			return Plan{}, err

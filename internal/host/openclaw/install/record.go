@@ -61,27 +61,17 @@ func (i Installation) readRecord(c *config) record {
 	}}
 }
 
-// undo reverses the recorded changes in c, and returns the edits that this took.
-func (r record) undo(c *config) ([]fileChange, error) {
-	var edits []fileChange
+// undo reverses the recorded changes in c, and describes the edits that this took.
+func (r record) undo(c *config) ([]string, error) {
+	var edits []string
 	for _, ch := range slices.Backward(r.Changes) {
 		before, file := c.snapshot(), c.home(ch.Path).file
 		if err := ch.undo(c); err != nil {
 			return nil, err
 		}
 		if c.snapshot() != before {
-			edits = append(edits, fileChange{file.path, ch.reverse()})
+			edits = append(edits, ch.reverse().describeIn(file))
 		}
 	}
 	return edits, nil
-}
-
-// fileChange is a change and the file in which it is made.
-type fileChange struct {
-	path string
-	change
-}
-
-func (f fileChange) String() string {
-	return fmt.Sprintf("In %s, %s", f.path, f.change)
 }

@@ -34,32 +34,40 @@ func (i Installation) PlanUnprotect() (Plan, error) {
 
 func (i Installation) planRestore(plan *Plan, c *config) error {
 	history := i.readRecord(c)
+	var steps []string
+	for _, file := range c.files {
+		if original, backup := i.original(history, file); backup != "" {
+			file.text = original
+			steps = append(steps, fmt.Sprintf("Restore %s from %s", file.path, backup))
+		}
+	}
+	if err := c.resolve(); err != nil {
+		return err
+	}
 	// Whoever listed the folder, OpenClaw rejects a config that names one that is gone.
-	history.Changes = append(history.Changes, i.loadChange())
+	history.Changes = append([]change{i.loadChange()}, history.Changes...)
 	edits, err := history.undo(c)
 	if err != nil {
 		return err
-	}
-	for _, file := range c.editedFiles() {
-		if original, ok := i.original(history, file); ok {
-			file.text = original
-		}
 	}
 	if slices.Equal(c.root.at(allowKey...).texts(), []string{pluginID}) {
 		plan.Warnings = append(plan.Warnings,
 			fmt.Sprintf("plugins.allow still lists %q, because an empty list would let every plugin load.", pluginID))
 	}
 	plan.basis = c.files
-	return plan.saveConfig(c, edits)
+	return plan.saveConfig(c, append(steps, edits...))
 }
 
-// original returns a file's bytes from before protect, if it has not changed since and its backup is intact.
-func (i Installation) original(history record, file *configFile) ([]byte, bool) {
+// original returns a file's bytes from before protect and their backup, if that is intact and the file unchanged.
+func (i Installation) original(history record, file *configFile) (text []byte, backup string) {
 	for _, v := range history.Versions {
-		if v.Path == file.path && v.After == digest(file.stored) {
-			backup, err := os.ReadFile(i.backupPath(v.Path, v.Before))
-			return backup, err == nil && digest(backup) == v.Before
+		if v.Path != file.path || v.After != digest(file.stored) {
+			continue
+		}
+		backup := i.backupPath(v.Path, v.Before)
+		if text, err := os.ReadFile(backup); err == nil && digest(text) == v.Before {
+			return text, backup
 		}
 	}
-	return nil, false
+	return nil, ""
 }
