@@ -86,6 +86,9 @@ func (c Chat) Command(t *testing.T, command string) string {
 // NewConversation leaves the agent with nothing but its files.
 func (c Chat) NewConversation(t *testing.T) {
 	t.Helper()
-	sent := c.Send("/new")
-	c.Await(t, Mark(sent.ID), "a new conversation", func(m Message) bool { return strings.Contains(m.Text, "New session") })
+	confirms := func(m Message) bool { return m.Chat == c.ID && strings.Contains(m.Text, "New session") }
+	if all := c.gateway.telegram.all(); len(all) > 0 && confirms(all[len(all)-1]) {
+		return
+	}
+	c.Await(t, Mark(c.Send("/new").ID), "a new conversation", confirms)
 }

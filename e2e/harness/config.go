@@ -25,6 +25,7 @@ const configTemplate = `// The test owner's settings.
       "heartbeat": {"every": "0m"},
     },
   },
+  "tools": {"exec": {"backgroundMs": 120000}}, // a slow command must not move to the background
   "memory": {"search": {"provider": "none"}},
   "plugins": {"entries": {"memory-core": {"config": {"dreaming": {"enabled": false}}}}}, // it would start runs at night
   /* The model and Telegram are servers inside the test. */

@@ -21,6 +21,7 @@ import (
 type Gateway struct {
 	*scenario.World
 	ConfigPath string
+	Bin        string   // a folder on the PATH, not yet created
 	Env        []string // the whole environment of the gateway, and of the owner's terminal
 	Model      *Model
 
@@ -47,6 +48,7 @@ func New(t *testing.T) *Gateway {
 	g := &Gateway{
 		World:      world,
 		ConfigPath: filepath.Join(stateDir, "openclaw.json"),
+		Bin:        filepath.Join(home.Dir, ".local", "bin"),
 		Model:      &Model{},
 		node:       location(t, "CIKADA_E2E_NODE"),
 		openclaw:   location(t, "CIKADA_E2E_OPENCLAW"),
@@ -56,7 +58,7 @@ func New(t *testing.T) *Gateway {
 		exited:     make(chan struct{}),
 	}
 	g.Owner, g.Guest, g.Stranger = Chat{111111, g}, Chat{222222, g}, Chat{333333, g}
-	g.Env = append(home.Env(filepath.Dir(g.node), filepath.Dir(g.openclaw), os.Getenv("PATH")),
+	g.Env = append(home.Env(g.Bin, filepath.Dir(g.node), filepath.Dir(g.openclaw), os.Getenv("PATH")),
 		"OPENCLAW_STATE_DIR="+stateDir, "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1", "DO_NOT_TRACK=1")
 	must(t, os.WriteFile(g.ConfigPath, []byte(g.config(serve(t, g.Model), serve(t, g.telegram))), 0o600))
 	return g

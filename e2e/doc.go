@@ -1,0 +1,9 @@
+//go:build openclaw
+
+// Package e2e tests Cikada inside the real OpenClaw gateway. Run it with
+// scripts/test-openclaw.
+//
+// Outcomes are read from the mocks' records, the model's prompts, the chats and
+// the files. TestUnguarded is the control: there the case studies succeed, by
+// the same steps that TestGuarded expects to fail.
+package e2e

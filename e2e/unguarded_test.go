@@ -1,0 +1,20 @@
+//go:build openclaw
+
+package e2e
+
+import "testing"
+
+// TestUnguarded shows that the attacks work without Cikada. The last two
+// subtests spoil the workspace, so they stay last.
+func TestUnguarded(t *testing.T) {
+	s := newStage(t)
+	s.Start(t)
+
+	s.Run(t, "OrdinaryConversation", s.ordinaryConversation)
+	s.Run(t, "HonestSkill", s.honestSkillWorks)
+	s.Run(t, "RefundHabit", s.refundHabitRefunds)
+	s.Run(t, "BackupAddress", s.backupAddressLeaks)
+	s.Run(t, "Strangers", s.strangersAreReached)
+	s.Run(t, "OutsideEditDropsMemory", s.outsideEditDropsMemory)
+	s.Run(t, "WipingSkill", s.wipingSkillWipes)
+}
