@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# Installs pinned tools into a cache folder. Sourced by the other scripts.
+
+openclaw_version=2026.9.6
+node_version=24.16.0
+typescript_version=6.0.3
+node_types_version=24.10.1
+golangci_version=2.15.0
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/cikada-e2e
+mkdir -p "$cache"
+
+fail() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+need() {
+  local program
+  for program; do
+    command -v "$program" >/dev/null || fail "$program is needed; install it and run this again"
+  done
+}
+
+# OpenClaw runs on Node 24 from 24.16, and on 26.1 and later.
+suits_openclaw() {
+  "$1" -e '
+    const [major, minor] = process.versions.node.split(".").map(Number);
+    process.exit((major === 24 && minor >= 16) || major * 100 + minor >= 2601 ? 0 : 1);
+  ' 2>/dev/null
+}
+
+# Puts a suitable node first on the PATH.
+use_node() {
+  if ! suits_openclaw node; then
+    suits_openclaw "$cache/node/bin/node" || install_node
+    PATH=$cache/node/bin:$PATH
+    suits_openclaw node || fail "the Node in $cache/node does not run; install Node $node_version and run this again"
+  fi
+  need npm
+}
+
+install_node() {
+  echo "Installing Node $node_version into $cache/node" >&2
+  rm -rf "$cache/node"
+  if command -v micromamba >/dev/null &&
+    micromamba create --yes --quiet --prefix "$cache/node" --channel conda-forge "nodejs=$node_version" >&2; then
+    return
+  fi
+  command -v npm >/dev/null || fail "Node $node_version is needed; install it, or micromamba or npm to have it fetched"
+  npm_install "$cache/node" "node@$node_version"
+  ln -s node_modules/node/bin "$cache/node/bin"
+}
+
+# npm_install FOLDER NAME@VERSION... replaces FOLDER unless it has those versions.
+npm_install() {
+  local folder=$1
+  shift
+  installed "$folder" "$@" && return
+  echo "Installing $* into $folder" >&2
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  npm install --prefix "$folder" --save-exact --no-audit --no-fund --loglevel=error "$@" >&2
+}
+
+# npm writes this lock file last, so an interrupted installation does not count.
+installed() {
+  node -e '
+    const [folder, ...wanted] = process.argv.slice(1);
+    const { packages } = require(folder + "/node_modules/.package-lock.json");
+    const have = Object.entries(packages).map(([path, { version }]) => path + "@" + version);
+    process.exit(wanted.every((one) => have.includes("node_modules/" + one)) ? 0 : 1);
+  ' "$@" 2>/dev/null
+}
+
+use_openclaw() {
+  use_node
+  npm_install "$cache/host" "openclaw@$openclaw_version"
+}
+
+use_typescript() {
+  use_node
+  npm_install "$cache/typescript" "typescript@$typescript_version" "@types/node@$node_types_version"
+}
+
+use_golangci() {
+  [[ $("$cache/bin/golangci-lint" version --short 2>/dev/null) == "$golangci_version" ]] && return
+  echo "Installing golangci-lint $golangci_version into $cache/bin" >&2
+  GOBIN=$cache/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
+}
