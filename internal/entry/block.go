@@ -57,7 +57,7 @@ func (s *splitter) blockAt(i int, inTable bool) (typ Type, next int) {
 		return TableHead, i + 2
 	case body[0] == '|', inTable && strings.Contains(body, "|"):
 		return Row, i + 1
-	case isUnderline(s.body(i+1)) && s.body(i-1) == "" && !endsSentence(body) && !isQuoted(body):
+	case s.isUnderlined(i):
 		return Heading, i + 2
 	}
 	return Paragraph, s.proseEnd(i)
@@ -73,6 +73,12 @@ func (s *splitter) body(i int) string {
 
 func (s *splitter) isTableHead(i int) bool {
 	return strings.Contains(s.body(i), "|") && isTableDelimiter(s.body(i+1))
+}
+
+// isUnderlined is wary of dashes, which agents more often mean as a rule below their notes.
+func (s *splitter) isUnderlined(i int) bool {
+	body, below := s.body(i), s.body(i+1)
+	return isUnderline(below) && !isQuoted(body) && (below[0] == '=' || s.body(i-1) == "" && !endsSentence(body))
 }
 
 // endsProse reports whether line i is blank or begins something other than a paragraph.

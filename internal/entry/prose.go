@@ -105,7 +105,10 @@ func breaksOff(text string) bool {
 	const connectives = " a an the and or but to of in on at for from with by as is are was were that if when my her his their" +
 		" our your has have me always never should must may can not e.g. i.e. mr. mrs. ms. dr." +
 		" der die das und mit von zu el la de y en con o e em com и в на с "
-	return strings.ContainsRune(",;—–-(\\，、；", lastMark(text)) || strings.Contains(connectives, lastWord(text))
+	text, _ = cutListMarker(text)
+	// One letter is a word only in lower case and after others, unlike that of "plan A".
+	isLetter := len(lastWord(text)) == len(" a ") && (len(strings.TrimSpace(text)) == 1 || unicode.IsUpper(lastMark(text)))
+	return strings.ContainsRune(",;—–-(\\，、；", lastMark(text)) || !isLetter && strings.Contains(connectives, lastWord(text))
 }
 
 func startsStatement(text string) bool {
