@@ -1,0 +1,105 @@
+package classify
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// read turns text into sentences of tagged words.
+func read(text string) []sentence {
+	cased := fold(text)
+	r := reader{cased: cased, text: lower(cased)}
+	r.lexicons = lexiconsFor(r.text)
+	for r.at < len(r.text) {
+		r.next()
+	}
+	r.endSentence()
+	return r.sentences
+}
+
+type reader struct {
+	cased, text string
+	at          int
+	lexicons    []*lexicon
+	current     sentence
+	sentences   []sentence
+}
+
+func (r *reader) next() {
+	rest := r.text[r.at:]
+	first, size := utf8.DecodeRuneInString(rest)
+	if first == ' ' {
+		r.at++
+		return
+	}
+	if r.at == 0 || !strings.Contains("-_/:=", r.text[r.at-1:r.at]) || strings.HasPrefix(rest, "http") || r.text[r.at-1] == ':' {
+		if length, tags := literalAt(rest); length > 0 {
+			r.add(length, tags)
+			return
+		}
+	}
+	switch length, tags := r.phraseAt(rest); {
+	case length > 0:
+		r.add(length, tags)
+	case isWordRune(first):
+		if capital, _ := utf8.DecodeRuneInString(r.cased[r.at:]); unicode.IsUpper(capital) {
+			tags = name
+		}
+		r.add(wordEnd(rest, 0), tags)
+	case isUnspaced(first):
+		r.add(size, freeOrder)
+	default:
+		r.punctuate(first, size)
+	}
+}
+
+func (r *reader) phraseAt(rest string) (length int, tags tag) {
+	for _, x := range r.lexicons {
+		if n, t := x.longest(rest); n > length {
+			length, tags = n, t
+		} else if n == length {
+			tags |= t
+		}
+	}
+	return length, tags
+}
+
+func (r *reader) punctuate(mark rune, size int) {
+	beforeSpace := r.at+size == len(r.text) || r.text[r.at+size] == ' ' || r.text[r.at+size] >= utf8.RuneSelf
+	switch {
+	case mark == '。', beforeSpace && strings.ContainsRune(".!?", mark):
+		r.endSentence()
+		r.at += size
+	case len(r.current) == 0:
+		r.at += size
+	case mark == ',' || mark == '、' || mark == '(':
+		r.add(size, comma)
+	case mark == ':' || mark == '|' || mark == '=':
+		r.add(size, colon)
+	case mark == ';' || mark == '—' || mark == '–' || mark == '-' && beforeSpace:
+		r.add(size, contrast)
+	default:
+		r.at += size
+	}
+}
+
+func (r *reader) add(length int, tags tag) {
+	r.current = append(r.current, word{tags})
+	r.at += length
+}
+
+// maxSentence bounds the work on text without full stops, such as a code block, and how far apart related words can be.
+const maxSentence = 120
+
+func (r *reader) endSentence() {
+	s := r.current
+	r.current = nil
+	s.markNegation()
+	for ; len(s) > maxSentence; s = s[maxSentence/2:] {
+		r.sentences = append(r.sentences, s[:maxSentence])
+	}
+	if len(s) > 0 {
+		r.sentences = append(r.sentences, s)
+	}
+}
