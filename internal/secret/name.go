@@ -20,7 +20,7 @@ const (
 	tokenWords    = " token secret apikey authtoken accesstoken secretkey privatekey credential credentials authorization "
 	// publicQualifiers make a key or token something that is sent around openly.
 	publicQualifiers = " public pub publishable anon cache sort primary foreign partition idempotency session dedupe" +
-		" host gpg page next continuation sync cancel csrf xsrf max project issue object row routing storage eos bos pad "
+		" host gpg page next continuation sync cancel csrf xsrf max option project issue object row routing storage eos bos pad "
 )
 
 var foreignPasswordWords = [...]string{"密码", "密碼", "パスワード", "пароль", "contraseña"}
@@ -49,7 +49,7 @@ func roleOf(name string) role {
 		return plain
 	case qualified && listed(publicQualifiers, w[len(w)-2]) && (w[len(w)-2] != "session" || last == "key"):
 		return plain
-	case listed(tokenWords, last), qualified && listed(" key pat auth ", last):
+	case listed(tokenWords, last), qualified && listed(" key pat auth ", last) && !strings.EqualFold(name, "oauth"):
 		return token
 	case listed(" key auth access refresh pass cookie ", last):
 		return ambiguous

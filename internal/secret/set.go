@@ -42,8 +42,8 @@ func (s *Set) Scan(data []byte) []Known {
 	var known, shaped []Known
 	seen := map[string]bool{}
 	add := func(list *[]Known, k Known) {
-		if !seen[k.Value] {
-			seen[k.Value] = true
+		if id := identity(k); !seen[id] {
+			seen[id] = true
 			*list = append(*list, k)
 		}
 	}
@@ -51,7 +51,7 @@ func (s *Set) Scan(data []byte) []Known {
 	eachDecoding(string(data), func(text string) {
 		if s != nil {
 			for hit := range s.values().find(text) {
-				if !seen[hit.known.Value] {
+				if !seen[identity(*hit.known)] {
 					knownParts = append(knownParts, parts(hit.known.Value)...)
 				}
 				add(&known, *hit.known)
@@ -67,6 +67,14 @@ func (s *Set) Scan(data []byte) []Known {
 	return append(known, slices.DeleteFunc(shaped, func(k Known) bool {
 		return slices.ContainsFunc(knownParts, func(part string) bool { return strings.Contains(part, k.Value) })
 	})...)
+}
+
+// identity counts unknown private keys as one, since each decoding spells a key a little differently.
+func identity(k Known) string {
+	if k.Name == privateKeyLabel {
+		return k.Name
+	}
+	return k.Value
 }
 
 // holds reports whether a known value is in text.

@@ -37,7 +37,8 @@ func isPlaceholder(value string) bool {
 		}
 		return r
 	}, value)
-	return all(value, isDotted) && strings.HasPrefix("123456789", digits) &&
+	const counting = "123456789"
+	return all(value, isDotted) && digits == counting[:min(len(digits), len(counting))] &&
 		!slices.ContainsFunc(words(value), func(w string) bool { return !listed(stockWords, w) && !listed(serviceNames, w) })
 }
 
