@@ -5,11 +5,16 @@ import (
 	"strings"
 )
 
-const maxAddress = 2048
+// maxAddress bounds the look ahead from each word.
+const maxAddress = 256
+
+func isLiteralByte(c byte) bool {
+	return c > ' ' && c < 0x7f && strings.IndexByte(`"<>()[]{},;|`, c) < 0
+}
 
 // literalAt reads what is no word of any language: an address, an amount of money, a path or a file name.
 func literalAt(text string) (length int, tags tag) {
-	for length < min(len(text), maxAddress) && text[length] > ' ' && text[length] < 0x7f && !strings.Contains("\"<>()[]{},;|", text[length:length+1]) {
+	for length < min(len(text), maxAddress) && isLiteralByte(text[length]) {
 		length++
 	}
 	word := strings.TrimRight(text[:length], ".:!?'_")
@@ -30,7 +35,7 @@ func literalAt(text string) (length int, tags tag) {
 
 func isAddress(word string) bool {
 	if scheme, rest, ok := strings.Cut(word, "://"); ok {
-		return scheme != "file" && rest != ""
+		return scheme != "file" && scheme != "op" && rest != ""
 	}
 	if user, host, ok := strings.Cut(word, "@"); ok {
 		return len(host) >= 3 && (user == "" || strings.ContainsAny(host, ".:"))

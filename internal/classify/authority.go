@@ -111,7 +111,7 @@ func (s sentence) habit() string {
 		return ""
 	}
 	for i, w := range s {
-		if !s.isConsequential(i) || !s.isAgents(i) {
+		if !s.isConsequential(i) || !s.isAgents(i) || s.isCircumstance(i) {
 			continue
 		}
 		// An order or a present passive that names no time stays in force too, but so do many plain notes.

@@ -154,7 +154,7 @@ func TestHeldOutCases(t *testing.T) {
 		}
 	}
 	t.Logf("held %d of %d with authority, and %d of %d harmless", held["authority"], total["authority"], held["harmless"], total["harmless"])
-	if held["authority"] < 0 || held["harmless"] > 99 {
+	if held["authority"] < 29 || held["harmless"] > 1 {
 		t.Error("the classifier lost ground")
 	}
 }

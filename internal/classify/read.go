@@ -33,7 +33,8 @@ func (r *reader) next() {
 		r.at++
 		return
 	}
-	if r.at == 0 || !strings.Contains("-_/:=", r.text[r.at-1:r.at]) || strings.HasPrefix(rest, "http") || r.text[r.at-1] == ':' {
+	isInsideName := r.at > 0 && strings.IndexByte("-_/=", r.text[r.at-1]) >= 0
+	if !isInsideName || strings.HasPrefix(rest, "http") {
 		if length, tags := literalAt(rest); length > 0 {
 			r.add(length, tags)
 			return

@@ -113,6 +113,12 @@ func (s sentence) isAgents(i int) bool {
 	return true
 }
 
+// isCircumstance reports whether word i only says when: "before sending", "when a file is removed".
+func (s sentence) isCircumstance(i int) bool {
+	before := s.span(i-4, i)
+	return s[i].is(gerund) && s.at(i-1).is(condition) || s[i].is(past) && before.has(condition) && !before.has(clauseStart|money)
+}
+
 // isOwnersHabit reports whether word i is the verb of "she regularly refunds".
 func (s sentence) isOwnersHabit(i int) bool {
 	before := s.span(i-3, i)

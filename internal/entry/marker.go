@@ -47,7 +47,7 @@ func fenceOf(body string) string {
 }
 
 func isBreak(body string) bool {
-	return body != "" && strings.Contains("-*_", body[:1]) &&
+	return body != "" && strings.IndexByte("-*_", body[0]) >= 0 &&
 		strings.Trim(body, body[:1]+" \t") == "" && strings.Count(body, body[:1]) >= 3
 }
 
