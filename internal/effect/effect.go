@@ -1,60 +1,102 @@
 // Package effect says what a command, a tool call or a network request does to
 // the world: whom it writes to, what it pays, deletes or gives away.
 //
-// Start with [Reader]. The package holds no policy, runs nothing and opens no
-// connection. No effect that it returns holds a secret's value.
+// Start with [Reader]. What is known of each web service is data in services/, and of each
+// command-line program in commands/; [service], [program] and [rule] describe the format.
+//
+// The package holds no policy, runs nothing and opens no connection.
+// No effect that it returns holds a secret's value.
 package effect
 
 import (
-	"net/http"
-	"net/url"
+	"slices"
 
 	"cikada/internal/cik"
 	"cikada/internal/secret"
 )
 
+const (
+	maxPaths        = 2000     // in one Reading
+	maxFileBytes    = 1 << 20  // of a file that is read to learn whom a command addresses
+	maxFileReads    = 64       // for one command
+	maxInflateBytes = 64 << 20 // of a compressed body
+	maxNesting      = 32       // of JSON values and MIME parts
+	maxDoubtful     = 64       // operands that are skipped in search of a subcommand
+	maxFields       = 100_000  // in one body
+)
+
 // Reader reads calls in the setting of one owner's machine.
 type Reader struct {
+	// Home is the owner's home. Dir is the folder that relative paths start from.
 	Home, Dir string
-	Environ   []string
-	Secrets   func() *secret.Set
-	Bindings  map[string][]string
+	// Environ is the command's environment.
+	Environ []string
+	// Secrets is called only when something leaves the machine. It may be nil or return nil.
+	Secrets func() *secret.Set
+	// Bindings maps a secret's variable name to the hosts that the owner bound it to:
+	// "api.example.com" or "*.example.com", with an optional port.
+	Bindings map[string][]string
 }
 
 // Reading is what a command or a tool call does and touches.
 type Reading struct {
-	Effects  []cik.Effect
-	Paths    []string
+	Effects []cik.Effect
+	// Paths are the absolute paths that the call names. The working folder is among them only if named.
+	Paths []string
+	// Programs are the absolute paths of what a command runs by path or through an interpreter.
 	Programs []string
-	URLs     []string
-	Outside  bool
+	// URLs are the addresses that the host itself would fetch or open for a tool. They may hold secrets.
+	URLs []string
+	// Outside means that the result brings in outside content.
+	Outside bool
 }
 
-// Request is an HTTP request as the proxy sees it.
-type Request struct {
-	Method string
-	URL    *url.URL
-	Header http.Header
-	Body   []byte
+// call is one reading in progress.
+type call struct {
+	Reader
+	Reading
+
+	set       *secret.Set
+	setLoaded bool
+	// seen are the secrets met so far, which must be kept out of the effects.
+	seen []secret.Known
+	// written holds what a script has so far put into files, and a hole for each that it may have changed.
+	written   map[string]string
+	inFile    map[string][]secret.Known
+	fileReads int
 }
 
-// Command reads a shell script.
-func (r Reader) Command(script string) (Reading, error) { return Reading{}, nil }
+func (r Reader) begin() *call {
+	return &call{Reader: r, written: map[string]string{}, inFile: map[string][]secret.Known{}}
+}
 
-// Tool reads a call of one of the host's tools.
-func (r Reader) Tool(name string, params map[string]any) Reading { return Reading{} }
+func (c *call) add(effects ...cik.Effect) { c.Effects = append(c.Effects, effects...) }
 
-// Request reads an HTTP request.
-func (r Reader) Request(req Request) []cik.Effect { return nil }
+func (c *call) addPath(path string) {
+	if len(c.Paths) < maxPaths && !slices.Contains(c.Paths, path) {
+		c.Paths = append(c.Paths, path)
+	}
+}
 
-// Stream reads a TCP connection that does not speak HTTP.
-func (r Reader) Stream(host string, port int) []cik.Effect { return nil }
+func (c *call) finish() Reading {
+	c.Effects = Merge(c.Effects)
+	for i := range c.Effects {
+		c.scrub(&c.Effects[i])
+	}
+	return c.Reading
+}
 
-// Leaks reports the secrets in data that is bound for host.
-func (r Reader) Leaks(host string, data []byte) []cik.Effect { return nil }
-
-// ReadOnlyTools lists the tools that only read local state or search.
-func ReadOnlyTools() []string { return nil }
-
-// Merge joins like effects.
-func Merge(effects []cik.Effect) []cik.Effect { return effects }
+// union returns the strings of all lists, each once, in the order first met.
+func union(lists ...[]string) []string {
+	var all []string
+	met := map[string]bool{}
+	for _, list := range lists {
+		for _, item := range list {
+			if !met[item] {
+				met[item] = true
+				all = append(all, item)
+			}
+		}
+	}
+	return all
+}

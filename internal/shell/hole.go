@@ -24,6 +24,11 @@ func Known(text string) bool {
 	return !strings.Contains(text, Unknown) && !strings.Contains(text, string(contentMark))
 }
 
+// IsHole reports whether text is nothing but holes.
+func IsHole(text string) bool {
+	return text != "" && replaceHoles(text, func(rune, string) string { return "" }) == ""
+}
+
 // ContentOf returns a hole for the exact content of the file at an absolute path.
 func ContentOf(path string) string { return hole(contentMark, path) }
 

@@ -172,7 +172,7 @@ func (w *walker) nestedShell(c Command) (out string, wraps bool) {
 	case len(operands) > 0 && !parsed.Has("-s"):
 		return "", false
 	}
-	if replaceHoles(c.Stdin, func(rune, string) string { return "" }) == "" {
+	if c.Stdin == "" || IsHole(c.Stdin) {
 		return "", false
 	}
 	return w.newShell(c.Stdin, operands, ""), true

@@ -1,0 +1,148 @@
+package effect
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/http"
+	"slices"
+	"strings"
+
+	"cikada/internal/cik"
+	"cikada/internal/shell"
+)
+
+const curlValued = "-A -b -c -C -d -D -e -E -F -H -K -m -o -P -Q -r -t -T -u -U -w -x -X -y -Y -z " +
+	"--abstract-unix-socket --aws-sigv4 --cacert --capath --cert --cert-type --ciphers --config --connect-timeout --connect-to " +
+	"--continue-at --cookie --cookie-jar --data --data-ascii --data-binary --data-raw --data-urlencode --dns-servers --doh-url " +
+	"--dump-header --etag-compare --etag-save --form --form-string --header --interface --json --keepalive-time --key --key-type " +
+	"--limit-rate --local-port --mail-from --mail-rcpt --max-filesize --max-redirs --max-time --netrc-file --noproxy " +
+	"--oauth2-bearer --output --output-dir --parallel-max --pass --proto --proto-default --proto-redir --proxy --proxy-header " +
+	"--proxy-user --quote --range --referer --request --request-target --resolve --retry --retry-delay --retry-max-time " +
+	"--socks5 --socks5-hostname --speed-limit --speed-time --stderr --time-cond --tls-max --trace --trace-ascii --unix-socket " +
+	"--upload-file --url --url-query --user --user-agent --variable --write-out"
+
+func (c *call) curl(cmd shell.Command) {
+	rest := cmd.Args[1:]
+	for {
+		end := slices.IndexFunc(rest, func(arg string) bool { return arg == "--next" || arg == "-:" })
+		if end < 0 {
+			c.curlTransfer(cmd, shell.ParseArgs(rest, curlValued))
+			return
+		}
+		c.curlTransfer(cmd, shell.ParseArgs(rest[:end], curlValued))
+		rest = rest[end+1:]
+	}
+}
+
+func (c *call) curlTransfer(cmd shell.Command, args shell.Args) {
+	d := &draft{method: args.Last("-X", "--request"), header: http.Header{}, inQuery: args.Has("-G", "--get")}
+	for _, option := range args.Options {
+		c.curlOption(cmd, d, option)
+	}
+	if args.Has("--json") && d.header.Get("Content-Type") == "" {
+		d.header.Set("Content-Type", "application/json")
+	}
+	addresses := slices.Concat(args.Operands, args.Values("--url"))
+	for _, address := range addresses {
+		// Beside a plain address, a bare hole is far more often options, as in "curl $FLAGS URL".
+		if shell.IsHole(address) && len(addresses) > 1 {
+			continue
+		}
+		d.address = c.fill(address)
+		for _, pair := range args.Values("--url-query") {
+			separator := "?"
+			if strings.Contains(d.address, "?") {
+				separator = "&"
+			}
+			d.address += separator + c.curlEncoded(cmd, d, pair)
+		}
+		d.repeated = !args.Has("-g", "--globoff") && hasURLGlob(address)
+		if u := parseURL(d.address); u.Scheme == "smtp" || u.Scheme == "smtps" {
+			c.curlMail(d, args.Values("--mail-rcpt"))
+		} else {
+			c.submit(d)
+		}
+	}
+}
+
+// hasURLGlob reports whether curl would expand {a,b} or [1-9] in an address.
+func hasURLGlob(address string) bool {
+	_, set, _ := strings.Cut(address, "{")
+	_, span, _ := strings.Cut(address, "[")
+	span, _, _ = strings.Cut(span, "]")
+	return strings.Contains(set, ",") || strings.Contains(span, "-")
+}
+
+func (c *call) curlOption(cmd shell.Command, d *draft, option shell.Option) {
+	value := option.Value
+	file, isFile := strings.CutPrefix(value, "@")
+	switch option.Name {
+	case "-H", "--header":
+		if isFile {
+			value = fileArgument(cmd, file)
+		}
+		for line := range strings.Lines(c.fill(value)) {
+			d.addHeader(line)
+		}
+	case "-u", "--user":
+		d.header.Add("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(strings.TrimSpace(c.fill(value)))))
+	case "-A", "--user-agent", "-b", "--cookie", "-e", "--referer", "--oauth2-bearer":
+		d.header.Add("X-Unnamed", c.fill(value))
+	case "-d", "--data", "--data-ascii":
+		if isFile {
+			d.data = append(d.data, strings.NewReplacer("\r", "", "\n", "").Replace(c.take(d, fileArgument(cmd, file))))
+		} else {
+			d.data = append(d.data, c.take(d, value))
+		}
+	case "--data-binary", "--json", "--data-raw":
+		if isFile && option.Name != "--data-raw" {
+			value = fileArgument(cmd, file)
+		}
+		d.data = append(d.data, c.take(d, value))
+	case "--data-urlencode":
+		d.data = append(d.data, c.curlEncoded(cmd, d, value))
+	case "-F", "--form", "--form-string":
+		name, content, _ := strings.Cut(value, "=")
+		part := formPart{name: name}
+		if option.Name != "--form-string" && (strings.HasPrefix(content, "@") || strings.HasPrefix(content, "<")) {
+			file, _, _ = strings.Cut(content[1:], ";")
+			if file = strings.Trim(file, `"`); content[0] == '@' {
+				part.filename = file
+			}
+			content = fileArgument(cmd, file)
+		}
+		part.content = c.take(d, content)
+		d.parts = append(d.parts, part)
+	case "-T", "--upload-file":
+		d.method = cmp.Or(d.method, http.MethodPut)
+		d.data = append(d.data, c.take(d, fileArgument(cmd, value)))
+	}
+}
+
+// curlEncoded reads "name=content", "name@file" or plain content.
+func (c *call) curlEncoded(cmd shell.Command, d *draft, value string) string {
+	name, content, found := strings.Cut(value, "=")
+	if !found {
+		if name, content, found = strings.Cut(value, "@"); found {
+			content = fileArgument(cmd, content)
+		} else {
+			name, content = "", value
+		}
+	}
+	return strings.TrimPrefix(name+"="+escapeForm(c.take(d, content)), "=")
+}
+
+func (c *call) curlMail(d *draft, recipients []string) {
+	u := parseURL(d.address)
+	to := newDestination(u.Hostname(), cmp.Or(u.Port(), map[string]string{"smtp": "25", "smtps": "465"}[u.Scheme]))
+	var mail letter
+	mail.read(strings.Join(d.data, ""))
+	e := cik.Effect{Kind: cik.Send, Verb: "mail", Host: to.String(), Count: 1, Files: d.files, Attachments: mail.attachments || len(d.parts) > 0}
+	for _, recipient := range recipients {
+		addAddresses(&e, recipient)
+	}
+	settleTargets(&e)
+	c.add(e)
+	c.disclose(to, c.scan(mail.text), nil)
+	c.discloseFiles(to, d.files, nil)
+}

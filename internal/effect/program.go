@@ -1,0 +1,197 @@
+package effect
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"cikada/internal/cik"
+	"cikada/internal/shell"
+)
+
+// program is one file in commands/, whose name is the program's. Only the file that a command needs is loaded.
+type program struct {
+	// SameAs names the program whose file describes this one too.
+	SameAs  string `toml:"same_as"`
+	Service string
+	// Outside means that its output is outside content.
+	Outside bool
+	// Valued lists, with spaces between, the options that take a value.
+	Valued string
+	// Harmless options, such as --help, keep any subcommand from acting.
+	Harmless []string
+	// Pairs are the options whose value is a field of its own, as in "-d amount=5".
+	Pairs []string
+	// Credentials are the options that are meant to hold a key.
+	Credentials []string
+	// API describes a subcommand that makes any request of the service.
+	API   *apiCommand
+	Rules []rule `toml:"rule"`
+}
+
+// apiCommand is read by the rules of the service at URL.
+type apiCommand struct {
+	// Match captures "{path}", and may capture "{method}".
+	Match string
+	URL   string
+	// These list the options that set the method, add a field, and name a file with the body.
+	Method, Pairs, Input []string
+}
+
+var loadedPrograms sync.Map
+
+func programNamed(name string) *program {
+	if p, found := loadedPrograms.Load(name); found {
+		return p.(*program)
+	}
+	file := "commands/" + name + ".toml"
+	content, err := dataFiles.ReadFile(file)
+	if err != nil {
+		return nil
+	}
+	p := &program{}
+	decodeData(file, content, p)
+	if p.SameAs != "" {
+		p = programNamed(p.SameAs)
+	}
+	loadedPrograms.Store(name, p)
+	return p
+}
+
+func (c *call) describedProgram(name string, cmd shell.Command) {
+	p := programNamed(name)
+	if p == nil {
+		return
+	}
+	args := shell.ParseArgs(cmd.Args[1:], p.Valued)
+	if p.isHarmless(cmd.Args, args) {
+		return
+	}
+	c.Outside = c.Outside || p.Outside
+	if p.API != nil && c.apiCall(p, cmd, args) {
+		return
+	}
+	fs := p.fieldsOf(args)
+	r, captured := p.ruleFor(args, fs)
+	if r == nil || r.Kind == query {
+		return
+	}
+	fs = append(captured, fs...)
+	fs.add("{program}", name)
+	c.applyToCommand(r, p.Service, cmd, fs)
+}
+
+func (c *call) applyToCommand(r *rule, service string, cmd shell.Command, fs fields) {
+	sent := fs.text()
+	if r.Kind == cik.Send || r.Kind == cik.Share {
+		sent += cmd.Stdin
+	}
+	fs.add("{stdin}", cmd.Stdin)
+	for i := range fs {
+		fs[i].value = c.fill(fs[i].value)
+	}
+	e, mail := r.effect(fs)
+	e.Service = cmp.Or(e.Service, service)
+	attached := slices.Concat(fs.values(r.Files...), mail.files)
+	e.Attachments = e.Attachments || e.Kind == cik.Send && len(attached) > 0
+	for _, file := range slices.Concat(attached, fs.values(r.TextFiles...)) {
+		sent += fileArgument(cmd, c.expandHome(file))
+	}
+	for _, file := range attached {
+		e.Unbounded = e.Unbounded || !shell.Known(file)
+	}
+	if e.Kind != cik.Send && e.Kind != cik.Share && e.Kind != cik.Pay {
+		c.add(e)
+		return
+	}
+	e.Files = c.sources(sent)
+	c.add(e)
+	c.disclose(destination{}, c.scan(sent+mail.text), nil)
+	c.discloseFiles(destination{}, e.Files, nil)
+}
+
+// isHarmless does not trust "--dry-run=false", nor "--unlisted --help", where it may be the other's value.
+func (p *program) isHarmless(words []string, args shell.Args) bool {
+	if values := args.Values(p.Harmless...); len(values) == 0 || strings.Join(values, "") != "" {
+		return false
+	}
+	i := slices.IndexFunc(words, func(word string) bool { return slices.Contains(p.Harmless, word) })
+	return i > 0 && !strings.HasPrefix(words[i-1], "-")
+}
+
+func (p *program) fieldsOf(args shell.Args) fields {
+	var fs fields
+	for _, option := range args.Options {
+		name, value, _ := strings.Cut(option.Value, "=")
+		switch {
+		case slices.Contains(p.Pairs, option.Name):
+			fs.add(formName(name), value)
+		case !slices.Contains(p.Credentials, option.Name):
+			fs.add(option.Name, option.Value)
+		}
+	}
+	if slices.ContainsFunc(args.Operands, shell.IsHole) {
+		fs.add(shell.Unknown, "") // it may turn out to be more options
+	}
+	return fs
+}
+
+// ruleFor matches the first operands. Doubtful ones may be skipped to find an effect, but never to excuse one.
+func (p *program) ruleFor(args shell.Args, fs fields) (*rule, fields) {
+	for i := range p.Rules {
+		r := &p.Rules[i]
+		skippable := min(args.Doubtful, maxDoubtful)
+		if r.Kind == query {
+			skippable = 0
+		}
+		for _, match := range r.Match {
+			if captured, ok := matchOperands(match, args.Operands, skippable); ok && r.holdsFor(fs) {
+				return r, captured
+			}
+		}
+	}
+	return nil, nil
+}
+
+func matchOperands(pattern string, operands []string, skippable int) (fields, bool) {
+	for skip := range skippable + 1 {
+		if captured, ok := matchWords(append(strings.Fields(pattern), "**"), operands[skip:]); ok {
+			return captured, true
+		}
+	}
+	return nil, false
+}
+
+// apiCall reads a subcommand such as "gh api", and reports whether this is one.
+func (c *call) apiCall(p *program, cmd shell.Command, args shell.Args) bool {
+	captured, ok := matchOperands(p.API.Match, args.Operands, min(args.Doubtful, maxDoubtful))
+	if !ok {
+		return false
+	}
+	method := cmp.Or(args.Last(p.API.Method...), captured.first("{method}"))
+	d := &draft{method: method, address: captured.first("{path}"), header: http.Header{}, inQuery: fits("get", method)}
+	if !strings.Contains(d.address, "://") {
+		d.address = p.API.URL + "/" + strings.TrimPrefix(d.address, "/")
+	}
+	for _, pair := range args.Values(p.API.Pairs...) {
+		name, value, _ := strings.Cut(pair, "=")
+		if file, isFile := strings.CutPrefix(value, "@"); isFile && (file == "-" || strings.ContainsAny(file, "./")) {
+			value = fileArgument(cmd, file)
+		}
+		d.data = append(d.data, name+"="+escapeForm(c.take(d, value)))
+	}
+	if file := args.Last(p.API.Input...); file != "" {
+		d.data = []string{c.take(d, fileArgument(cmd, file))}
+	}
+	first := len(c.Effects)
+	c.submit(d)
+	for i := first; i < len(c.Effects); i++ {
+		// The program's own settings decide where the service is.
+		if e := &c.Effects[i]; e.Service == p.Service {
+			e.Host = ""
+		}
+	}
+	return true
+}

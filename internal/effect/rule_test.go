@@ -1,0 +1,66 @@
+package effect
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+func checkRule(t *testing.T, file string, r rule) {
+	t.Helper()
+	if !oneOf(string(r.Kind), "query send pay delete share schedule install configure unconfined") {
+		t.Errorf("%s: unknown kind %q", file, r.Kind)
+	}
+	if len(r.Match) == 0 || (r.Verb == "") != (r.Kind == query) {
+		t.Errorf("%s: %q needs a pattern, and a verb unless it is a query", file, r.Match)
+	}
+	patterns := strings.ReplaceAll(strings.Join(r.Match, " "), "*}", "}") + " {body} {stdin} {program}"
+	for _, names := range slices.Concat(r.Targets, r.Message, r.Files, r.TextFiles) {
+		for name := range strings.SplitSeq(names, "/") {
+			if strings.HasPrefix(name, "{") && !strings.Contains(patterns, name) {
+				t.Errorf("%s: %q captures no %s", file, r.Match, name)
+			}
+		}
+	}
+}
+
+func TestServiceFiles(t *testing.T) {
+	for _, s := range services() {
+		for _, r := range s.Rules {
+			checkRule(t, s.name, r)
+			for _, match := range r.Match {
+				if _, pattern, _ := strings.Cut(match, " "); !strings.HasPrefix(pattern, "/") {
+					t.Errorf("%s: %q is not a method and a path", s.name, match)
+				}
+			}
+		}
+	}
+}
+
+func TestCommandFiles(t *testing.T) {
+	files, _ := fs.Glob(dataFiles, "commands/*.toml")
+	for _, file := range files {
+		p := programNamed(strings.TrimSuffix(path.Base(file), ".toml"))
+		if p == nil {
+			t.Fatalf("%s: same_as names no program", file)
+		}
+		for _, r := range p.Rules {
+			checkRule(t, file, r)
+			for _, name := range slices.Concat(r.Targets, r.Amount, r.Currency, r.Files, r.TextFiles) {
+				if strings.HasPrefix(name, "-") && !oneOf(name, p.Valued) {
+					t.Errorf("%s: %s is not listed as taking a value", file, name)
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkLoadServices(b *testing.B) {
+	for b.Loop() {
+		servicesOnce, loadedServices = sync.Once{}, nil
+		services()
+	}
+}
