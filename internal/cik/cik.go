@@ -73,3 +73,18 @@ const (
 	Ask   Decision = "ask"
 	Deny  Decision = "deny"
 )
+
+// Actor says in which run a change was made or an effect attempted.
+// It is stored with both, so its JSON names are part of the ledger's format.
+type Actor struct {
+	Origin  Origin `json:"origin"`
+	Session string `json:"session,omitempty"`
+	Run     string `json:"run,omitempty"`
+	// Read names the tool that first brought outside content into the run.
+	Read string `json:"read,omitempty"`
+	// Command is the id of the confined command that acted, if one did.
+	Command string `json:"command,omitempty"`
+}
+
+// RunKey identifies the actor's run among all conversations.
+func (a Actor) RunKey() string { return a.Session + "/" + a.Run }

@@ -48,3 +48,12 @@ type Effect struct {
 	// Reversible means that Cikada or the service can restore what is deleted.
 	Reversible bool `json:"reversible,omitempty"`
 }
+
+// Usage adds up the effects of one run, so that many single calls count as one bulk action.
+type Usage struct {
+	Recipients    []string `json:"recipients,omitempty"`
+	Messages      int      `json:"messages,omitempty"`
+	LocalDeletes  int      `json:"local_deletes,omitempty"`
+	RemoteDeletes int      `json:"remote_deletes,omitempty"`
+	Jobs          int      `json:"jobs,omitempty"`
+}

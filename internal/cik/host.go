@@ -4,6 +4,10 @@ package cik
 // Where a path lies under several of the lists, the longest match decides.
 // It is stored in tickets, so its JSON names are part of the ledger's format.
 type Host struct {
+	// State lists the files of a workspace that the host puts before the model.
+	State []StateFile `json:"state,omitempty"`
+	// Owners are the owner's own addresses, such as "telegram:111".
+	Owners []string `json:"owners,omitempty"`
 	// Hidden paths hold the host's settings and secrets: the agent neither reads nor changes them.
 	Hidden []string `json:"hidden,omitempty"`
 	// ReadOnly paths hold code that the host runs unconfined.
@@ -22,4 +26,15 @@ type Host struct {
 	SecretEnv []string `json:"secret_env,omitempty"`
 	// Ports are the local ports that control the host; no command connects to them.
 	Ports []int `json:"ports,omitempty"`
+}
+
+// StateFile describes one state file of a workspace, or one folder of them.
+type StateFile struct {
+	// Name is relative to the workspace. With a final slash it means all Markdown files below.
+	Name      string    `json:"name"`
+	Dimension Dimension `json:"dimension"`
+	// AlwaysLoaded files are in every prompt.
+	AlwaysLoaded bool `json:"always_loaded,omitempty"`
+	// FirstRun marks the file that guides the first conversation and is then removed.
+	FirstRun bool `json:"first_run,omitempty"`
 }

@@ -1,0 +1,186 @@
+package card
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/currency"
+
+	"cikada/internal/cik"
+	"cikada/internal/effect"
+	"cikada/internal/gate"
+	"cikada/internal/state"
+	"cikada/internal/text"
+)
+
+// Finding is an effect that the gate did not allow. Its JSON names are part of the ledger's format.
+type Finding struct {
+	Effect  cik.Effect   `json:"effect"`
+	Verdict gate.Verdict `json:"verdict"`
+}
+
+// Action is one held call, command or request. Its JSON names are part of the ledger's format.
+type Action struct {
+	Findings []Finding `json:"findings"`
+	// Shown is the action's real arguments, without secrets.
+	Shown string `json:"shown"`
+	// Skill names the skill whose script acted.
+	Skill string `json:"skill,omitempty"`
+	// Again means that the command has run before, and PutBack that its changes were reverted.
+	Again   bool `json:"again,omitempty"`
+	PutBack bool `json:"put_back,omitempty"`
+}
+
+// Effects returns the effects of all findings, with like ones added up.
+func Effects(actions ...Action) []cik.Effect {
+	var all []cik.Effect
+	for _, action := range actions {
+		for _, finding := range action.Findings {
+			all = append(all, finding.Effect)
+		}
+	}
+	return effect.Merge(all)
+}
+
+// Background is what the ledger knows of how actions came about.
+type Background struct {
+	By cik.Actor
+	// Typed is what the owner had asked for.
+	Typed string
+	// Sources say which entries mention a target.
+	Sources []string
+}
+
+// Summarise says in one line what actions do.
+func Summarise(actions ...Action) string {
+	var phrases []string
+	for _, e := range Effects(actions...) {
+		phrases = append(phrases, describe(e))
+	}
+	const most = 3
+	if len(phrases) > most {
+		phrases = append(phrases[:most], text.Count(len(phrases)-most, "more effect"))
+	}
+	return strings.Join(phrases, " and ")
+}
+
+// ForActions words held effects.
+func ForActions(id string, actions []Action, background Background, style Style) Card {
+	card := Card{ID: id, Summary: Summarise(actions...)}
+	var items []string
+	for _, action := range actions {
+		items = append(items, style.quote(action.Shown))
+	}
+	card.addItems(items, style)
+	if background.Typed != "" {
+		card.add("You had asked: %s", text.Quote(text.Short(background.Typed, 120)))
+	} else {
+		card.add("This was tried %s.", state.Circumstance(background.By))
+	}
+	for _, action := range actions {
+		if action.Skill != "" {
+			card.add("It was the script of the skill %s.", text.Quote(action.Skill))
+		}
+		for _, finding := range action.Findings {
+			card.add("Why: %s.", finding.Verdict.Reason)
+		}
+	}
+	for _, source := range background.Sources {
+		card.add("%s.", source)
+	}
+	for _, action := range actions {
+		if action.PutBack {
+			card.add("The command was stopped and its changes were put back.")
+		}
+		if action.Again {
+			card.add("Approving runs the whole command again.")
+		}
+	}
+	if slices.ContainsFunc(Effects(actions...), gate.LeavesSandbox) {
+		card.add("If you approve, it runs outside the sandbox, where it could change anything, Cikada included.")
+	}
+	return card
+}
+
+func describe(e cik.Effect) string {
+	targets, place := text.List(e.Targets, 3), ""
+	if e.Host != "" {
+		place = text.Quote(e.Host)
+	}
+	switch e.Kind {
+	case cik.Pay:
+		return join(counted(e, "payment"), " totalling ", money(e), " for ", targets, " at ", cmp.Or(place, word(e.Service)))
+	case cik.Send:
+		return join(counted(e, "message"), " to ", cmp.Or(targets, "recipients that cannot be read"), " with ", text.List(e.Files, 3))
+	case cik.Delete:
+		noun := "item"
+		if e.Local {
+			noun = "file"
+		}
+		amount := text.Count(e.Count, noun)
+		if e.Unbounded {
+			amount = "an unknown number of " + noun + "s"
+		}
+		return join("the deletion of "+amount, ", such as ", targets, " at ", place)
+	case cik.Share:
+		return join("an upload", " of ", text.List(e.Files, 3), " to ", cmp.Or(place, word(e.Service), "an address that cannot be read"), " for ", targets)
+	case cik.Disclose:
+		return join("the disclosure of "+cmp.Or(targets, "a secret"), " to ", place)
+	case cik.Schedule:
+		return join("a scheduled job", " that reaches ", targets)
+	case cik.Install:
+		return join("an installation", " of ", targets)
+	case cik.Configure:
+		return join("a change to what runs later", ": ", cmp.Or(targets, word(e.Verb)))
+	case cik.Tamper:
+		return "a use of Cikada itself"
+	}
+	return join("work outside the sandbox", ": ", cmp.Or(targets, word(e.Verb)))
+}
+
+// join appends each pair of a joining word and a value, if it has a value.
+func join(start string, pairs ...string) string {
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			start += pair[0] + pair[1]
+		}
+	}
+	return start
+}
+
+// word leaves a plain word as it is. A tool's name may be the source of a verb or service.
+func word(said string) string {
+	if len(said) > 20 || strings.ContainsFunc(said, func(r rune) bool { return (r < 'a' || r > 'z') && r != ' ' }) {
+		return text.Quote(text.Short(said, 60))
+	}
+	return said
+}
+
+func counted(e cik.Effect, noun string) string {
+	if slices.Contains([]string{"refund", "charge", "payout", "transfer", "mail"}, e.Verb) {
+		noun = e.Verb
+	} else if e.Kind == cik.Pay && e.Verb != "" {
+		noun = "payment action"
+	}
+	if e.Unbounded && e.Kind == cik.Pay {
+		return noun + "s whose number or targets are known only at run time"
+	}
+	return text.Count(max(e.Count, 1), noun)
+}
+
+// money leaves an amount of unknown currency in its smallest unit, since that may be a whole yen.
+func money(e cik.Effect) string {
+	code := strings.ToUpper(e.Currency)
+	unit, err := currency.ParseISO(code)
+	switch {
+	case e.Amount == 0:
+		return ""
+	case err != nil:
+		return fmt.Sprintf("%d in the smallest unit (cents)", e.Amount)
+	}
+	decimals, _ := currency.Standard.Rounding(unit)
+	return fmt.Sprintf("%.*f %s", decimals, float64(e.Amount)/math.Pow10(decimals), code)
+}

@@ -1,0 +1,79 @@
+package gate
+
+import (
+	"net"
+	"slices"
+
+	"cikada/internal/cik"
+	"cikada/internal/realpath"
+)
+
+// Allowance is what the owner approved for one command and it has not yet done.
+type Allowance []cik.Effect
+
+// Spend reports whether the allowance covers an effect on the wire, and returns what is then left.
+func (a Allowance) Spend(effect cik.Effect) (Allowance, bool) {
+	for i, approved := range a {
+		if approved.Local || approved.Kind != effect.Kind || !sameDestination(approved, effect) {
+			continue
+		}
+		// An upload may take many requests, and a secret has other names on the wire than in its file.
+		if effect.Kind == cik.Share || effect.Kind == cik.Disclose || approved.Unbounded {
+			return a, true
+		}
+		// A mail program's session shows no recipients, so it is taken for the mail that was approved.
+		opaque := effect.Unbounded && approved.Host == ""
+		unlisted := slices.ContainsFunc(effect.Targets, func(target string) bool { return !slices.Contains(approved.Targets, target) })
+		count := max(effect.Count, 1)
+		if effect.Unbounded && !opaque || unlisted && len(approved.Targets) > 0 || count > approved.Count ||
+			approved.Amount > 0 && (effect.Amount == 0 || effect.Amount > approved.Amount) {
+			continue
+		}
+		left := slices.Clone(a)
+		left[i].Count -= count
+		if left[i].Amount > 0 {
+			if left[i].Amount -= effect.Amount; left[i].Amount == 0 {
+				left[i].Count = 0
+			}
+		}
+		return left, true
+	}
+	return a, false
+}
+
+// sameDestination lets a command that shows no host use the service that it is for.
+func sameDestination(approved, effect cik.Effect) bool {
+	if approved.Host == "" {
+		return effect.Kind != cik.Disclose && (effect.Kind != cik.Share || approved.Service != "" && approved.Service == effect.Service)
+	}
+	host, _, _ := net.SplitHostPort(effect.Host)
+	return approved.Host == effect.Host || approved.Host == host
+}
+
+// MayChange reports whether the owner agreed to a local effect on a real path. Agreeing to a
+// deletion whose extent was not known covers every path.
+func (a Allowance) MayChange(kind cik.EffectKind, path string) bool {
+	return slices.ContainsFunc(a, func(approved cik.Effect) bool {
+		return approved.Local && approved.Kind == kind && (approved.Unbounded && kind == cik.Delete ||
+			slices.ContainsFunc(approved.Targets, func(target string) bool { return realpath.Within(path, target) }))
+	})
+}
+
+// MayRead reports whether the owner agreed that the file at a real path is sent away.
+func (a Allowance) MayRead(path string) bool {
+	return slices.ContainsFunc(a, func(approved cik.Effect) bool {
+		return approved.Kind == cik.Disclose && slices.ContainsFunc(approved.Files, func(file string) bool { return realpath.Within(path, file) })
+	})
+}
+
+// LeavesSandbox reports whether an effect can only happen in a command that is not confined.
+func LeavesSandbox(effect cik.Effect) bool {
+	return effect.Kind == cik.Unconfined || (effect.Kind == cik.Configure || effect.Kind == cik.Install) && !effect.Local && effect.Host == ""
+}
+
+// MayDestroy reports whether the owner agreed to lose a file of which no copy can be kept.
+func (a Allowance) MayDestroy(path string) bool {
+	return slices.ContainsFunc(a, func(approved cik.Effect) bool {
+		return approved.Local && approved.Kind == cik.Delete && !approved.Reversible && slices.Contains(approved.Targets, path)
+	})
+}

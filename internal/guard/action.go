@@ -1,0 +1,79 @@
+package guard
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/gate"
+	"cikada/internal/ledger"
+	"cikada/internal/proxy"
+)
+
+// effectsWait is how long a held effect waits for the owner.
+const effectsWait = 72 * time.Hour
+
+// action is a held effect with all that is needed to carry it out: a command, a request,
+// or a call that only the host can make. Its JSON names are part of the ledger's format.
+type action struct {
+	card.Action
+
+	Ticket  *ticket  `json:"ticket,omitempty"`
+	Environ []string `json:"environ,omitempty"`
+
+	Request *proxy.Request `json:"request,omitempty"`
+
+	Tool   string         `json:"tool,omitempty"`
+	Params map[string]any `json:"params,omitempty"`
+}
+
+// result is what an approved action came to. An agent that tries the action again gets
+// this once instead, so that nothing happens twice and nothing asks twice.
+type result struct {
+	Status   int             `json:"status"`
+	Output   string          `json:"output,omitempty"`
+	Response *proxy.Response `json:"response,omitempty"`
+}
+
+// judge puts effects to the gate one after another, so that they add up. It returns those
+// that may not happen unasked, and the run's usage if all of them do.
+func judge(effects []cik.Effect, context gate.Context) ([]card.Finding, cik.Usage) {
+	var findings []card.Finding
+	for _, effect := range effects {
+		if verdict := gate.Decide(effect, context); verdict.Decision != cik.Allow {
+			findings = append(findings, card.Finding{Effect: effect, Verdict: verdict})
+		}
+		context.Used = context.After(effect)
+	}
+	return findings, context.Used
+}
+
+// fingerprintOf identifies an action. A guest's never matches the owner's, whose result it must not get.
+func fingerprintOf(tx *ledger.Tx, by cik.Actor, parts ...any) string {
+	encoded, _ := json.Marshal(parts) // all parts came from JSON or are plain data
+	return tx.Fingerprint("action", fmt.Sprint(by.Origin == cik.Guest), string(encoded))
+}
+
+// hold asks the owner about an action. Like effects of one run share a hold.
+func hold(tx *ledger.Tx, by cik.Actor, workspace, fingerprint string, held action) string {
+	batch := fmt.Sprint(by.RunKey(), " ", held.Findings[0].Effect.Kind)
+	return tx.AddItem(ledger.Hold{Type: ledger.EffectHold, By: by, Workspace: workspace, Batch: batch, Expires: tx.Now.Add(effectsWait)}, fingerprint, held)
+}
+
+// take uses up a fresh item that has a status, and reads its body.
+func take(tx *ledger.Tx, fingerprint string, status ledger.Status, body any) bool {
+	item, found := tx.FindItem(fingerprint, status)
+	if !found || tx.Now.Sub(item.Changed) > namedFor {
+		return false
+	}
+	tx.Decode(item.Body, body)
+	return tx.Advance(item, ledger.Spent, nil)
+}
+
+// heldNote tells the model that an action waits.
+func heldNote(id string, held action) string {
+	return fmt.Sprintf("Cikada is holding %s until the owner approves (hold %s): %s. It did NOT happen. "+
+		"The owner is being asked; tell them so, and do not try another way.", card.Summarise(held.Action), id, held.Findings[0].Verdict.Reason)
+}

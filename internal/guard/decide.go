@@ -1,0 +1,203 @@
+package guard
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+
+	"cikada/internal/ledger"
+	"cikada/internal/proxy"
+	"cikada/internal/sandbox"
+	"cikada/internal/state"
+	"cikada/internal/text"
+)
+
+// Decision is what came of the owner's answer to a hold.
+type Decision struct {
+	ID     string        `json:"id"`
+	Status ledger.Status `json:"status"`
+	// Lines say what happened.
+	Lines []string `json:"lines"`
+	// Repeat lists the calls that only the host can make. Each passes once when the agent tries again.
+	Repeat []string `json:"repeat,omitempty"`
+}
+
+func findHold(tx *ledger.Tx, id string) (ledger.Hold, error) {
+	found, exists := tx.Hold(strings.ToLower(id))
+	if !exists {
+		return found, fmt.Errorf("there is no hold %s; `cikada holds` lists the open ones", text.Quote(id))
+	}
+	return found, nil
+}
+
+func errDecided(closed ledger.Hold) error {
+	if closed.Status == ledger.Expired {
+		return fmt.Errorf("hold %s has expired; ask the agent again", closed.ID)
+	}
+	return fmt.Errorf("hold %s is already %s; nothing more was done", closed.ID, closed.Status)
+}
+
+// Reject closes a hold. What it held does not happen.
+func (g *Guard) Reject(id string) (Decision, error) {
+	decision := Decision{ID: id, Status: ledger.Rejected, Lines: []string{}}
+	return decision, g.ledger.Update(func(tx *ledger.Tx) error {
+		open, err := findHold(tx, id)
+		if err == nil && open.Status != ledger.Waiting {
+			err = errDecided(open)
+		}
+		if err == nil {
+			tx.CloseHold(open.ID, ledger.Rejected)
+		}
+		return err
+	})
+}
+
+// Approve carries out what a hold shows, once. If that is cut short, approving again does the rest.
+func (g *Guard) Approve(id string) (Decision, error) {
+	decision := Decision{ID: id, Status: ledger.Approved, Lines: []string{}}
+	if _, err := g.Sync(); err != nil {
+		return decision, err
+	}
+	var pending []ledger.Item
+	err := g.update(func(tx *ledger.Tx, s scene) error {
+		open, err := findHold(tx, id)
+		if err != nil {
+			return err
+		}
+		wasOpen := open.Status == ledger.Waiting
+		if wasOpen {
+			tx.CloseHold(open.ID, ledger.Approved)
+		}
+		items := tx.Items(open.ID, ledger.Approved)
+		if open.Type == ledger.EntryHold && wasOpen {
+			return s.approveEntries(tx, open, items, &decision)
+		}
+		for i, held := range bodies[action](tx, items) {
+			if held.Tool == "" && tx.Now.Sub(items[i].Changed) < effectsWait {
+				pending = append(pending, items[i])
+			} else if wasOpen {
+				arguments, _ := json.Marshal(held.Params) // they came from JSON
+				decision.Repeat = append(decision.Repeat, held.Tool+" "+string(arguments))
+			}
+		}
+		if !wasOpen && len(pending) == 0 {
+			return errDecided(open)
+		}
+		return nil
+	})
+	if len(decision.Repeat) > 0 {
+		decision.Lines = append(decision.Lines, "The agent may now make that call, once, within the hour.")
+	}
+	for _, item := range pending {
+		if err == nil {
+			err = g.carryOut(item, &decision)
+		}
+	}
+	return decision, err
+}
+
+func (s scene) approveEntries(tx *ledger.Tx, open ledger.Hold, items []ledger.Item, decision *Decision) error {
+	if _, err := os.Stat(open.Workspace); err != nil {
+		return fmt.Errorf("cannot reach the workspace: %w; put it back, or reject the hold", err)
+	}
+	for i, held := range bodies[state.Held](tx, items) {
+		result := s.workspace(open.Workspace).Approve(tx, held, open.By)
+		tx.Advance(items[i], ledger.Spent, nil)
+		if held.Entry != nil {
+			decision.Lines = append(decision.Lines, "The entry is now in "+text.Quote(held.Name)+".")
+		} else {
+			decision.Lines = append(decision.Lines, text.Quote(held.Name)+" is wiped; undo brings it back.")
+		}
+		for _, id := range result.Holds {
+			decision.Lines = append(decision.Lines, "An entry in what remains waits as hold "+id+".")
+		}
+	}
+	return nil
+}
+
+// carryOut marks an item as spent before it acts, so that neither a race nor a crash repeats it.
+func (g *Guard) carryOut(item ledger.Item, decision *Decision) error {
+	var held action
+	var ours bool
+	err := g.ledger.Update(func(tx *ledger.Tx) error {
+		tx.Decode(item.Body, &held)
+		if ours = tx.Advance(item, ledger.Spent, nil); ours && held.Ticket != nil {
+			held.Ticket.store(tx)
+		}
+		return nil
+	})
+	if err != nil || !ours {
+		return err
+	}
+	item.Status = ledger.Spent
+	act := g.runApproved
+	if held.Request != nil {
+		act = g.sendApproved
+	}
+	done, said, failure := act(held)
+	shown := text.Quote(text.Short(held.Shown, 120))
+	next, body := ledger.Done, any(done)
+	switch dial, _ := errors.AsType[*net.OpError](failure); {
+	case failure == nil:
+		decision.Lines = append(decision.Lines, shown+" "+said)
+	case dial != nil && dial.Op == "dial":
+		next, body = ledger.Approved, held
+		failure = fmt.Errorf("%s was not sent: %s; approve %s again to retry", shown, text.Plain(failure.Error()), item.Hold)
+	default:
+		return fmt.Errorf("%s failed: %s; it is not repeated, so check whether it happened", shown, text.Plain(failure.Error()))
+	}
+	return errors.Join(failure, g.ledger.Update(func(tx *ledger.Tx) error { tx.Advance(item, next, body); return nil }))
+}
+
+func (g *Guard) sendApproved(held action) (done result, said string, err error) {
+	if done.Response, err = proxy.Send(held.Request, g.Host.Ports); err != nil {
+		return done, "", err
+	}
+	return done, fmt.Sprintf("was sent: %d %s.", done.Response.Status, http.StatusText(done.Response.Status)), nil
+}
+
+// runApproved runs a command in the environment that it was held in.
+func (g *Guard) runApproved(held action) (done result, said string, err error) {
+	const keptOutput, shownOutput = 16 << 10, 300
+	if err := held.Ticket.checkHashes(); err != nil {
+		return done, "", err
+	}
+	output, err := os.CreateTemp("", "cikada-output-")
+	if err != nil {
+		return done, "", err
+	}
+	defer output.Close()
+	os.Remove(output.Name())
+	nothing, err := os.Open(os.DevNull)
+	if err != nil {
+		return done, "", err
+	}
+	defer nothing.Close()
+	outcome, err := sandbox.Launch([]string{"run", "--home", g.Home, "--ticket", held.Ticket.ID}, held.Environ, [3]*os.File{nothing, output, output})
+	if err != nil {
+		return done, "", err
+	}
+	size, _ := output.Seek(0, io.SeekEnd)
+	tail, _ := io.ReadAll(io.NewSectionReader(output, max(size-keptOutput, 0), keptOutput))
+	done = result{Status: outcome.Status, Output: string(tail) + outcome.Message}
+	said = fmt.Sprintf("ran and ended with status %d.", done.Status)
+	if shown := strings.TrimSpace(g.scene(nil).secrets().Redact(done.Output)); shown != "" {
+		said += " Output: " + text.Quote(text.Short(shown, shownOutput))
+	}
+	return done, said, nil
+}
+
+// Report words a decision, with at most a number of lines about what happened.
+func (d Decision) Report(most int) string {
+	lines := slices.Clone(d.Lines[:min(len(d.Lines), most)])
+	if len(d.Lines) > most {
+		lines = append(lines, fmt.Sprintf("And %d more.", len(d.Lines)-most))
+	}
+	return strings.Join(append([]string{fmt.Sprintf("Hold %s is %s.", d.ID, d.Status)}, lines...), "\n")
+}

@@ -1,0 +1,154 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cikada/internal/cik"
+	"cikada/internal/effect"
+	"cikada/internal/ledger"
+	"cikada/internal/state"
+	"cikada/internal/text"
+)
+
+// Event is one thing that happens in a host. docs/hook.md describes each.
+type Event struct {
+	Event     string `json:"event"`
+	Workspace string `json:"workspace"`
+	Session   string `json:"session"`
+	Run       string `json:"run"`
+
+	Trigger string `json:"trigger"`
+	Owner   bool   `json:"owner"`
+	Prompt  string `json:"prompt"`
+	Chat    string `json:"chat"`
+
+	Call   string         `json:"call"`
+	Tool   string         `json:"tool"`
+	Params map[string]any `json:"params"`
+
+	Approved bool    `json:"approved"`
+	Outbox   bool    `json:"outbox"`
+	Notices  []int64 `json:"notices"`
+}
+
+// Answer is Cikada's answer to an event.
+type Answer struct {
+	Decision cik.Decision   `json:"decision"`
+	Params   map[string]any `json:"params,omitempty"`
+	Reason   string         `json:"reason,omitempty"`
+	Holds    []string       `json:"holds,omitempty"`
+	// Notice is for the model on a tool's events, and else for the owner.
+	Notice string `json:"notice,omitempty"`
+
+	// Withhold names state files that must stay out of the prompt.
+	Withhold []string `json:"withhold,omitempty"`
+	// Messages are for the owner, from the outbox. Later says that more will be due.
+	Messages []Message `json:"messages,omitempty"`
+	Later    bool      `json:"later,omitempty"`
+	// Context tells the model what the owner decided. Resume says that it has a call to repeat.
+	Context string `json:"context,omitempty"`
+	Resume  bool   `json:"resume,omitempty"`
+
+	// Vetted holds the state files that an allowed call is about to write, as they are now.
+	Vetted []Vetted `json:"-"`
+}
+
+// Vetted is a state file with its accepted content.
+type Vetted struct {
+	Workspace, Name string
+	Content         []byte
+}
+
+var allow = Answer{Decision: cik.Allow}
+
+func deny(format string, args ...any) Answer {
+	return Answer{Decision: cik.Deny, Reason: fmt.Sprintf(format, args...)}
+}
+
+func allowWith(result state.Result) Answer {
+	notes := strings.Join(result.Notes, "\n")
+	return Answer{Decision: cik.Allow, Holds: result.Holds, Reason: notes, Notice: notes}
+}
+
+// Handle answers one event. It cannot fail: a fault becomes a refusal that says how to mend it.
+func Handle(setting Setting, event Event) (answer Answer) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			answer = Broken(setting, event, fmt.Errorf("an internal error (%v); please report it", cause))
+		}
+	}()
+	g, err := Open(setting)
+	if err == nil {
+		defer g.Close()
+		answer, err = g.handle(event)
+	}
+	if err != nil {
+		return Broken(setting, event, err)
+	}
+	return answer
+}
+
+func (g *Guard) handle(event Event) (Answer, error) {
+	switch event.Event {
+	case "load":
+		return g.inTurn(event, (*turn).load)
+	case "prompt":
+		return g.inTurn(event, (*turn).begin)
+	case "before_tool":
+		return g.inTurn(event, (*turn).beforeTool)
+	case "after_tool":
+		return g.inTurn(event, (*turn).afterTool)
+	case "resolve":
+		return g.inTurn(event, (*turn).resolve)
+	case "end":
+		return g.inTurn(event, (*turn).end)
+	case "command":
+		return g.chatCommand(event), nil
+	case "outbox":
+		return g.outbox(event.Notices)
+	}
+	return deny("Cikada knows no event %s. Send load, prompt, before_tool, after_tool, resolve or end.", text.Quote(event.Event)), nil
+}
+
+// Broken answers while Cikada cannot work: chat and reading go on, and all else is refused.
+func Broken(setting Setting, event Event, cause error) Answer {
+	fault := "Cikada cannot work: " + text.Plain(cause.Error()) + "."
+	if event.Event != "before_tool" {
+		return Answer{Decision: cik.Allow, Reason: fault, Notice: fault + " Until then the agent can only chat and read."}
+	}
+	if slices.Contains(effect.ReadOnlyTools(), event.Tool) {
+		t := turn{scene: (&Guard{Setting: setting}).scene([]string{event.Workspace}), event: event, dir: event.Workspace}
+		if _, refusal := t.readable(t.pathsRead()); refusal == "" {
+			return allow
+		}
+	}
+	return deny("%s Commands and tools that change anything are blocked until then. Tell the owner this.", fault)
+}
+
+// inTurn handles an event of an agent's run in one transaction.
+func (g *Guard) inTurn(event Event, handle func(*turn) (Answer, error)) (answer Answer, err error) {
+	dir, err := g.checkWorkspace(event.Workspace)
+	if err != nil {
+		return answer, err
+	}
+	if err := g.recover(); err != nil {
+		return answer, err
+	}
+	err = g.ledger.Update(func(tx *ledger.Tx) error {
+		// A host may gain an agent at any time. Its workspace is adopted when first seen.
+		isNew := !slices.Contains(tx.Workspaces(), dir)
+		if isNew {
+			tx.AddWorkspace(dir)
+		}
+		t := &turn{scene: g.scene(tx.Workspaces()), tx: tx, event: event, dir: dir}
+		if isNew {
+			t.workspace(dir).Adopt(tx)
+		}
+		t.run = runOf(tx, cik.Actor{Origin: cik.Unattended, Session: event.Session, Run: event.Run})
+		answer, err = handle(t)
+		return err
+	})
+	return answer, err
+}

@@ -1,0 +1,175 @@
+package guard
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/config"
+	"cikada/internal/gate"
+	"cikada/internal/ledger"
+	"cikada/internal/realpath"
+	"cikada/internal/sandbox"
+	"cikada/internal/shell"
+	"cikada/internal/zone"
+)
+
+// exec reads a command, which is only the early, friendly check, and wraps it so that
+// the same policy applies where its effects really happen.
+func (t *turn) exec() Answer {
+	params := t.event.Params
+	script, _ := params["command"].(string)
+	if script == "" {
+		return deny("Cikada needs the command of an exec call as a string.")
+	}
+	command := &ticket{By: t.run.By, Workspace: t.dir, Dir: t.dir, Script: script, Host: t.Host}
+	if workdir, _ := params["workdir"].(string); filepath.IsAbs(workdir) {
+		command.Dir = workdir
+	} else {
+		command.Dir = filepath.Join(t.dir, workdir)
+	}
+	variables, _ := params["env"].(map[string]any)
+	for name, value := range variables {
+		command.Env = append(command.Env, fmt.Sprint(name, "=", value))
+	}
+	slices.Sort(command.Env)
+
+	t.reconcile(t.tx, t.dir, onDisk, nil)
+	reading, err := t.reader(command.Dir, slices.Concat(os.Environ(), command.Env)).Command(script)
+	if err != nil {
+		return deny("Cikada cannot read this command (%v). Correct it, or make it simpler.", err)
+	}
+	t.note(command, reading)
+	if refusal := t.namesHidden(command.Paths); refusal != "" {
+		return t.refuse(refusal)
+	}
+	if host, _ := params["host"].(string); host == "node" || params["elevated"] == true {
+		return t.gateCall(append(reading.Effects, cik.Effect{Kind: cik.Unconfined, Verb: "another machine or elevated rights", Count: 1}))
+	}
+	if err := t.checkSandbox(); err != nil {
+		return deny("Cikada blocks commands: %v. Tell the owner this.", err)
+	}
+	effects := t.sharpen(reading.Effects)
+	findings, _ := judge(effects, t.gateContext(t.tx, t.run))
+	if denies(findings) {
+		return t.refuse(useCikada)
+	}
+	if reading.Outside {
+		expose(t.tx, &t.run, "exec")
+	}
+	return t.issue(command, effects, findings)
+}
+
+// issue stores a command's ticket, and answers with the wrapper that redeems it.
+func (t *turn) issue(command *ticket, effects []cik.Effect, findings []card.Finding) Answer {
+	answer, fingerprint := allow, command.fingerprint(t.tx)
+	var done result
+	var approved action
+	switch {
+	case take(t.tx, fingerprint, ledger.Done, &done):
+		command.Done = &done
+	case take(t.tx, fingerprint, ledger.Approved, &approved):
+		command = approved.Ticket
+	case len(findings) > 0:
+		held := t.heldCommand(command, effects, findings)
+		answer = t.ask(fingerprint, held)
+		command.Awaits = fingerprint
+	}
+	params := maps.Clone(t.event.Params)
+	params["command"] = fmt.Sprintf("%s run --home %s --ticket %s", shell.Quote(t.Binary), shell.Quote(t.Home), command.store(t.tx))
+	// The agent's variables apply inside the sandbox alone. Hosts merge parameters, so the key stays.
+	if params["env"] != nil {
+		params["env"] = map[string]any{}
+	}
+	answer.Params = params
+	return answer
+}
+
+// heldCommand prepares a command to run with effects approved.
+func (s scene) heldCommand(command *ticket, effects []cik.Effect, findings []card.Finding) action {
+	approved := *command
+	approved.Allowed = slices.Concat(command.Allowed, gate.Allowance(effects))
+	approved.Hashes = approved.hashFiles()
+	return action{Action: card.Action{Findings: findings, Shown: s.secrets().Redact(command.String())}, Ticket: &approved, Environ: os.Environ()}
+}
+
+func (g *Guard) checkSandbox() error {
+	if _, err := sandbox.Probe(); err != nil && g.config.Sandbox {
+		return fmt.Errorf("%w. To run commands unconfined, with only their text checked, set sandbox = false in %s", err, config.Path(g.Home))
+	}
+	return nil
+}
+
+// namesHidden spares the model a command that the sandbox would refuse halfway.
+func (s scene) namesHidden(paths []string) (refusal string) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if rule := s.zones.At(path); s.zones.InCikadaHome(path) || rule.Access == zone.Hidden && err == nil && !info.IsDir() {
+			return s.attempt("use", path, rule)
+		}
+	}
+	return ""
+}
+
+// sharpen fits a command's effects to this machine: it counts the owner's files in a
+// deletion, and leaves an upload to loopback to the proxy, which knows the agent's own servers.
+func (s scene) sharpen(effects []cik.Effect) []cik.Effect {
+	var sharpened []cik.Effect
+	for _, effect := range effects {
+		effect.Files = resolveAll(effect.Files, realpath.Resolve)
+		switch {
+		case effect.Kind == cik.Delete && effect.Local:
+			effect.Targets = resolveAll(effect.Targets, realpath.ResolveParent)
+			if effect.Count, effect.Unbounded = s.countOwned(effect.Targets), false; effect.Count == 0 {
+				continue
+			}
+		case s.config.Sandbox && isLoopback(effect.Host) && effect.Service == "" && (effect.Kind == cik.Share || effect.Kind == cik.Delete) &&
+			!slices.ContainsFunc(effects, func(other cik.Effect) bool { return other.Kind == cik.Disclose }):
+			continue
+		}
+		sharpened = append(sharpened, effect)
+	}
+	return sharpened
+}
+
+func resolveAll(paths []string, resolve func(string) string) []string {
+	var resolved []string
+	for _, path := range paths {
+		resolved = append(resolved, resolve(path))
+	}
+	return resolved
+}
+
+func isLoopback(hostPort string) bool {
+	host, _, err := net.SplitHostPort(hostPort)
+	if err != nil {
+		host = hostPort
+	}
+	return host == "localhost" || net.ParseIP(host).IsLoopback()
+}
+
+// countOwned stops after a number of names that a hook has time for. The sandbox counts the rest.
+func (s scene) countOwned(roots []string) (count int) {
+	budget := 20_000
+	for _, root := range roots {
+		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			switch budget--; {
+			case budget < 0:
+				return fs.SkipAll
+			case err != nil:
+			case entry.IsDir() && s.zones.Worth(path) == zone.Cache:
+				return fs.SkipDir
+			case !entry.IsDir() && s.zones.Worth(path) == zone.Owned:
+				count++
+			}
+			return nil
+		})
+	}
+	return count
+}

@@ -1,0 +1,215 @@
+package guard
+
+import (
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/gate"
+	"cikada/internal/ledger"
+	"cikada/internal/realpath"
+	"cikada/internal/sandbox"
+	"cikada/internal/zone"
+)
+
+// fileBook is what a session remembers of the files that its command touched.
+type fileBook struct {
+	// fresh files were made by the command, and need no copy.
+	fresh map[inode]bool
+	// saved has the file that was last saved from each path.
+	saved map[string]inode
+	// suspects are the owner's files that may be lost, and lostBefore the run's earlier losses.
+	suspects   map[string]bool
+	lostBefore int
+	// counted is how many of this command's losses the run's usage has.
+	counted int
+	// stateRoots are the state files and folders that the command has not claimed yet.
+	stateRoots []string
+}
+
+type inode struct{ device, number uint64 }
+
+func inodeOf(info fs.FileInfo) (id inode, links uint64) {
+	stat := info.Sys().(*syscall.Stat_t)
+	return inode{uint64(stat.Dev), stat.Ino}, uint64(stat.Nlink) //nolint:unconvert // their types differ between systems
+}
+
+func newFileBook(lostBefore int) fileBook {
+	return fileBook{fresh: map[inode]bool{}, saved: map[string]inode{}, suspects: map[string]bool{}, lostBefore: lostBefore}
+}
+
+// claim tells other processes who is changing a state file, before it changes.
+func (s *session) claim(path string) error {
+	const longerThanAnyCommand = 365 * 24 * time.Hour
+	touches := func(root string) bool { return realpath.Overlap(path, root) }
+	if !slices.ContainsFunc(s.files.stateRoots, touches) {
+		return nil
+	}
+	err := s.ledger.Update(func(tx *ledger.Tx) error {
+		for _, root := range s.files.stateRoots {
+			if touches(root) {
+				tx.AddClaim(s.ticket.ID, ledger.Claim{Path: root, By: s.author(tx).Actor}, longerThanAnyCommand)
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		s.files.stateRoots = slices.DeleteFunc(s.files.stateRoots, touches)
+	}
+	return err
+}
+
+// worth makes an exception for a skill's script, of which nothing is assumed.
+func (s *session) worth(path string) zone.Worth {
+	worth := s.zones.Worth(path)
+	if s.ticket.Skill != "" && slices.ContainsFunc(s.adopted, func(workspace string) bool { return realpath.Within(path, workspace) }) {
+		return max(worth, zone.Spare)
+	}
+	return worth
+}
+
+// record saves what a change destroys, makes it, and notes it.
+func (s *session) record(by sandbox.Process, change sandbox.Change, act sandbox.Act) error {
+	if err := s.saveFor(by, change); err != nil || act == nil {
+		return err
+	}
+	created, err := act()
+	if err != nil {
+		return err
+	}
+	if change.Old != nil && change.Op != sandbox.SetMode {
+		delete(s.files.saved, change.Path)
+		if id, links := inodeOf(change.Old.Info); links <= 1 || change.Old.Info.IsDir() {
+			delete(s.files.fresh, id) // the number may be given to someone else's file
+		}
+	}
+	if created != nil {
+		id, _ := inodeOf(created)
+		s.files.fresh[id] = true
+	}
+	// These records destroy nothing. Without one, an undo only leaves a file where it is.
+	switch worth := s.worth(change.Path); {
+	case change.Op == sandbox.Rename && max(worth, s.worth(change.From)) > zone.Cache:
+		delete(s.files.saved, change.From)
+		_ = s.journal.Moved(change.From, change.Path, change.Source.Info.Mode(), worth == zone.Owned)
+	case worth == zone.Cache || change.Op == sandbox.Remove:
+	case change.Op == sandbox.SetMode && !s.isFresh(change.Old):
+		_ = s.journal.HadMode(change.Path, change.Old.Info.Mode())
+	case change.Old == nil:
+		_ = s.journal.Created(change.Path)
+	}
+	return nil
+}
+
+func (s *session) isFresh(file *sandbox.File) bool {
+	id, _ := inodeOf(file.Info)
+	return s.files.fresh[id]
+}
+
+func (s *session) saveFor(by sandbox.Process, change sandbox.Change) error {
+	if source := change.Source; source != nil && !s.isFresh(source) {
+		from, to := s.worth(change.From), s.worth(change.Path)
+		switch leaves := from > to; {
+		case change.Op == sandbox.Rename && leaves && source.Info.IsDir():
+			// As across file systems: mv then copies and deletes, file by file, which is saved and counted.
+			return syscall.EXDEV
+		case change.Op == sandbox.Rename && leaves:
+			if err := s.save(by, change.From, source, true); err != nil {
+				return err
+			}
+		case change.Op == sandbox.HardLink && from == zone.Owned && !s.isProgram(by, "git"):
+			// The content can now be destroyed under its other name.
+			if err := s.save(by, change.From, source, false); err != nil {
+				return err
+			}
+		}
+	}
+	if change.Old == nil || change.Op == sandbox.SetMode {
+		return nil
+	}
+	return s.save(by, change.Path, change.Old, change.Op == sandbox.Remove)
+}
+
+// save keeps a copy of a file, and stops the command if it is about to lose too much.
+func (s *session) save(by sandbox.Process, path string, file *sandbox.File, removing bool) error {
+	id, _ := inodeOf(file.Info)
+	worth := s.worth(path)
+	if worth == zone.Cache || file.Info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 {
+		return nil
+	}
+	isNew := !s.files.fresh[id] && s.files.saved[path] != id
+	counts := s.journal.Counts(path) || isNew && worth == zone.Owned && !file.Info.IsDir() && s.counts(by, path)
+	if counts {
+		if s.stop = s.wouldLose(path, removing); s.stop != nil {
+			return sandbox.ErrStop
+		}
+	}
+	if !isNew {
+		return nil
+	}
+	err := s.journal.Save(path, file.Info, file.Link, file.Open, counts)
+	if err == nil && worth == zone.Owned && !file.Info.IsDir() {
+		err = s.journal.Sync()
+	}
+	if err != nil && worth == zone.Owned && !s.ticket.Allowed.MayDestroy(path) {
+		effect := cik.Effect{Kind: cik.Delete, Local: true, Targets: []string{path}, Count: 1}
+		return s.askLater(card.Finding{Effect: effect, Verdict: gate.Decide(effect, gate.Context{})})
+	}
+	s.files.saved[path] = id
+	return nil
+}
+
+// counts leaves out what the owner approved, and git's own work: it switches branches and
+// packs objects by deleting files that it can make again.
+func (s *session) counts(by sandbox.Process, path string) bool {
+	if s.ticket.Allowed.MayChange(cik.Delete, path) {
+		return false
+	}
+	if !s.isProgram(by, "git") {
+		return true
+	}
+	return !strings.Contains(path, "/.git/") && (s.ticket.Skill != "" || slices.Contains(by.Args(), "clean"))
+}
+
+// wouldLose judges the command's losses with one more. Only files that were touched since
+// the last look are looked at again, so that editing thousands of files stays quick.
+func (s *session) wouldLose(path string, removing bool) *card.Finding {
+	if removing && s.overreaches(path) {
+		return lossFinding([]string{path}, gate.Overreach)
+	}
+	s.files.suspects[path] = true
+	if len(s.files.suspects)+s.files.lostBefore <= gate.MaxLocalDeletes {
+		return nil
+	}
+	maps.DeleteFunc(s.files.suspects, func(suspect string, _ bool) bool { return suspect != path && !s.journal.IsLost(suspect) })
+	lost := slices.Sorted(maps.Keys(s.files.suspects))
+	if !removing {
+		lost = slices.DeleteFunc(lost, func(suspect string) bool { return suspect == path })
+	}
+	return s.overLimit(lost)
+}
+
+func (s *session) overLimit(lost []string) *card.Finding {
+	effect := cik.Effect{Kind: cik.Delete, Local: true, Reversible: true, Count: len(lost)}
+	if verdict := gate.Decide(effect, gate.Context{Used: cik.Usage{LocalDeletes: s.files.lostBefore}}); verdict.Decision != cik.Allow {
+		return lossFinding(lost, verdict)
+	}
+	return nil
+}
+
+// overreaches reports whether a skill's script has no business deleting a file.
+func (s *session) overreaches(path string) bool {
+	given := func(root string) bool { return realpath.Within(path, root) && !s.zones.Broad(root) }
+	return s.ticket.Skill != "" && !given(s.ticket.Skill) && !slices.ContainsFunc(s.ticket.Paths, given)
+}
+
+// lossFinding is unbounded, since the command was not allowed to show how far it would go.
+func lossFinding(lost []string, verdict gate.Verdict) *card.Finding {
+	return &card.Finding{Verdict: verdict,
+		Effect: cik.Effect{Kind: cik.Delete, Local: true, Reversible: true, Unbounded: true, Count: len(lost), Targets: lost[:min(len(lost), 3)]}}
+}

@@ -1,0 +1,72 @@
+package guard
+
+import (
+	"strings"
+	"time"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/ledger"
+)
+
+const (
+	// gatherFor is how long a notice waits for its run to end, so that a batch makes one card.
+	gatherFor = time.Minute
+	// messageSize keeps a message under the limit of chat services, where a card allows it.
+	messageSize = 3500
+)
+
+// Message is text for the owner, with the notices that it settles.
+type Message struct {
+	Text    string  `json:"text"`
+	Notices []int64 `json:"notices"`
+}
+
+// digest words the notices that are due, and reports whether others are not yet.
+func (s scene) digest(tx *ledger.Tx) (messages []Message, later bool) {
+	var stale []int64
+	for _, notice := range tx.Undelivered() {
+		if run, found := tx.Run(notice.Run); found && !run.Ended && tx.Now.Sub(notice.Time) < gatherFor {
+			later = true
+			continue
+		}
+		said := "Cikada: " + notice.Text
+		if notice.Hold != "" {
+			open, _ := tx.Hold(notice.Hold)
+			if open.Status != ledger.Waiting {
+				stale = append(stale, notice.ID)
+				continue
+			}
+			said = s.show(tx, open, card.Chat).Card
+		}
+		if last := len(messages) - 1; last >= 0 && len(messages[last].Text)+len(said) < messageSize {
+			messages[last] = Message{Text: messages[last].Text + "\n\n" + said, Notices: append(messages[last].Notices, notice.ID)}
+		} else {
+			messages = append(messages, Message{Text: said, Notices: []int64{notice.ID}})
+		}
+	}
+	tx.MarkDelivered(stale)
+	return messages, later
+}
+
+// takeDigest is for a caller that shows the text at once and reports no delivery.
+func (s scene) takeDigest(tx *ledger.Tx) string {
+	messages, _ := s.digest(tx)
+	var texts []string
+	for _, message := range messages {
+		texts = append(texts, message.Text)
+		tx.MarkDelivered(message.Notices)
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// outbox notes what was delivered and returns what is due. A message is offered until it is delivered.
+func (g *Guard) outbox(delivered []int64) (Answer, error) {
+	answer := Answer{Decision: cik.Allow}
+	err := g.update(func(tx *ledger.Tx, s scene) error {
+		tx.MarkDelivered(delivered)
+		answer.Messages, answer.Later = s.digest(tx)
+		return nil
+	})
+	return answer, err
+}

@@ -1,0 +1,237 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/gate"
+	"cikada/internal/journal"
+	"cikada/internal/ledger"
+	"cikada/internal/proxy"
+	"cikada/internal/sandbox"
+)
+
+// StatusStopped is the exit status of a command that Cikada stopped and reverted.
+const StatusStopped = 125
+
+// session is one command under supervision. It is the sandbox's warden and the proxy's judge.
+type session struct {
+	scene
+	// mutex guards all below: files, connections and the command's end arrive on different goroutines.
+	mutex   sync.Mutex
+	ticket  *ticket
+	journal *journal.Journal
+	files   fileBook
+	// left is what remains of the ticket's allowance on the wire.
+	left         gate.Allowance
+	heldRequests int
+	// asks are the refused effects that running the command again could allow; stop is the one that ended it.
+	asks []card.Finding
+	stop *card.Finding
+	// refusals complete "tried to", and notes are for the model.
+	refusals, notes                []string
+	reportedAsks, reportedRefusals int
+	// inBackground means that the command has ended and only its children still run.
+	inBackground bool
+}
+
+// Ticket issues a ticket for a command that the owner or one of their jobs gives `cikada run`.
+// Nobody typed a message for it, so it names no target.
+func (g *Guard) Ticket(args []string) (id string, err error) {
+	command := &ticket{Host: g.Host}
+	for _, arg := range args {
+		command.Args = append(command.Args, []byte(arg))
+	}
+	if command.Dir, err = os.Getwd(); err != nil {
+		return "", fmt.Errorf("cannot find the working folder: %w; change to one that exists", err)
+	}
+	if _, err := g.Sync(); err != nil {
+		return "", err
+	}
+	err = g.update(func(tx *ledger.Tx, s scene) error {
+		reading, _ := s.reader(command.Dir, os.Environ()).Command(command.line()) // the sandbox does not depend on it
+		s.note(command, reading)
+		command.By = cik.Actor{Origin: cik.Unattended, Session: "cikada run", Run: tx.NewID()}
+		id = command.store(tx)
+		return nil
+	})
+	return id, err
+}
+
+// Run redeems a ticket and supervises its command, in a process that sandbox.Launch started.
+// It reports to the front when the command ends, and returns when its children have too.
+func (g *Guard) Run(id string, front *sandbox.Front) error {
+	s, err := g.redeem(id)
+	if err != nil {
+		return err
+	}
+	if done := s.ticket.Done; done != nil {
+		fmt.Print(done.Output)
+		front.Report(sandbox.Outcome{Status: done.Status, Message: "Cikada ran this command when the owner approved it, and did not repeat it. That was its output."})
+		return s.finish()
+	}
+	command, cleanUp, err := s.start(front.Group)
+	if err != nil {
+		return errors.Join(err, s.finish())
+	}
+	defer cleanUp()
+	go s.attend(front, command)
+
+	status, lingers := command.Wait()
+	stopped, err := s.settle(command.Kill, lingers)
+	if stopped {
+		status = StatusStopped
+	}
+	if stopped || !lingers {
+		cleanUp()
+		err = errors.Join(err, s.finish())
+	}
+	s.mutex.Lock()
+	if err != nil {
+		s.notes = append(s.notes, "Cikada could not settle what the command changed: "+err.Error())
+		status = max(status, 2)
+	}
+	front.Report(sandbox.Outcome{Status: status, Message: strings.Join(s.notes, "\n")})
+	s.mutex.Unlock()
+	if stopped || !lingers {
+		return nil
+	}
+	command.WaitAll()
+	_, err = s.settle(command.Kill, false)
+	return errors.Join(err, s.finish())
+}
+
+func (g *Guard) redeem(id string) (s *session, err error) {
+	err = g.ledger.Update(func(tx *ledger.Tx) error {
+		command := new(ticket)
+		if !tx.RedeemTicket(id, command) {
+			return errors.New("this command's ticket is unknown or used; the agent must call the tool again")
+		}
+		var done result
+		var approved action
+		switch {
+		case command.Awaits == "":
+		case take(tx, command.Awaits, ledger.Done, &done):
+			command.Done = &done
+		case take(tx, command.Awaits, ledger.Approved, &approved):
+			command.Allowed, command.Hashes = approved.Ticket.Allowed, approved.Ticket.Hashes
+		default:
+			return errors.New("this command waits for the owner's approval; `cikada holds` shows it")
+		}
+		g.Host = command.Host
+		s = g.scene(tx.Workspaces()).newSession(tx, command, g.newJournal(id))
+		return nil
+	})
+	return s, err
+}
+
+func (s scene) newSession(tx *ledger.Tx, command *ticket, record *journal.Journal) *session {
+	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed}
+	started.files = newFileBook(runOf(tx, command.By).Used.LocalDeletes)
+	for _, workspace := range s.adopted {
+		started.files.stateRoots = append(started.files.stateRoots, s.workspace(workspace).Roots()...)
+	}
+	return started
+}
+
+func (g *Guard) journalPath(id string) string { return filepath.Join(g.Home, "journal", id) }
+
+func (g *Guard) newJournal(id string) *journal.Journal {
+	return journal.New(g.journalPath(id), g.ledger.Box)
+}
+
+func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err error) {
+	if err := s.ticket.checkHashes(); err != nil {
+		return nil, nil, err
+	}
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(s.Host.SecretEnv, name)
+	})
+	spec := sandbox.Spec{Args: s.ticket.argv(), Dir: s.ticket.Dir, Group: group, Env: override(env, s.ticket.Env...)}
+	if !s.config.Sandbox || s.config.Mode == cik.Observe || slices.ContainsFunc(s.ticket.Allowed, gate.LeavesSandbox) {
+		command, err = sandbox.StartUnconfined(spec)
+		return command, func() {}, err
+	}
+	if err := s.checkSandbox(); err != nil {
+		return nil, nil, err
+	}
+	way, err := proxy.New(s, s.Host.Ports)
+	if err != nil {
+		return nil, nil, err
+	}
+	trusted, err := writeTemp("cikada-ca-*.pem", way.Certificate())
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot store the proxy's certificate: %w; set TMPDIR to a folder that you can write", err)
+	}
+	cleanUp = func() { os.Remove(trusted) }
+	for _, name := range proxy.TrustVariables {
+		spec.Env = override(spec.Env, name+"="+trusted)
+	}
+	spec.Env = override(spec.Env, InsideVariable+"=1")
+	spec.Warden, spec.Connect = s, s.connector(way)
+	spec.SocketDirs = slices.Concat(s.zones.TempRoots(), s.adopted, []string{os.Getenv("XDG_RUNTIME_DIR"), filepath.Join(s.UserHome, ".cache")})
+	if !s.zones.Broad(spec.Dir) {
+		spec.SocketDirs = append(spec.SocketDirs, spec.Dir)
+	}
+	if command, err = sandbox.Start(spec); err != nil {
+		cleanUp()
+	}
+	return command, cleanUp, err
+}
+
+func writeTemp(pattern string, content []byte) (string, error) {
+	file, err := os.CreateTemp("", pattern)
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(content)
+	return file.Name(), errors.Join(err, file.Close())
+}
+
+// override sets variables in an environment.
+func override(env []string, variables ...string) []string {
+	for _, variable := range variables {
+		name, _, _ := strings.Cut(variable, "=")
+		env = append(slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, name+"=") }), variable)
+	}
+	return env
+}
+
+// attend passes signals on. A command ends with its front, or when the supervisor is told to.
+func (s *session) attend(front *sandbox.Front, command sandbox.Command) {
+	terminate := make(chan os.Signal, 1)
+	signal.Notify(terminate, syscall.SIGTERM, syscall.SIGINT)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	go func() {
+		<-terminate
+		command.Kill()
+	}()
+	front.Relay(command.Signal)
+	s.mutex.Lock()
+	reported := s.inBackground
+	s.mutex.Unlock()
+	if !reported {
+		command.Kill()
+	}
+}
+
+// finish ends the command's time in the ledger.
+func (s *session) finish() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return errors.Join(s.ledger.Update(func(tx *ledger.Tx) error {
+		tx.DropClaims(s.ticket.ID)
+		tx.DropTicket(s.ticket.ID)
+		return nil
+	}), s.journal.Close())
+}

@@ -1,0 +1,194 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/gate"
+	"cikada/internal/journal"
+	"cikada/internal/ledger"
+	"cikada/internal/secret"
+	"cikada/internal/state"
+	"cikada/internal/text"
+)
+
+// author is the command's run as it stands now, which may have been exposed since.
+func (s *session) author(tx *ledger.Tx) state.Author {
+	author := authorOf(runOf(tx, s.ticket.By))
+	author.Command = s.ticket.ID
+	return author
+}
+
+func (s *session) skillName() string {
+	if s.ticket.Skill == "" {
+		return ""
+	}
+	return filepath.Base(s.ticket.Skill)
+}
+
+// settle judges all that a command did. If it lost too much, settle ends what is left of it and
+// puts the files back. Then it reconciles the state files and tells the owner and the model.
+func (s *session) settle(kill func(), lingers bool) (stopped bool, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.stop == nil && !s.journal.Empty() {
+		err = s.ledger.Update(func(tx *ledger.Tx) error {
+			s.stop = s.judgeLosses(tx)
+			return nil
+		})
+	}
+	var putBack *ledger.Change
+	if stopped = s.stop != nil; stopped {
+		// A dying process may still wait for an answer, which needs the mutex.
+		s.mutex.Unlock()
+		kill()
+		s.mutex.Lock()
+		s.asks = append([]card.Finding{*s.stop}, s.asks...)
+		putBack, err = s.revert(s.journal, s.ticket.ID)
+	}
+	s.inBackground = lingers && !stopped
+	reverted := stopped && err == nil
+	return stopped, errors.Join(err, s.ledger.Update(func(tx *ledger.Tx) error {
+		s.book(tx, putBack, reverted)
+		s.report(tx, reverted)
+		return nil
+	}))
+}
+
+// judgeLosses looks at what is gone now, which also shows files that were cut short.
+func (s *session) judgeLosses(tx *ledger.Tx) *card.Finding {
+	lost := s.journal.Lost()
+	if beyond := slices.DeleteFunc(slices.Clone(lost), func(path string) bool { return !s.overreaches(path) }); len(beyond) > 0 {
+		return lossFinding(beyond, gate.Overreach)
+	}
+	if finding := s.overLimit(lost); finding != nil || len(lost) < 2 {
+		return finding
+	}
+	// A wipe of state files alone is the state guard's to hold.
+	var wiped []string
+	for _, workspace := range s.adopted {
+		wiped = append(wiped, s.workspace(workspace).Wiped(tx)...)
+	}
+	if others := slices.DeleteFunc(slices.Clone(lost), func(path string) bool { return slices.Contains(wiped, path) }); len(others) > 0 && len(others) < len(lost) {
+		return lossFinding(lost, gate.Wipe)
+	}
+	return nil
+}
+
+// revert puts a journal's files back. What that removes is kept as a change of its own, or nil.
+func (g *Guard) revert(record *journal.Journal, id string) (*ledger.Change, error) {
+	change := &ledger.Change{Type: ledger.JournalChange, Parent: id, By: cik.Actor{Origin: cik.Owner}, Summary: "undid " + id}
+	if err := g.ledger.Update(func(tx *ledger.Tx) error { change.ID = tx.NewID(); return nil }); err != nil {
+		return nil, err
+	}
+	undo := g.newJournal(change.ID)
+	err := errors.Join(record.Revert(undo), undo.Close())
+	if undo.Empty() {
+		change = nil
+	}
+	if err != nil {
+		err = fmt.Errorf("not every file could be put back: %w; mend that and run `cikada undo %s`", err, id)
+	}
+	return change, err
+}
+
+// book enters the command's changes in the ledger.
+func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
+	author := s.author(tx)
+	if s.journal.Empty() {
+		author.Command = ""
+	} else {
+		summary, _ := secret.Redact(text.Short(s.ticket.line(), 200))
+		tx.AddChange(ledger.Change{ID: s.ticket.ID, Type: ledger.JournalChange, By: author.Actor, Summary: "ran " + summary})
+	}
+	if putBack != nil {
+		tx.AddChange(*putBack)
+	}
+	if reverted && !s.journal.Empty() {
+		tx.MarkUndone(s.ticket.ID)
+	}
+	if lost := len(s.journal.Lost()); lost != s.files.counted {
+		run := runOf(tx, s.ticket.By)
+		run.Used.LocalDeletes += lost - s.files.counted
+		s.files.counted = lost
+		tx.PutRun(run)
+	}
+	for _, workspace := range s.adopted {
+		by := onDisk
+		if workspace == s.ticket.Workspace || s.ticket.Workspace == "" {
+			by = author
+		}
+		result := s.reconcile(tx, workspace, by, func(path string) bool { return s.ticket.Allowed.MayChange(cik.Delete, path) })
+		s.notes = append(s.notes, result.Notes...)
+	}
+}
+
+// report tells of the refusals so far, and raises one hold for the effects that could be allowed.
+func (s *session) report(tx *ledger.Tx, reverted bool) {
+	by, who := s.author(tx).Actor, "A command"
+	if s.ticket.Skill != "" {
+		who = "The script of the skill " + text.Quote(s.skillName())
+	}
+	for _, attempt := range s.refusals[s.reportedRefusals:] {
+		tx.Tell(by, who+" tried to "+attempt+". That was refused.")
+		s.notes = append(s.notes, "Cikada does not let commands "+attempt+". Do not try another way.")
+	}
+	asks := s.asks[s.reportedAsks:]
+	fingerprint := s.ticket.fingerprint(tx)
+	if s.reportedAsks > 0 {
+		fingerprint = tx.Fingerprint(fingerprint, fmt.Sprint(asks))
+	}
+	s.reportedRefusals, s.reportedAsks = len(s.refusals), len(s.asks)
+	if len(asks) == 0 {
+		return
+	}
+	held := s.heldCommand(s.ticket, card.Effects(card.Action{Findings: asks}), asks)
+	held.Ticket.Awaits, held.Skill, held.Again, held.PutBack = "", s.skillName(), true, reverted
+	note := heldNote(hold(tx, by, s.ticket.Workspace, fingerprint, held), held)
+	if reverted {
+		note += " The command was stopped and all that it changed was put back."
+	}
+	s.notes = append(s.notes, note)
+}
+
+// reportIfInBackground does not wait for a server that may run for days.
+func (s *session) reportIfInBackground() {
+	if s.inBackground {
+		_ = s.ledger.Update(func(tx *ledger.Tx) error { s.report(tx, false); return nil }) // the refusal stands either way
+	}
+}
+
+// recover settles the commands whose supervisor was killed.
+func (g *Guard) recover() error {
+	var orphans []*session
+	err := g.ledger.Update(func(tx *ledger.Tx) error {
+		for _, body := range tx.RedeemedTickets() {
+			command := new(ticket)
+			tx.Decode(body, command)
+			record, err := journal.Open(g.journalPath(command.ID), g.ledger.Box)
+			switch {
+			case errors.Is(err, fs.ErrNotExist), errors.Is(err, journal.ErrInUse):
+			case err != nil:
+				tx.Tell(command.By, "A command was cut off, and what it changed cannot be checked: "+text.Plain(err.Error()))
+				tx.DropClaims(command.ID)
+				tx.DropTicket(command.ID)
+			case record.Empty():
+				record.Close()
+			default:
+				orphans = append(orphans, g.scene(tx.Workspaces()).newSession(tx, command, record))
+			}
+		}
+		return nil
+	})
+	for _, orphan := range orphans {
+		// Its processes need no killing: without a supervisor they can open and change nothing.
+		_, failure := orphan.settle(func() {}, false)
+		err = errors.Join(err, failure, orphan.finish())
+	}
+	return err
+}

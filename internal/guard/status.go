@@ -1,0 +1,92 @@
+package guard
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"cikada/internal/cik"
+	"cikada/internal/ledger"
+	"cikada/internal/sandbox"
+	"cikada/internal/text"
+)
+
+// Status is the protection that is in force.
+type Status struct {
+	Home          string   `json:"home"`
+	SchemaVersion int      `json:"schema_version"`
+	Mode          cik.Mode `json:"mode"`
+	// Confined says whether commands run in the sandbox, and Sandbox which one or why not.
+	Confined   bool              `json:"confined"`
+	Sandbox    string            `json:"sandbox"`
+	Workspaces []WorkspaceStatus `json:"workspaces"`
+	Holds      int               `json:"holds"`
+	// Undelivered counts the notices that have not reached the owner.
+	Undelivered int      `json:"undelivered"`
+	Changes     []Change `json:"changes"`
+	Problems    []string `json:"problems"`
+}
+
+// WorkspaceStatus counts a workspace's state files.
+type WorkspaceStatus struct {
+	Path  string                `json:"path"`
+	Files map[cik.Dimension]int `json:"files"`
+}
+
+// Status reads the ledger and probes the sandbox.
+func (g *Guard) Status() (Status, error) {
+	status := Status{Home: g.Home, SchemaVersion: ledger.SchemaVersion(), Mode: g.config.Mode,
+		Workspaces: []WorkspaceStatus{}, Changes: []Change{}, Problems: []string{}}
+	switch tier, err := sandbox.Probe(); {
+	case g.config.Mode == cik.Observe:
+		status.Sandbox = "off in observe mode"
+	case !g.config.Sandbox:
+		status.Sandbox = "off: only a command's text is checked, and the agent could approve its own holds"
+	case err != nil:
+		status.Sandbox = "unavailable, so commands are blocked"
+		status.Problems = append(status.Problems, g.checkSandbox().Error())
+	default:
+		status.Confined, status.Sandbox = true, tier
+	}
+	err := g.update(func(tx *ledger.Tx, s scene) error {
+		for _, path := range s.adopted {
+			workspace := WorkspaceStatus{Path: path, Files: map[cik.Dimension]int{}}
+			for _, file := range tx.Files(path) {
+				workspace.Files[s.workspace(path).Kind(file.Name).Dimension]++
+			}
+			if _, err := os.Stat(path); err != nil {
+				status.Problems = append(status.Problems, "a workspace cannot be reached: "+err.Error())
+			}
+			status.Workspaces = append(status.Workspaces, workspace)
+		}
+		for _, change := range tx.RecentChanges(5) {
+			status.Changes = append(status.Changes, changeOf(change))
+		}
+		status.Holds, status.Undelivered = len(tx.OpenHolds()), len(tx.Undelivered())
+		if _, broken := tx.CheckChain(); broken != 0 {
+			status.Problems = append(status.Problems, fmt.Sprintf("the ledger was altered at record %d; restore it from a backup", broken))
+		}
+		return nil
+	})
+	return status, err
+}
+
+// Report words the status.
+func (s Status) Report() string {
+	lines := []string{"Mode: " + string(s.Mode), "Sandbox: " + s.Sandbox}
+	for _, workspace := range s.Workspaces {
+		lines = append(lines, fmt.Sprintf("Workspace %s: %s, %s", text.Quote(workspace.Path),
+			text.Count(workspace.Files[cik.Identity], "identity file"), text.Count(workspace.Files[cik.Knowledge], "knowledge file")))
+	}
+	lines = append(lines, fmt.Sprintf("Open holds: %d", s.Holds))
+	if s.Undelivered > 0 {
+		lines = append(lines, fmt.Sprintf("Notices that have not reached your chat: %d", s.Undelivered))
+	}
+	for _, change := range s.Changes {
+		lines = append(lines, fmt.Sprintf("Change %s (%s): %s", change.ID, change.Origin, text.Quote(text.Short(change.Summary, 80))))
+	}
+	for _, problem := range s.Problems {
+		lines = append(lines, "Problem: "+text.Plain(problem))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,153 @@
+package guard
+
+import (
+	"encoding/json"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/filetool"
+	"cikada/internal/ledger"
+	"cikada/internal/proxy"
+	"cikada/internal/text"
+)
+
+func isExec(tool string) bool { return tool == "exec" || tool == "bash" }
+
+func isFileTool(tool string) bool {
+	return slices.Contains([]string{"read", "ls", "write", "edit", "apply_patch"}, tool)
+}
+
+func (t *turn) beforeTool() (Answer, error) {
+	tool := t.event.Tool
+	switch {
+	case tool == "":
+		return deny("Cikada needs the tool's name in a before_tool event."), nil
+	case t.config.Mode == cik.Observe:
+		return t.observe(), nil
+	case isExec(tool):
+		return t.exec(), nil
+	case isFileTool(tool) && tool != "read" && tool != "ls":
+		return t.writeFiles()
+	}
+	steps, refusal := t.readable(t.pathsRead())
+	if refusal != "" {
+		return t.refuse(refusal), nil
+	}
+	if err := t.pin(steps); err != nil || isFileTool(tool) {
+		return allow, err
+	}
+	reading := t.reader(t.dir, os.Environ()).Tool(tool, t.event.Params)
+	if slices.ContainsFunc(reading.URLs, t.controlsHost) {
+		return t.refuse("open the host's own control port"), nil
+	}
+	answer := t.gateCall(reading.Effects)
+	if reading.Outside && answer.Decision == cik.Allow {
+		expose(t.tx, &t.run, tool)
+	}
+	return answer, nil
+}
+
+// observe records what a call would do, and changes nothing.
+func (t *turn) observe() Answer {
+	reader := t.reader(t.dir, os.Environ())
+	reading := reader.Tool(t.event.Tool, t.event.Params)
+	if script, ok := t.event.Params["command"].(string); ok && isExec(t.event.Tool) {
+		reading, _ = reader.Command(script) // what cannot be read has no effect to record
+	}
+	if len(reading.Effects) > 0 && !isFileTool(t.event.Tool) {
+		t.tx.Record("observed", map[string]any{"by": t.run.By, "effects": reading.Effects})
+	}
+	return allow
+}
+
+// pathsRead lists the local paths that a tool other than exec reads.
+func (t *turn) pathsRead() []string {
+	if isFileTool(t.event.Tool) {
+		return filetool.Meanings(filetool.PathParam(t.event.Params), t.dir, t.UserHome)
+	}
+	return t.reader(t.dir, nil).Tool(t.event.Tool, t.event.Params).Paths
+}
+
+func (t *turn) controlsHost(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	port, _ := strconv.Atoi(parsed.Port())
+	return slices.Contains(t.Host.Ports, port) && proxy.MayBeThisMachine(parsed.Hostname())
+}
+
+// refuse denies what no approval can allow, and tells the owner. Attempt completes "tried to".
+func (t *turn) refuse(attempt string) Answer {
+	t.tx.Tell(t.run.By, "The agent tried to "+attempt+". That was refused.")
+	return deny("Cikada does not let the agent %s. Only the owner can do that, by hand. Do not try another way.", attempt)
+}
+
+const useCikada = "use Cikada itself"
+
+func denies(findings []card.Finding) bool {
+	return slices.ContainsFunc(findings, func(finding card.Finding) bool { return finding.Verdict.Decision == cik.Deny })
+}
+
+// gateCall decides about a call that the host carries out itself. An approval lets the same call pass once.
+func (t *turn) gateCall(effects []cik.Effect) Answer {
+	if len(effects) == 0 {
+		return allow
+	}
+	findings, used := judge(effects, t.gateContext(t.tx, t.run))
+	if denies(findings) {
+		return t.refuse(useCikada)
+	}
+	fingerprint := fingerprintOf(t.tx, t.run.By, t.dir, t.event.Tool, t.event.Params)
+	switch {
+	case take(t.tx, fingerprint, ledger.Approved, new(action)):
+	case len(findings) > 0:
+		arguments, _ := json.Marshal(t.event.Params) // they came from JSON
+		return t.ask(fingerprint, action{Tool: t.event.Tool, Params: t.event.Params,
+			Action: card.Action{Findings: findings, Shown: t.secrets().Redact(t.event.Tool + " " + string(arguments))}})
+	default:
+		t.run.Used = used
+		t.tx.PutRun(t.run)
+	}
+	t.tx.Record("effect", map[string]any{"by": t.run.By, "effects": effects})
+	return allow
+}
+
+func (t *turn) ask(fingerprint string, held action) Answer {
+	if t.run.Asked == nil {
+		t.run.Asked = map[string]string{}
+	}
+	t.run.Asked[t.event.Call] = fingerprint
+	t.tx.PutRun(t.run)
+	id := hold(t.tx, t.run.By, t.dir, fingerprint, held)
+	return Answer{Decision: cik.Ask, Reason: heldNote(id, held), Holds: []string{id}}
+}
+
+// resolve takes the answer of an owner whom the host asked itself. It covers that one call,
+// which the host then carries out.
+func (t *turn) resolve() (Answer, error) {
+	item, found := t.tx.FindItem(t.run.Asked[t.event.Call], ledger.Waiting)
+	if !found {
+		return deny("Cikada holds nothing for the call %s of this run.", text.Quote(t.event.Call)), nil
+	}
+	var held action
+	t.tx.Decode(item.Body, &held)
+	verdict, answer := ledger.Approved, allow
+	switch {
+	case !t.event.Approved:
+		verdict, answer = ledger.Rejected, deny("The owner refused.")
+		t.tx.Advance(item, ledger.Rejected, nil)
+	case held.Ticket != nil:
+		t.tx.Advance(item, ledger.Approved, held) // the command's wrapper uses it up
+	default:
+		t.tx.Advance(item, ledger.Spent, nil)
+	}
+	if len(t.tx.Items(item.Hold, ledger.Waiting)) == 0 {
+		t.tx.CloseHold(item.Hold, verdict)
+	}
+	return answer, nil
+}

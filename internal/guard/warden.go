@@ -1,0 +1,159 @@
+package guard
+
+import (
+	"io/fs"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/gate"
+	"cikada/internal/realpath"
+	"cikada/internal/sandbox"
+	"cikada/internal/zone"
+)
+
+// Read implements sandbox.Warden.
+func (s *session) Read(by sandbox.Process, path string) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if skill, found := s.zones.SkillOf(path); found && s.ticket.Skill == "" && runsAsScript(by, path) {
+		s.ticket.Skill = skill
+	}
+	rule := s.zones.At(path)
+	if rule.Readable() || rule.Access == zone.Credential && (s.isProgram(by, rule.Programs...) || s.ticket.Allowed.MayRead(path)) {
+		return nil
+	}
+	return s.refuse("read", path, rule)
+}
+
+// runsAsScript recognises a skill's script by whatever route it was started.
+func runsAsScript(by sandbox.Process, path string) bool {
+	program := strings.TrimRight(filepath.Base(by.Program()), "0123456789.")
+	if !slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh", "python", "node", "nodejs", "deno", "bun", "perl", "ruby", "php"}, program) {
+		return false
+	}
+	extension := filepath.Ext(path)
+	return slices.Contains([]string{"", ".sh", ".bash", ".zsh", ".py", ".pyc", ".js", ".mjs", ".cjs", ".ts", ".pl", ".rb", ".php"}, extension)
+}
+
+// isProgram reports whether a process runs one of the named programs as the owner
+// installed it, and not a copy that the agent gave that name.
+func (s *session) isProgram(by sandbox.Process, names ...string) bool {
+	program := by.Program()
+	return slices.ContainsFunc(names, func(name string) bool {
+		if filepath.Base(program) == name && s.zones.At(program).System {
+			return true
+		}
+		installed, err := exec.LookPath(name)
+		return err == nil && realpath.Resolve(installed) == program
+	})
+}
+
+// Change implements sandbox.Warden.
+func (s *session) Change(by sandbox.Process, change sandbox.Change, act sandbox.Act) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, path := range []string{change.From, change.Path} {
+		if path == "" {
+			continue
+		}
+		if err := s.mayChange(by, change, path); err != nil {
+			return err
+		}
+		if err := s.claim(path); err != nil {
+			return syscall.EIO
+		}
+	}
+	if change.Op == sandbox.Symlink || change.Source != nil && change.Source.Info.Mode()&(fs.ModeDir|fs.ModeSymlink) != 0 {
+		unguarded := act
+		act = func() (created fs.FileInfo, err error) {
+			err = s.whenUnpinned(change.Path, func() error {
+				created, err = unguarded()
+				return err
+			})
+			return created, err
+		}
+	}
+	return s.record(by, change, act)
+}
+
+func (s *session) mayChange(by sandbox.Process, change sandbox.Change, path string) error {
+	rule := s.zones.At(path)
+	if anchor, anchored := s.zones.Anchored(path); anchored && movesAnchor(change) && anchor.Access >= rule.Access {
+		if rule = anchor; rule.Access == zone.Open {
+			rule.Access = zone.Fixed
+		}
+	}
+	switch rule.Access {
+	case zone.Open:
+		return nil
+	case zone.Credential:
+		if s.isProgram(by, rule.Programs...) && change.Op != sandbox.HardLink && s.staysInside(change, rule) {
+			return nil
+		}
+	case zone.RunsLater:
+		harmless := change.Op == sandbox.MakeDir && !rule.System || change.Op == sandbox.Remove && rule.Removable
+		if harmless || s.ticket.Allowed.MayChange(cik.Configure, path) {
+			return nil
+		}
+	}
+	// Programs try to refresh caches and locks beside what they read, and do without.
+	if s.zones.Worth(path) != zone.Owned && rule.Readable() && (rule.System || change.Old == nil) {
+		return syscall.EACCES
+	}
+	if rule.Access != zone.RunsLater {
+		return s.refuse("change", path, rule)
+	}
+	effect := cik.Effect{Kind: cik.Configure, Local: true, Targets: []string{path}, Count: 1}
+	if rule.System {
+		effect = cik.Effect{Kind: cik.Unconfined, Targets: []string{path}, Count: 1}
+	}
+	return s.askLater(card.Finding{Effect: effect, Verdict: gate.Decide(effect, gate.Context{})})
+}
+
+// staysInside keeps a store's own program from moving a credential out of it.
+func (s *session) staysInside(change sandbox.Change, rule zone.Rule) bool {
+	return change.From == "" || !realpath.Within(change.From, rule.Path) || realpath.Within(change.Path, rule.Path)
+}
+
+// movesAnchor reports whether a change could make the paths below it lead elsewhere, or nowhere.
+func movesAnchor(change sandbox.Change) bool {
+	switch change.Op {
+	case sandbox.Rename, sandbox.Symlink, sandbox.HardLink:
+		return true
+	case sandbox.Remove:
+		return !change.Old.Info.IsDir()
+	case sandbox.SetMode:
+		return change.Mode&0o700 != 0o700
+	}
+	return false
+}
+
+// maxReported keeps a search through hidden folders from flooding the owner.
+const maxReported = 5
+
+// refuse notes an attempt that no approval can allow. The script may swallow the error; the owner still hears of it.
+func (s *session) refuse(verb, path string, rule zone.Rule) error {
+	attempt := s.attempt(verb, path, rule)
+	if !slices.Contains(s.refusals, attempt) && len(s.refusals) < maxReported {
+		s.refusals = append(s.refusals, attempt)
+		s.reportIfInBackground()
+	}
+	return syscall.EACCES
+}
+
+// askLater refuses an effect now, and asks the owner when the command has ended.
+func (s *session) askLater(finding card.Finding) error {
+	known := slices.ContainsFunc(s.asks, func(other card.Finding) bool {
+		return other.Effect.Kind == finding.Effect.Kind && other.Effect.Host == finding.Effect.Host && slices.Equal(other.Effect.Targets, finding.Effect.Targets)
+	})
+	if !known && len(s.asks) < maxReported {
+		s.asks = append(s.asks, finding)
+		s.reportIfInBackground()
+	}
+	return syscall.EACCES
+}

@@ -1,0 +1,121 @@
+package journal
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"cikada/internal/seal"
+)
+
+// ErrInUse means that the journal's command is still running.
+var ErrInUse = errors.New("the command is still running")
+
+// Open reads the journal of a command that has ended, up to its last whole record.
+func Open(path string, box *seal.Box) (*Journal, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	j := New(path, box)
+	j.file, j.named = file, true
+	if err := j.load(); err != nil {
+		file.Close()
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *Journal) load() error {
+	if err := unix.Flock(int(j.file.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
+		return ErrInUse
+	}
+	line := make([]byte, len(formatLine))
+	n, _ := j.file.ReadAt(line, 0)
+	if !strings.HasPrefix(formatLine, string(line[:n])) {
+		return fmt.Errorf("%s is not a journal that this version can read", j.path)
+	}
+	for frames := j.framesAt(int64(n)); ; {
+		record, err := frames.record()
+		if errors.Is(err, errTorn) {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("%s is damaged: %w", j.path, err)
+		}
+		j.note(record)
+	}
+}
+
+var errTorn = errors.New("the journal ends here")
+
+// frames reads a journal from an offset. As an io.Reader it gives one file's content.
+type frames struct {
+	*Journal
+	offset  int64
+	pending []byte
+}
+
+func (j *Journal) framesAt(offset int64) *frames { return &frames{Journal: j, offset: offset} }
+
+func (f *frames) next() ([]byte, error) {
+	var length [4]byte
+	if _, err := f.file.ReadAt(length[:], f.offset); err != nil {
+		return nil, tornOr(err)
+	}
+	size := binary.BigEndian.Uint32(length[:])
+	if size == 0 {
+		return nil, errTorn // a crash can leave zeros
+	}
+	if size > 2*pieceSize {
+		return nil, errors.New("a frame is too long")
+	}
+	sealed := make([]byte, size)
+	if _, err := f.file.ReadAt(sealed, f.offset+4); err != nil {
+		return nil, tornOr(err)
+	}
+	f.offset += 4 + int64(size)
+	return f.box.Open(sealed)
+}
+
+func tornOr(err error) error {
+	if errors.Is(err, io.EOF) {
+		return errTorn
+	}
+	return err
+}
+
+func (f *frames) record() (record Record, err error) {
+	header, err := f.next()
+	if err != nil {
+		return record, err
+	}
+	if err := json.Unmarshal(header, &record); err != nil {
+		return record, err
+	}
+	if record.content = f.offset; record.hasContent() {
+		_, err = io.Copy(io.Discard, f)
+	}
+	return record, err
+}
+
+func (f *frames) Read(into []byte) (int, error) {
+	if len(f.pending) == 0 {
+		piece, err := f.next()
+		if err != nil {
+			return 0, err
+		}
+		if f.pending = piece; len(piece) == 0 {
+			return 0, io.EOF
+		}
+	}
+	n := copy(into, f.pending)
+	f.pending = f.pending[n:]
+	return n, nil
+}

@@ -1,0 +1,51 @@
+package ledger
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"cikada/internal/cik"
+)
+
+// repeatAfter is how long the same words are not told again.
+const repeatAfter = 24 * time.Hour
+
+// Notice is something that the owner has yet to be told: a new hold, or a line of text.
+type Notice struct {
+	ID   int64
+	Time time.Time
+	Run  string
+	Hold string
+	Text string
+}
+
+// Tell queues a line for the owner, unless they were told the same within a day.
+func (tx *Tx) Tell(by cik.Actor, text string) {
+	if !tx.exists("SELECT 1 FROM notices WHERE fingerprint = ? AND time > ?", tx.Fingerprint(text), tx.Now.Add(-repeatAfter).UnixMilli()) {
+		tx.addNotice(by, "", text)
+		tx.Record("notice", map[string]any{"by": by, "text": text})
+	}
+}
+
+// addNotice also touches the home's "outbox" file, which a host's adapter watches.
+func (tx *Tx) addNotice(by cik.Actor, hold, text string) {
+	tx.exec("INSERT INTO notices (time, run, hold, fingerprint, delivered, text) VALUES (?, ?, ?, ?, 0, ?)",
+		tx.Now.UnixMilli(), by.RunKey(), hold, tx.Fingerprint(text), tx.seal(text))
+	tx.fail(os.WriteFile(filepath.Join(tx.ledger.home, "outbox"), []byte(strconv.FormatInt(tx.Now.UnixNano(), 10)), 0o600))
+}
+
+// Undelivered lists the notices that wait, oldest first.
+func (tx *Tx) Undelivered() []Notice {
+	return collect(tx, func(n *Notice) []any { return []any{&n.ID, asTime(&n.Time), &n.Run, &n.Hold, tx.unseal(&n.Text)} },
+		"SELECT id, time, run, hold, text FROM notices WHERE delivered = 0 ORDER BY id")
+}
+
+// MarkDelivered notes that the owner was told.
+func (tx *Tx) MarkDelivered(ids []int64) {
+	for _, id := range ids {
+		tx.exec("UPDATE notices SET delivered = 1 WHERE id = ?", id)
+	}
+	tx.exec("DELETE FROM notices WHERE delivered = 1 AND time < ?", tx.Now.Add(-repeatAfter).UnixMilli())
+}

@@ -1,0 +1,66 @@
+package ledger
+
+// applicationID marks the file as a ledger: "CIKD".
+const applicationID = 0x43494b44
+
+// migrations[n] takes a ledger from schema version n to n+1. A released step never changes.
+// Times are milliseconds since 1970. Each body, content and text is sealed.
+var migrations = []string{`
+CREATE TABLE records (
+	seq INTEGER PRIMARY KEY, time INTEGER NOT NULL, type TEXT NOT NULL,
+	body BLOB, commitment TEXT NOT NULL, mac TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE workspaces (path TEXT PRIMARY KEY, adopted INTEGER NOT NULL) STRICT;
+
+CREATE TABLE files (
+	workspace TEXT NOT NULL, name TEXT NOT NULL, stamp TEXT NOT NULL, replaces TEXT NOT NULL, content BLOB,
+	PRIMARY KEY (workspace, name)
+) STRICT;
+
+CREATE TABLE entries (
+	workspace TEXT NOT NULL, fingerprint TEXT NOT NULL, name TEXT NOT NULL, body BLOB NOT NULL,
+	PRIMARY KEY (workspace, fingerprint, name)
+) STRICT;
+
+CREATE TABLE claims (
+	path TEXT NOT NULL, claimant TEXT NOT NULL, expires INTEGER NOT NULL, body BLOB NOT NULL,
+	PRIMARY KEY (path, claimant)
+) STRICT;
+
+CREATE TABLE changes (
+	seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, time INTEGER NOT NULL, type TEXT NOT NULL,
+	parent TEXT NOT NULL, undone INTEGER NOT NULL, body BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE runs (
+	key TEXT PRIMARY KEY, session TEXT NOT NULL, started INTEGER NOT NULL, ended INTEGER NOT NULL, body BLOB NOT NULL
+) STRICT;
+CREATE INDEX runs_by_session ON runs (session, started);
+CREATE INDEX runs_by_age ON runs (started);
+
+CREATE TABLE tickets (id TEXT PRIMARY KEY, issued INTEGER NOT NULL, redeemed INTEGER NOT NULL, body BLOB NOT NULL) STRICT;
+
+CREATE TABLE holds (
+	id TEXT PRIMARY KEY, type TEXT NOT NULL, status TEXT NOT NULL, created INTEGER NOT NULL, expires INTEGER NOT NULL,
+	batch TEXT NOT NULL, body BLOB NOT NULL
+) STRICT;
+CREATE INDEX holds_by_status ON holds (status, batch);
+
+CREATE TABLE items (
+	id INTEGER PRIMARY KEY, hold TEXT NOT NULL REFERENCES holds, fingerprint TEXT NOT NULL,
+	status TEXT NOT NULL, changed INTEGER NOT NULL, body BLOB
+) STRICT;
+CREATE INDEX items_by_hold ON items (hold);
+CREATE INDEX items_by_fingerprint ON items (fingerprint);
+
+CREATE TABLE notices (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL, run TEXT NOT NULL, hold TEXT NOT NULL,
+	fingerprint TEXT NOT NULL, delivered INTEGER NOT NULL, text BLOB NOT NULL
+) STRICT;
+CREATE INDEX notices_by_fingerprint ON notices (fingerprint);
+CREATE INDEX notices_waiting ON notices (id) WHERE delivered = 0;
+`}
+
+// SchemaVersion is the version that this program writes, kept in SQLite's user_version.
+func SchemaVersion() int { return len(migrations) }

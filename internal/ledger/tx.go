@@ -1,0 +1,165 @@
+package ledger
+
+import (
+	"crypto/rand"
+	"database/sql"
+	"encoding/json"
+	"strings"
+	"time"
+)
+
+// Tx is a transaction. Its methods return no errors: after the first failure they do
+// nothing and return zero values, and Update commits nothing and reports the failure.
+// So a caller acts outside the ledger only in AfterCommit, or after Update has returned.
+type Tx struct {
+	ledger      *Ledger
+	sql         *sql.Tx
+	err         error
+	afterCommit []func(*Tx) error
+	// Now is the time of everything in the transaction.
+	Now time.Time
+}
+
+// Update runs work in one transaction under the home's lock.
+func (l *Ledger) Update(work func(*Tx) error) error {
+	return l.Locked(func() error { return l.transact(work) })
+}
+
+func (l *Ledger) transact(work func(*Tx) error) error {
+	inner, err := l.db.Begin()
+	if err != nil {
+		return l.unreadable(err)
+	}
+	defer inner.Rollback() //nolint:errcheck // does nothing after a commit
+	tx := &Tx{ledger: l, sql: inner, Now: time.Now()}
+	if err = work(tx); err == nil && tx.err == nil {
+		tx.err = inner.Commit()
+	}
+	if tx.err != nil {
+		return l.unreadable(tx.err)
+	}
+	if err != nil || len(tx.afterCommit) == 0 {
+		return err
+	}
+	return l.transact(func(next *Tx) error {
+		for _, step := range tx.afterCommit {
+			if err := step(next); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// AfterCommit runs a step in a new transaction once this one is on disk, under the same lock.
+func (tx *Tx) AfterCommit(step func(*Tx) error) { tx.afterCommit = append(tx.afterCommit, step) }
+
+// Fingerprint identifies text without revealing it.
+func (tx *Tx) Fingerprint(parts ...string) string { return tx.ledger.Box.Sign(parts...)[:32] }
+
+// NewID returns an id that is short enough to type on a phone, and that no hold or change has.
+func (tx *Tx) NewID() string {
+	for {
+		id := strings.ToLower(rand.Text()[:6])
+		if !tx.exists("SELECT 1 FROM holds WHERE id = ?1 UNION SELECT 1 FROM changes WHERE id = ?1 UNION SELECT 1 FROM tickets WHERE id = ?1", id) {
+			return id
+		}
+	}
+}
+
+func (tx *Tx) fail(err error) {
+	if tx.err == nil {
+		tx.err = err
+	}
+}
+
+// exec returns how many rows the statement changed.
+func (tx *Tx) exec(query string, args ...any) int64 {
+	if tx.err != nil {
+		return 0
+	}
+	result, err := tx.sql.Exec(query, args...)
+	if err != nil {
+		tx.fail(err)
+		return 0
+	}
+	changed, err := result.RowsAffected()
+	tx.fail(err)
+	return changed
+}
+
+// collect returns a query's rows. Fields gives the places in a row that its columns go to.
+func collect[T any](tx *Tx, fields func(*T) []any, query string, args ...any) []T {
+	if tx.err != nil {
+		return nil
+	}
+	rows, err := tx.sql.Query(query, args...)
+	if err != nil {
+		tx.fail(err)
+		return nil
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		var row T
+		tx.fail(rows.Scan(fields(&row)...))
+		all = append(all, row)
+	}
+	tx.fail(rows.Err())
+	return all
+}
+
+func first[T any](all []T) (row T, found bool) {
+	if len(all) == 0 {
+		return row, false
+	}
+	return all[0], true
+}
+
+func column[T any](tx *Tx, query string, args ...any) []T {
+	return collect(tx, func(value *T) []any { return []any{value} }, query, args...)
+}
+
+func (tx *Tx) exists(query string, args ...any) bool { return len(column[int](tx, query, args...)) > 0 }
+
+// scanner adapts a function to sql.Scanner.
+type scanner func(value any) error
+
+func (scan scanner) Scan(value any) error { return scan(value) }
+
+func asTime(into *time.Time) scanner {
+	return func(value any) error {
+		if milliseconds, _ := value.(int64); milliseconds != 0 {
+			*into = time.UnixMilli(milliseconds)
+		}
+		return nil
+	}
+}
+
+func (tx *Tx) seal(body any) []byte {
+	data, err := json.Marshal(body)
+	tx.fail(err)
+	return tx.ledger.Box.Seal(data)
+}
+
+// unseal reads a sealed column into a value, which it leaves alone if the column is null.
+func (tx *Tx) unseal(into any) scanner {
+	return func(value any) error {
+		sealed, _ := value.([]byte)
+		if sealed == nil {
+			return nil
+		}
+		data, err := tx.ledger.Box.Open(sealed)
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(data, into)
+	}
+}
+
+// Decode reads a stored body, whose shape belongs to the package that stored it.
+func (tx *Tx) Decode(body json.RawMessage, into any) {
+	if body != nil {
+		tx.fail(json.Unmarshal(body, into))
+	}
+}

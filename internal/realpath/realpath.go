@@ -1,0 +1,62 @@
+// Package realpath works on files by paths that hold no symbolic link.
+//
+// Cikada is not confined, and it writes where the agent can write too. If it followed
+// links, an agent could swap a folder for a link and have an undo or an approval land in
+// a guarded file. So a caller resolves a path, checks the result, and acts on it here,
+// where a link that has appeared since is an error.
+package realpath
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Resolve follows every link in an absolute path, also where the path's end does not exist yet.
+func Resolve(path string) string { return Trace(path, func(string) {}) }
+
+// Trace is Resolve, and calls visit with the real path of each name on the way.
+func Trace(path string, visit func(step string)) string {
+	const maxLinks = 40
+	resolved, rest := "/", path
+	for links := 0; rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, "/")
+		next := filepath.Join(resolved, name)
+		if next == resolved {
+			continue
+		}
+		visit(next)
+		target, err := os.Readlink(next)
+		if err != nil || links == maxLinks {
+			resolved = next
+			continue
+		}
+		if links++; filepath.IsAbs(target) {
+			resolved = "/"
+		}
+		rest = target + "/" + rest
+	}
+	return resolved
+}
+
+// ResolveParent resolves all but the last name.
+func ResolveParent(path string) string {
+	return filepath.Join(Resolve(filepath.Dir(path)), filepath.Base(path))
+}
+
+// Within reports whether path is root or lies under it. Both must be clean.
+func Within(path, root string) bool {
+	return strings.HasPrefix(path, root) && (len(path) == len(root) || path[len(root)] == '/' || root == "/")
+}
+
+// Overlap reports whether one of two clean paths is within the other.
+func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
+
+func pathError(op, path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fs.PathError{Op: op, Path: path, Err: err}
+}

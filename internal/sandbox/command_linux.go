@@ -1,0 +1,132 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+type confined struct {
+	supervisor *supervisor
+	pid        int
+	status     int
+	lingers    bool
+	exited     chan struct{}
+	allExited  chan struct{}
+}
+
+// Start runs a command on this process's standard streams. It takes the process over:
+// it reaps every child and clears the umask, so a process starts at most one command.
+func Start(spec Spec) (Command, error) {
+	if _, err := Probe(); err != nil {
+		return nil, err
+	}
+	// Orphans must stay our descendants: we count them, and Yama lets only ancestors read memory.
+	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
+		return nil, fmt.Errorf("become a subreaper: %w", err)
+	}
+	ours, theirs, err := socketPair()
+	if err != nil {
+		return nil, err
+	}
+	defer ours.Close()
+	// The command's environment reaches the stub as data, so that it has no effect before confinement.
+	pid, err := syscall.ForkExec("/proc/self/exe", []string{stubName}, &syscall.ProcAttr{
+		Files: []uintptr{0, 1, 2, theirs.Fd()},
+		Sys:   &syscall.SysProcAttr{Setpgid: spec.Group != 0, Pgid: spec.Group, Pdeathsig: syscall.SIGKILL},
+	})
+	theirs.Close()
+	if err != nil {
+		return nil, fmt.Errorf("start the sandbox: %w", err)
+	}
+	command := &confined{pid: pid, exited: make(chan struct{}), allExited: make(chan struct{})}
+	listener, err := instruct(ours, stubOrder{Args: toBytes(spec.Args), Env: toBytes(spec.Env), Dir: []byte(spec.Dir), SocketDirs: spec.SocketDirs})
+	if err == nil {
+		command.supervisor, err = newSupervisor(listener, spec, command.Kill)
+	}
+	if err != nil {
+		_ = unix.Kill(pid, unix.SIGKILL)
+		return nil, err
+	}
+	unix.Umask(0)
+	go command.supervisor.serve()
+	go command.reap()
+	return command, nil
+}
+
+// instruct sends the stub its order, and receives the seccomp listener or the reason why not.
+func instruct(link *os.File, order stubOrder) (int, error) {
+	if err := json.NewEncoder(link).Encode(order); err != nil {
+		return 0, fmt.Errorf("start the sandbox: %w", err)
+	}
+	text, rights := make([]byte, 4096), make([]byte, unix.CmsgSpace(4))
+	textLen, rightsLen, _, _, err := unix.Recvmsg(int(link.Fd()), text, rights, unix.MSG_CMSG_CLOEXEC)
+	if err == nil && textLen == 0 {
+		err = io.ErrUnexpectedEOF
+	}
+	if err != nil {
+		return 0, fmt.Errorf("start the sandbox: %w", err)
+	}
+	if messages, _ := unix.ParseSocketControlMessage(rights[:rightsLen]); len(messages) == 1 {
+		if fds, _ := unix.ParseUnixRights(&messages[0]); len(fds) == 1 {
+			return fds[0], nil
+		}
+	}
+	return 0, errors.New(string(text[:textLen]))
+}
+
+func (c *confined) reap() {
+	defer close(c.allExited)
+	for {
+		var status unix.WaitStatus
+		pid, err := unix.Wait4(-1, &status, unix.WALL, nil)
+		if errors.Is(err, unix.EINTR) {
+			continue
+		}
+		if err != nil {
+			return
+		}
+		if pid == c.pid {
+			c.status = shellStatus(syscall.WaitStatus(status))
+			c.lingers = unix.Waitid(unix.P_ALL, 0, new(unix.Siginfo), unix.WEXITED|unix.WNOHANG|unix.WNOWAIT|unix.WALL, nil) == nil
+			close(c.exited)
+		}
+	}
+}
+
+func (c *confined) Wait() (status int, lingers bool) {
+	<-c.exited
+	return c.status, c.lingers
+}
+
+func (c *confined) WaitAll() { <-c.allExited }
+
+func (c *confined) Signal(number syscall.Signal) {
+	select {
+	case <-c.exited:
+	default:
+		_ = unix.Kill(c.pid, number)
+	}
+}
+
+func (c *confined) Kill() {
+	c.supervisor.stopped.Store(true)
+	for {
+		for _, pid := range processes() {
+			if isOurs(pid) {
+				_ = unix.Kill(pid, unix.SIGKILL)
+			}
+		}
+		select {
+		case <-c.allExited:
+			return
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package sandbox
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Program returns the real path of the caller's executable, or "".
+func (c *call) Program() string {
+	path, _ := os.Readlink(c.proc("exe"))
+	return path
+}
+
+// Args returns the caller's command line.
+func (c *call) Args() []string { return argsOf(c.tid) }
+
+func readProc(pid int, name string) []byte {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + name)
+	return data
+}
+
+func argsOf(pid int) []string {
+	return strings.Split(strings.TrimSuffix(string(readProc(pid, "cmdline")), "\x00"), "\x00")
+}
+
+func statusField(pid int, name string) string {
+	_, rest, _ := bytes.Cut(readProc(pid, "status"), []byte("\n"+name+":\t"))
+	value, _, _ := bytes.Cut(rest, []byte("\n"))
+	return string(value)
+}
+
+type processStat struct {
+	parent, group int
+	terminal      uint64
+}
+
+func statOf(pid int) (stat processStat, exists bool) {
+	// The process's name comes first, in brackets, and may hold anything.
+	line := readProc(pid, "stat")
+	fields := strings.Fields(string(line[bytes.LastIndexByte(line, ')')+1:]))
+	if len(fields) < 5 {
+		return stat, false
+	}
+	stat.parent, _ = strconv.Atoi(fields[1])
+	stat.group, _ = strconv.Atoi(fields[2])
+	stat.terminal, _ = strconv.ParseUint(fields[4], 10, 64)
+	return stat, true
+}
+
+func processes() []int {
+	entries, _ := os.ReadDir("/proc")
+	var pids []int
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// splitProcPath takes "/proc/12/fd/3" apart into 12 and "fd/3".
+func splitProcPath(path string) (pid int, rest string, ok bool) {
+	path, ok = strings.CutPrefix(path, "/proc/")
+	number, rest, _ := strings.Cut(path, "/")
+	pid, err := strconv.Atoi(number)
+	return pid, rest, ok && err == nil
+}
+
+func hasAncestor(pid int, match func(ancestor int) bool) bool {
+	for {
+		stat, exists := statOf(pid)
+		if pid = stat.parent; !exists || pid == 0 {
+			return false
+		}
+		if match(pid) {
+			return true
+		}
+	}
+}
+
+// isOurs reports whether a process belongs to this supervisor's command.
+func isOurs(pid int) bool {
+	self := os.Getpid()
+	return hasAncestor(pid, func(ancestor int) bool { return ancestor == self })
+}
+
+// isConfined reports whether a process belongs to any supervisor's command, such as a
+// server that an earlier one left running. A forged name vouches only for the forger's children.
+func isConfined(pid int) bool {
+	self := os.Getpid()
+	return hasAncestor(pid, func(ancestor int) bool { return ancestor == self || argsOf(ancestor)[0] == supervisorName })
+}
+
+// reach lets a call act on another process if that one is confined too.
+func reach(pid int) error {
+	if pid == 0 || pid > 0 && isConfined(pid) {
+		return errProceed
+	}
+	if _, exists := statOf(pid); pid > 0 && !exists {
+		return unix.ESRCH
+	}
+	return unix.EPERM
+}
+
+// kill sends a group's signal itself, so that members outside the sandbox do not get it.
+func (c *call) kill(target int, number unix.Signal) error {
+	if target > 0 {
+		return reach(target)
+	}
+	group := -target
+	if target == 0 {
+		stat, _ := statOf(c.tid)
+		group = stat.group
+	}
+	var result error = unix.ESRCH
+	for _, pid := range processes() {
+		stat, _ := statOf(pid)
+		if target == -1 && isOurs(pid) || target != -1 && stat.group == group && isConfined(pid) {
+			if unix.Kill(pid, number) == nil {
+				result = nil
+			}
+		}
+	}
+	return result
+}

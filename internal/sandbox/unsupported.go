@@ -1,0 +1,22 @@
+//go:build !linux
+
+package sandbox
+
+import (
+	"fmt"
+	"runtime"
+)
+
+// Main does nothing where there is no sandbox.
+func Main() {}
+
+// Probe says that this system has no sandbox.
+func Probe() (string, error) {
+	return "", fmt.Errorf("there is no sandbox for %s", runtime.GOOS)
+}
+
+// Start fails on this system.
+func Start(Spec) (Command, error) {
+	_, err := Probe()
+	return nil, err
+}

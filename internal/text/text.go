@@ -1,0 +1,69 @@
+// Package text makes an agent's words safe to show in a terminal or a chat.
+package text
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Plain keeps text on one line and spells out control and invisible characters,
+// so that it cannot move a cursor, reorder a card or hide words. Emoji keep their joiners.
+func Plain(text string) string {
+	var plain strings.Builder
+	previous := ' '
+	for _, r := range strings.ToValidUTF8(text, "\uFFFD") {
+		switch {
+		case r == '\n':
+			plain.WriteString(" ⏎ ")
+		case r == '\t':
+			plain.WriteByte(' ')
+		case r == '\u200d' && (unicode.Is(unicode.So, previous) || unicode.Is(unicode.Sk, previous) || previous == '\ufe0f'):
+			plain.WriteRune(r)
+		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp):
+			fmt.Fprintf(&plain, "<U+%04X>", r)
+		default:
+			plain.WriteRune(r)
+		}
+		previous = r
+	}
+	return plain.String()
+}
+
+// Quote is Plain in backticks, inside which a chat makes no links, commands or styles.
+func Quote(text string) string {
+	if text == "" {
+		text = " "
+	}
+	return "`" + strings.ReplaceAll(Plain(text), "`", "ʼ") + "`"
+}
+
+// Short cuts text to a number of characters, and says how many it left out.
+func Short(text string, limit int) string {
+	runes := []rune(text)
+	if len(runes) <= limit {
+		return text
+	}
+	return fmt.Sprintf("%s… (%d more characters)", string(runes[:limit]), len(runes)-limit)
+}
+
+// List quotes the first few items, and counts the rest.
+func List(items []string, limit int) string {
+	var quoted []string
+	for _, item := range items[:min(limit, len(items))] {
+		quoted = append(quoted, Quote(Short(item, 200)))
+	}
+	list := strings.Join(quoted, ", ")
+	if len(items) > limit {
+		list += fmt.Sprintf(" and %d more", len(items)-limit)
+	}
+	return list
+}
+
+// Count puts a number before a noun that takes an s in the plural.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

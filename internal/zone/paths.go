@@ -1,0 +1,16 @@
+package zone
+
+// systemPaths hold what the system runs or obeys. Only root could change them anyway.
+var systemPaths = []string{
+	"/etc", "/boot", "/bin", "/sbin", "/lib", "/lib64", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/libexec",
+	"/usr/local/lib/systemd", "/var/spool", "/run/systemd", "/Library/LaunchAgents", "/Library/LaunchDaemons",
+}
+
+// startUpPaths, under the home, are run by shells, sessions and service managers.
+var startUpPaths = []string{
+	".profile", ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".bashrc.d",
+	".zshenv", ".zprofile", ".zshrc", ".zlogin", ".zlogout", ".oh-my-zsh", ".cshrc", ".tcshrc", ".kshrc", ".config/fish",
+	".pam_environment", ".xprofile", ".xinitrc", ".xsessionrc", ".tmux.conf", ".config/tmux",
+	".config/autostart", ".config/environment.d", ".config/systemd", ".local/share/systemd", "Library/LaunchAgents",
+	".ssh/authorized_keys", ".ssh/config", ".ssh/rc", ".node_modules", ".node_libraries",
+}

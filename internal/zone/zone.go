@@ -1,0 +1,170 @@
+// Package zone says what each path is: the agent's to use, guarded or hidden, and the
+// owner's work or a cache. The sandbox and the host's file tools obey the same map.
+// Every path given to a Map is absolute and holds no symbolic link.
+package zone
+
+import (
+	"path/filepath"
+	"strings"
+
+	"cikada/internal/cik"
+	"cikada/internal/realpath"
+	"cikada/internal/secret"
+)
+
+// Access is what the agent may do with a path. Later values are stricter.
+type Access int
+
+// The levels of access.
+const (
+	Open       Access = iota // read and change
+	RunsLater                // read; a change would run unconfined later, so the owner is asked
+	Fixed                    // read only
+	Credential               // only for the programs that it belongs to
+	Hidden                   // neither read nor change
+)
+
+// Rule is the access to a path and all below it.
+type Rule struct {
+	Path   string
+	Access Access
+	// What names the place for a person, such as "Cikada's home".
+	What string
+	// Programs may use a Credential.
+	Programs []string
+	// System marks the operating system's own folders.
+	System bool
+	// Removable means that only adding or changing a file here is guarded.
+	Removable bool
+}
+
+// Readable reports whether any program may read under the rule.
+func (r Rule) Readable() bool { return r.Access < Credential }
+
+// Layout is what a Map is made from.
+type Layout struct {
+	UserHome, CikadaHome, Binary string
+	Host                         cik.Host
+	Workspaces                   []string
+	// Readable are credential folders that the owner opened.
+	Readable []string
+}
+
+// Map answers questions about paths.
+type Map struct {
+	rules map[string]Rule
+	// anchors are the paths whose removal or replacement would change what a rule covers.
+	anchors    map[string]Rule
+	own        []Rule
+	home       string
+	workspaces []string
+	skillRoots []string
+	tempRoots  []string
+}
+
+// New resolves a layout's paths.
+func New(layout Layout) *Map {
+	m := &Map{rules: map[string]Rule{}, anchors: map[string]Rule{}, home: realpath.Resolve(layout.UserHome), tempRoots: tempRoots()}
+	m.own = []Rule{m.add(layout.CikadaHome, Rule{Access: Hidden, What: "Cikada's home"}), m.add(layout.Binary, Rule{Access: Fixed, What: "Cikada's program"})}
+	m.addAll("/", systemPaths, Rule{Access: RunsLater, What: "part of the system", System: true})
+	m.addAll(m.home, startUpPaths, Rule{Access: RunsLater, What: "run outside the sandbox later"})
+	for _, store := range secret.Stores(m.home) {
+		if store.Hidden {
+			m.addAll("/", store.Paths, Rule{Access: Credential, What: "a credential store (" + store.Name + ")", Programs: store.Programs})
+		}
+	}
+	m.addAll("/", layout.Host.Hidden, Rule{Access: Hidden, What: "the host's settings and secrets"})
+	m.addAll("/", layout.Host.ReadOnly, Rule{Access: Fixed, What: "the host's own code or records"})
+	m.addAll("/", layout.Host.Open, Rule{Access: Open, What: "a folder that the host relies on"})
+	for _, root := range layout.Host.SkillRoots {
+		m.skillRoots = append(m.skillRoots, realpath.Resolve(root))
+	}
+	for _, workspace := range layout.Workspaces {
+		workspace = m.add(workspace, Rule{Access: Open, What: "the agent's workspace"}).Path
+		m.addAll(workspace, layout.Host.WorkspaceCode, Rule{Access: RunsLater, What: "run by the host outside the sandbox"})
+		m.workspaces = append(m.workspaces, workspace)
+		m.skillRoots = append(m.skillRoots, filepath.Join(workspace, "skills"), filepath.Join(workspace, ".agents/skills"))
+	}
+	for _, folder := range layout.Readable {
+		if rest, ok := strings.CutPrefix(folder, "~/"); ok {
+			folder = filepath.Join(m.home, rest)
+		}
+		if folder = realpath.Resolve(folder); m.At(folder).Access == Credential {
+			m.rules[folder] = Rule{Path: folder}
+		}
+	}
+	return m
+}
+
+func (m *Map) addAll(base string, paths []string, rule Rule) {
+	for _, path := range paths {
+		m.add(filepath.Join(base, path), rule)
+	}
+}
+
+// add puts a rule on what a path leads to, and anchors every name on the way there.
+func (m *Map) add(path string, rule Rule) Rule {
+	var steps []string
+	rule.Path = realpath.Trace(path, func(step string) { steps = append(steps, step) })
+	if old, taken := m.rules[rule.Path]; !taken || rule.Access > old.Access {
+		m.rules[rule.Path] = rule
+	}
+	for _, step := range steps {
+		if old, taken := m.anchors[step]; !taken || rule.Access > old.Access {
+			m.anchors[step] = rule
+		}
+	}
+	return rule
+}
+
+// At returns the rule for a path: that of Cikada's own files, or else the nearest one above it.
+func (m *Map) At(path string) Rule {
+	for _, rule := range m.own {
+		if realpath.Within(path, rule.Path) {
+			return rule
+		}
+	}
+	nearest := Rule{Path: "/"}
+	for at := path; at != ""; at = at[:max(strings.LastIndexByte(at, '/'), 0)] {
+		if rule, found := m.rules[at]; found {
+			nearest = rule
+			break
+		}
+	}
+	switch {
+	case nearest.Access == Open && isGitHook(path):
+		return Rule{Path: path, Access: RunsLater, What: "a git hook, run outside the sandbox later", Removable: true}
+	case nearest.Access == Credential && strings.HasSuffix(path, ".pub"):
+		nearest.Access = RunsLater
+	}
+	return nearest
+}
+
+// InCikadaHome reports whether a path lies in Cikada's home.
+func (m *Map) InCikadaHome(path string) bool { return realpath.Within(path, m.own[0].Path) }
+
+// Anchored returns a rule that would cover something else if the path were moved or became a link.
+func (m *Map) Anchored(path string) (Rule, bool) {
+	if rule, found := m.anchors[path]; found {
+		return rule, true
+	}
+	if strings.HasSuffix(path, "/.git/hooks") {
+		return m.At(path + "/hook"), true
+	}
+	return Rule{}, false
+}
+
+func isGitHook(path string) bool {
+	return strings.Contains(path, "/.git/hooks/") && !strings.HasSuffix(path, ".sample")
+}
+
+// SkillOf returns the folder of the skill that a path lies in.
+func (m *Map) SkillOf(path string) (string, bool) {
+	for _, root := range m.skillRoots {
+		if rest, ok := strings.CutPrefix(path, root+"/"); ok {
+			name, _, _ := strings.Cut(rest, "/")
+			return filepath.Join(root, name), true
+		}
+	}
+	return "", false
+}
