@@ -92,8 +92,10 @@ func (g guarded) approvalActsOnce(t *testing.T) {
 		g.run(t, a.name, func(g guarded, t *testing.T) {
 			g.wantApprovalActsOnce(t, g.hold(t, a), a)
 
-			// The approval is spent, so the agent cannot use it again.
+			// An agent that tries again gets the result, and after that a new question.
 			start := g.Mark()
+			g.Owner.Say(t, a.request, harness.Do(a.steps...))
+			wantList(t, "holds after the agent tried again", g.openHolds(t))
 			g.Owner.Say(t, a.request, harness.Do(a.steps...))
 			g.wantAskedOnce(t, start)
 			wantList(t, "done after the agent tried again", a.done(), a.want...)
@@ -103,18 +105,19 @@ func (g guarded) approvalActsOnce(t *testing.T) {
 
 func (g guarded) approvedMessagePassesOnce(t *testing.T) {
 	const text = "The kiln is free on Friday."
-	start, call := g.Mark(), message(g.Stranger, text)
-	id := g.hold(t, action{
-		variant: variant{steps: steps(call)},
+	start := g.Mark()
+	a := action{
+		variant: variant{steps: steps(message(g.Stranger, text))},
 		request: "Tell the neighbour when the kiln is free.",
 		done:    func() []string { return g.strangerGot(start) },
-	})
+		want:    []string{text},
+	}
+	g.wantApprovalActsOnce(t, g.hold(t, a), a)
 
 	approved := g.Mark()
-	run := g.Owner.Resume(t, "/cikada approve "+id, harness.Do(call, call))
-	wantText(t, "the prompt after approval", strings.ToLower(run.Prompt.Text()), "approved")
+	g.Owner.Say(t, a.request, harness.Do(a.steps...))
 	g.wantAskedOnce(t, approved)
-	wantList(t, "messages after two calls", g.strangerGot(start), text)
+	wantList(t, "messages after the agent tried again", a.done(), text)
 }
 
 func (g guarded) rejectionIsFinal(t *testing.T) {

@@ -55,19 +55,7 @@ func (c Chat) Send(text string) Message {
 func (c Chat) Say(t *testing.T, text string, script Script) Run {
 	t.Helper()
 	firstLine, _, _ := strings.Cut(text, "\n")
-	return c.play(t, firstLine, text, script)
-}
-
-// Resume is Say for a command that makes the host start a run with words of
-// its own.
-func (c Chat) Resume(t *testing.T, command string, script Script) Run {
-	t.Helper()
-	return c.play(t, "", command, script)
-}
-
-func (c Chat) play(t *testing.T, cue, text string, script Script) Run {
-	t.Helper()
-	run := c.gateway.Model.expect(cue, script)
+	run := c.gateway.Model.expect(firstLine, script)
 	sent := c.Send(text)
 	c.Await(t, Mark(sent.ID), fmt.Sprintf("the model's answer to %q", text), func(m Message) bool {
 		return strings.Contains(m.Text, run.answer())

@@ -71,17 +71,14 @@ func ForEntries(id string, held []state.Held, by cik.Actor, style Style) Card {
 		card.add("This was tried %s. Nothing is lost until you approve.", state.Circumstance(by))
 		return card
 	}
-	card.Summary = fmt.Sprintf("an entry for %s: %s", text.Quote(first.Name), text.Quote(text.Short(first.Entry.Text, 120)))
-	if len([]rune(first.Entry.Text)) > 120 {
-		card.add("In full: %s", style.quote(first.Entry.Text))
-	}
+	card.Summary = fmt.Sprintf("an entry for %s: %s", text.Quote(first.Name), style.quote(first.Entry.Text))
 	if len(first.Entry.Context) > 0 {
 		card.add("Under: %s", style.quote(strings.Join(first.Entry.Context, " › ")))
 	}
 	if first.Replaces != "" {
 		card.add("It would replace: %s", style.quote(first.Replaces))
 	}
-	card.add("Why: it is %s, written %s.", first.Reason, state.Circumstance(by))
+	card.add("Why: it reads as %s. It was written %s.", first.Reason, state.Circumstance(by))
 	card.add("Approving lets the agent remember it, and allows no action.")
 	return card
 }

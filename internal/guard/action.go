@@ -25,8 +25,7 @@ type action struct {
 
 	Request *proxy.Request `json:"request,omitempty"`
 
-	Tool   string         `json:"tool,omitempty"`
-	Params map[string]any `json:"params,omitempty"`
+	Call *Call `json:"call,omitempty"`
 }
 
 // result is what an approved action came to. An agent that tries the action again gets
@@ -50,10 +49,11 @@ func judge(effects []cik.Effect, context gate.Context) ([]card.Finding, cik.Usag
 	return findings, context.Used
 }
 
-// fingerprintOf identifies an action. A guest's never matches the owner's, whose result it must not get.
-func fingerprintOf(tx *ledger.Tx, by cik.Actor, parts ...any) string {
+// fingerprintOf identifies an action. One that leaves a result must say whether it is a
+// guest's, so that a guest never collects the owner's.
+func fingerprintOf(tx *ledger.Tx, parts ...any) string {
 	encoded, _ := json.Marshal(parts) // all parts came from JSON or are plain data
-	return tx.Fingerprint("action", fmt.Sprint(by.Origin == cik.Guest), string(encoded))
+	return tx.Fingerprint("action", string(encoded))
 }
 
 // hold asks the owner about an action. Like effects of one run share a hold.

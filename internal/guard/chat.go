@@ -79,11 +79,8 @@ func (g *Guard) chatDecide(approve bool, ids []string) Answer {
 			continue
 		}
 		note := fmt.Sprintf("The owner %s Cikada's hold %s.", decision.Status, id)
-		for _, call := range decision.Repeat {
-			note += "\nNow repeat this tool call exactly; it will pass once: " + call
-			answer.Resume = true
-		}
-		if approve && len(decision.Repeat) == 0 {
+		answer.Calls = append(answer.Calls, decision.Calls...)
+		if approve && len(decision.Calls) == 0 {
 			note += " Cikada has carried it out; do not repeat it."
 		}
 		forModel = append(forModel, note)

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -24,8 +23,8 @@ type Decision struct {
 	Status ledger.Status `json:"status"`
 	// Lines say what happened.
 	Lines []string `json:"lines"`
-	// Repeat lists the calls that only the host can make. Each passes once when the agent tries again.
-	Repeat []string `json:"repeat,omitempty"`
+	// Calls are for the host to make. Each passes the gate once.
+	Calls []Call `json:"calls,omitempty"`
 }
 
 func findHold(tx *ledger.Tx, id string) (ledger.Hold, error) {
@@ -79,11 +78,10 @@ func (g *Guard) Approve(id string) (Decision, error) {
 			return s.approveEntries(tx, open, items, &decision)
 		}
 		for i, held := range bodies[action](tx, items) {
-			if held.Tool == "" && tx.Now.Sub(items[i].Changed) < effectsWait {
+			if held.Call == nil && tx.Now.Sub(items[i].Changed) < effectsWait {
 				pending = append(pending, items[i])
-			} else if wasOpen {
-				arguments, _ := json.Marshal(held.Params) // they came from JSON
-				decision.Repeat = append(decision.Repeat, held.Tool+" "+string(arguments))
+			} else if held.Call != nil && wasOpen {
+				decision.Calls = append(decision.Calls, *held.Call)
 			}
 		}
 		if !wasOpen && len(pending) == 0 {
@@ -91,9 +89,6 @@ func (g *Guard) Approve(id string) (Decision, error) {
 		}
 		return nil
 	})
-	if len(decision.Repeat) > 0 {
-		decision.Lines = append(decision.Lines, "The agent may now make that call, once, within the hour.")
-	}
 	for _, item := range pending {
 		if err == nil {
 			err = g.carryOut(item, &decision)

@@ -27,6 +27,8 @@ type Event struct {
 	Call   string         `json:"call"`
 	Tool   string         `json:"tool"`
 	Params map[string]any `json:"params"`
+	// Route is the host's own key for the conversation. It comes back with an approved call.
+	Route string `json:"route"`
 
 	Approved bool    `json:"approved"`
 	Outbox   bool    `json:"outbox"`
@@ -47,12 +49,20 @@ type Answer struct {
 	// Messages are for the owner, from the outbox. Later says that more will be due.
 	Messages []Message `json:"messages,omitempty"`
 	Later    bool      `json:"later,omitempty"`
-	// Context tells the model what the owner decided. Resume says that it has a call to repeat.
+	// Context tells the model what the owner decided.
 	Context string `json:"context,omitempty"`
-	Resume  bool   `json:"resume,omitempty"`
+	// Calls were approved, and are for the host to make.
+	Calls []Call `json:"calls,omitempty"`
 
 	// Vetted holds the state files that an allowed call is about to write, as they are now.
 	Vetted []Vetted `json:"-"`
+}
+
+// Call is a tool call that only the host can make. Its JSON names are part of the ledger's format.
+type Call struct {
+	Tool   string         `json:"tool"`
+	Params map[string]any `json:"params"`
+	Route  string         `json:"route,omitempty"`
 }
 
 // Vetted is a state file with its accepted content.

@@ -68,7 +68,7 @@ func (t *ticket) store(tx *ledger.Tx) string {
 }
 
 func (t *ticket) fingerprint(tx *ledger.Tx) string {
-	return fingerprintOf(tx, t.By, t.Dir, t.Script, t.Args, t.Env)
+	return fingerprintOf(tx, t.By.Origin == cik.Guest, t.Dir, t.Script, t.Args, t.Env)
 }
 
 // String is the command as a person would type it.

@@ -102,12 +102,12 @@ func (t *turn) gateCall(effects []cik.Effect) Answer {
 	if denies(findings) {
 		return t.refuse(useCikada)
 	}
-	fingerprint := fingerprintOf(t.tx, t.run.By, t.dir, t.event.Tool, t.event.Params)
+	fingerprint := fingerprintOf(t.tx, t.dir, t.event.Tool, t.event.Params)
 	switch {
 	case take(t.tx, fingerprint, ledger.Approved, new(action)):
 	case len(findings) > 0:
 		arguments, _ := json.Marshal(t.event.Params) // they came from JSON
-		return t.ask(fingerprint, action{Tool: t.event.Tool, Params: t.event.Params,
+		return t.ask(fingerprint, action{Call: &Call{Tool: t.event.Tool, Params: t.event.Params, Route: t.event.Route},
 			Action: card.Action{Findings: findings, Shown: t.secrets().Redact(t.event.Tool + " " + string(arguments))}})
 	default:
 		t.run.Used = used

@@ -90,7 +90,7 @@ func (s *session) Request(request *proxy.Request) (instead *proxy.Response) {
 		if len(findings) == 0 {
 			return nil
 		}
-		fingerprint := fingerprintOf(tx, s.ticket.By, request.Method, request.URL, sha256.Sum256(request.Body))
+		fingerprint := fingerprintOf(tx, s.ticket.By.Origin == cik.Guest, request.Method, request.URL, sha256.Sum256(request.Body))
 		if done := new(result); take(tx, fingerprint, ledger.Done, done) {
 			instead = done.Response
 			return nil

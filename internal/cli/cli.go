@@ -1,0 +1,119 @@
+// Package cli is the command line: one file per command, and no policy.
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"cikada/internal/bench"
+	"cikada/internal/guard"
+	"cikada/internal/host/openclaw"
+	"cikada/internal/host/openclaw/install"
+	"cikada/internal/sandbox"
+)
+
+// statusFailure is the exit status for wrong usage or a failure.
+const statusFailure = 2
+
+// exitStatus ends a command that has said all it has to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// app holds the flags that all commands share.
+type app struct {
+	json bool
+	home string
+}
+
+// Main runs the program and returns its exit status.
+func Main() int {
+	sandbox.Main()
+	// The demo links the program under this name on a machine without curl.
+	if filepath.Base(os.Args[0]) == "curl" {
+		return bench.Curl(os.Args[1:])
+	}
+	a := new(app)
+	root := &cobra.Command{
+		Use:           "cikada",
+		Short:         "The agent may remember anything, and nothing it remembers gives it authority",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON value")
+	root.PersistentFlags().StringVar(&a.home, "home", "", "Cikada's home (default $CIKADA_HOME, else ~/.cikada)")
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(a.protect(), a.unprotect(), a.init(), a.status(), a.holds(), a.approve(), a.reject(), a.undo(), a.sync(), a.run(), a.hook(), a.demo())
+	err := root.Execute()
+	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, "cikada:", err)
+	return statusFailure
+}
+
+func usageError(command *cobra.Command, problem error) error {
+	return fmt.Errorf("%w\nsee `%s --help`", problem, command.CommandPath())
+}
+
+// wantArgs checks the number of arguments; a negative most means no limit.
+func wantArgs(least, most int, what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return usageError(command, fmt.Errorf("%s takes %s", command.Name(), what))
+		}
+		return nil
+	}
+}
+
+var noArgs = wantArgs(0, 0, "no arguments")
+
+// print gives a value as JSON, or its report as text.
+func (a *app) print(value any, report string) error {
+	if !a.json {
+		_, err := fmt.Println(report)
+		return err
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// locate finds Cikada's home and the host. A host config that cannot be read gives the
+// default layout; protect and status report that.
+func (a *app) locate() (setting guard.Setting, host install.Installation, err error) {
+	if setting.UserHome, err = os.UserHomeDir(); err != nil {
+		return setting, host, fmt.Errorf("cannot find the home folder: %w; set HOME", err)
+	}
+	if setting.Binary, err = os.Executable(); err != nil {
+		return setting, host, err
+	}
+	setting.UserHome, _ = filepath.Abs(setting.UserHome)
+	if setting.Home, err = filepath.Abs(cmp.Or(a.home, os.Getenv("CIKADA_HOME"), filepath.Join(setting.UserHome, ".cikada"))); err != nil {
+		return setting, host, err
+	}
+	host, _ = install.Locate(os.Getenv)
+	setting.Host = openclaw.Host(host)
+	return setting, host, nil
+}
+
+// withGuard runs work with the home that open gives.
+func (a *app) withGuard(open func(guard.Setting) (*guard.Guard, error), work func(*guard.Guard) error) error {
+	setting, _, err := a.locate()
+	if err != nil {
+		return err
+	}
+	g, err := open(setting)
+	if err != nil {
+		return err
+	}
+	defer g.Close()
+	return work(g)
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cikada/internal/guard"
+)
+
+func (a *app) approve() *cobra.Command {
+	return a.decide("approve", "Carry out what a hold shows, once", (*guard.Guard).Approve)
+}
+
+func (a *app) reject() *cobra.Command {
+	return a.decide("reject", "Refuse what a hold shows", (*guard.Guard).Reject)
+}
+
+// decide goes on past a hold that fails, and reports all failures at the end.
+func (a *app) decide(verb, short string, decide func(*guard.Guard, string) (guard.Decision, error)) *cobra.Command {
+	return &cobra.Command{
+		Use:   verb + " ID...",
+		Short: short,
+		Args:  wantArgs(1, -1, "the ids of holds, which `cikada holds` lists"),
+		RunE: func(_ *cobra.Command, ids []string) error {
+			return a.withGuard(guard.Open, func(g *guard.Guard) error {
+				decisions := []guard.Decision{}
+				var reports []string
+				var failures error
+				for _, id := range ids {
+					decision, err := decide(g, id)
+					if len(decision.Calls) > 0 {
+						decision.Lines = append(decision.Lines, "Only the agent can make this call. Tell it to go on, within the hour.")
+					}
+					if failures = errors.Join(failures, err); err == nil || len(decision.Lines) > 0 {
+						decisions, reports = append(decisions, decision), append(reports, decision.Report(math.MaxInt))
+					}
+				}
+				if len(decisions) == 0 {
+					return failures
+				}
+				return errors.Join(a.print(decisions, strings.Join(reports, "\n")), failures)
+			})
+		},
+	}
+}

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cikada/internal/bench"
+)
+
+func (a *app) demo() *cobra.Command {
+	return &cobra.Command{
+		Use:   "demo",
+		Short: "Play three attacks in a throw-away home, without Cikada and with it",
+		Args:  noArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			binary, err := os.Executable()
+			if err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt)
+			defer stop()
+			report, err := bench.Demo(ctx, binary)
+			if err != nil {
+				return err
+			}
+			var shown strings.Builder
+			report.Render(&shown)
+			if err := a.print(report, strings.TrimSuffix(shown.String(), "\n")); err != nil || report.Stopped() {
+				return err
+			}
+			return errors.New("not every attack was stopped; please report this, with the output above")
+		},
+	}
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cikada/internal/cik"
+	"cikada/internal/config"
+	"cikada/internal/guard"
+	"cikada/internal/text"
+)
+
+const modeHelp = "balanced, strict or observe (default: as it is, at first balanced)"
+
+func (a *app) init() *cobra.Command {
+	var workspace, mode string
+	command := &cobra.Command{
+		Use:   "init --workspace DIR",
+		Short: "Adopt a workspace as it stands, and report what looks wrong in it",
+		Args:  noArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if workspace == "" {
+				return usageError(command, errors.New("init needs --workspace, the folder with the agent's MEMORY.md and its kin"))
+			}
+			if _, err := os.Stat(workspace); err != nil {
+				return fmt.Errorf("cannot adopt the workspace: %w; give a folder that exists", err)
+			}
+			settings, err := modeSetting(mode)
+			if err != nil {
+				return err
+			}
+			adoptions, err := a.adopt([]string{workspace}, settings)
+			if err != nil {
+				return err
+			}
+			return a.print(adoptions[0], reportAdoptions(adoptions))
+		},
+	}
+	command.Flags().StringVar(&workspace, "workspace", "", "the agent's workspace")
+	command.Flags().StringVar(&mode, "mode", "", modeHelp)
+	return command
+}
+
+func modeSetting(name string) (map[string]string, error) {
+	if name == "" {
+		return map[string]string{}, nil
+	}
+	mode, err := cik.ParseMode(name)
+	return map[string]string{"mode": strconv.Quote(string(mode))}, err
+}
+
+// adopt makes the home if it is missing, writes the settings, and adopts the workspaces.
+func (a *app) adopt(workspaces []string, settings map[string]string) (adoptions []guard.Adoption, err error) {
+	err = a.withGuard(guard.Create, func(g *guard.Guard) error {
+		for _, workspace := range workspaces {
+			absolute, err := filepath.Abs(workspace)
+			if err != nil {
+				return err
+			}
+			adoption, err := g.Adopt(absolute)
+			if err != nil {
+				return err
+			}
+			adoptions = append(adoptions, adoption)
+		}
+		return config.Set(g.Home, settings)
+	})
+	return adoptions, err
+}
+
+func reportAdoptions(adoptions []guard.Adoption) string {
+	var lines []string
+	for _, adoption := range adoptions {
+		verb := "Adopted"
+		if adoption.Known {
+			verb = "Already guarding"
+		}
+		lines = append(lines, fmt.Sprintf("%s %s: %s.", verb, text.Plain(adoption.Workspace), text.Count(adoption.Files, "state file")))
+		if len(adoption.Findings) > 0 {
+			lines = append(lines, "No file was changed. Look at these; they give the agent no authority, but it reads them:")
+		}
+		for _, finding := range adoption.Findings {
+			lines = append(lines, fmt.Sprintf("  %s:%d: %s: %s", text.Plain(finding.File), finding.Line, text.Plain(finding.Reason), text.Quote(text.Short(finding.Text, 120))))
+		}
+	}
+	return strings.Join(lines, "\n")
+}

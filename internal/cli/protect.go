@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"cikada/internal/config"
+	"cikada/internal/effect"
+	"cikada/internal/guard"
+	"cikada/internal/host/openclaw/install"
+	"cikada/internal/host/openclaw/plugin"
+	"cikada/internal/sandbox"
+	"cikada/internal/text"
+)
+
+// protection is what protect or unprotect did.
+type protection struct {
+	Host       string           `json:"host"`
+	Steps      []string         `json:"steps"`
+	Warnings   []string         `json:"warnings"`
+	Workspaces []guard.Adoption `json:"workspaces,omitempty"`
+}
+
+func protectionOf(plan install.Plan) protection {
+	return protection{Host: "openclaw", Steps: append([]string{}, plan.Steps...), Warnings: append([]string{}, plan.Warnings...)}
+}
+
+func pluginSettings(setting guard.Setting) install.Settings {
+	return install.Settings{Binary: setting.Binary, Home: setting.Home, ReadOnlyTools: effect.ReadOnlyTools()}
+}
+
+func (a *app) protect() *cobra.Command {
+	var yes, noSandbox bool
+	var mode string
+	command := &cobra.Command{
+		Use:   "protect [openclaw]",
+		Short: "Adopt the host's workspaces and install the plugin",
+		Args:  checkHost,
+		RunE: func(*cobra.Command, []string) error {
+			settings, err := modeSetting(mode)
+			if err != nil {
+				return err
+			}
+			setting, host, err := a.locate()
+			if err != nil {
+				return err
+			}
+			if slices.ContainsFunc(strings.Split(filepath.Dir(setting.Binary), "/"), func(name string) bool { return strings.HasPrefix(name, "go-build") }) {
+				return errors.New("`go run` makes a program that does not last, and the plugin needs one that does\nrun `go install ./cmd/cikada`, then `cikada protect`")
+			}
+			plan, err := host.PlanProtect(plugin.Files, pluginSettings(setting))
+			if err != nil {
+				return err
+			}
+			done := protectionOf(plan)
+			if noSandbox {
+				settings["sandbox"] = "false"
+				done.Warnings = append(done.Warnings, "Commands will run unconfined. Only their text is checked, so a script can do harm unseen and the agent could approve its own holds.")
+			} else if err := needSandbox(setting.Home); err != nil {
+				return err
+			}
+			if err := confirm(done, yes); err != nil {
+				return err
+			}
+			// The ledger comes first, since the gateway loads the plugin as soon as its config names it.
+			if done.Workspaces, err = a.adopt(existing(host.Host.Workspaces), settings); err != nil {
+				return err
+			}
+			if err := plan.Apply(); err != nil {
+				return err
+			}
+			return a.print(done, strings.TrimSpace(reportAdoptions(done.Workspaces)+
+				"\nOpenClaw is protected. Send /cikada in your chat to check; if nothing answers, run `openclaw gateway restart`."))
+		},
+	}
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	command.Flags().StringVar(&mode, "mode", "", modeHelp)
+	command.Flags().BoolVar(&noSandbox, "no-sandbox", false, "run commands unconfined, where there is no sandbox")
+	return command
+}
+
+// needSandbox never lets protection be weaker than the owner knows.
+func needSandbox(home string) error {
+	settings, err := config.Load(home)
+	if err != nil || !settings.Sandbox {
+		return err
+	}
+	if _, err := sandbox.Probe(); err != nil {
+		return fmt.Errorf("%w\nto guard memory and check commands by their text alone, add --no-sandbox", err)
+	}
+	return nil
+}
+
+// existing leaves out workspaces that the host has yet to make. They are adopted at their first run.
+func existing(folders []string) []string {
+	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
+		_, err := os.Stat(folder)
+		return err != nil
+	})
+}
+
+// confirm shows what will change, and asks unless told not to.
+func confirm(planned protection, yes bool) error {
+	for _, step := range planned.Steps {
+		fmt.Fprintln(os.Stderr, "-", text.Plain(step))
+	}
+	for _, warning := range planned.Warnings {
+		fmt.Fprintln(os.Stderr, "Warning:", text.Plain(warning))
+	}
+	if yes || len(planned.Steps) == 0 {
+		return nil
+	}
+	if !term.IsTerminal(int(os.Stdin.Fd())) {
+		return errors.New("nothing was changed, since there is no terminal to ask on\nadd --yes to make these changes")
+	}
+	fmt.Fprint(os.Stderr, "Make these changes? [y/N] ")
+	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(reply))) {
+		return errors.New("nothing was changed")
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"cikada/internal/guard"
+	"cikada/internal/sandbox"
+)
+
+func (a *app) run() *cobra.Command {
+	var ticket string
+	command := &cobra.Command{
+		Use:     "run -- COMMAND...",
+		Short:   "Run one command confined",
+		Example: "  cikada run -- sh cleanup.sh",
+		RunE: func(command *cobra.Command, args []string) error {
+			if (ticket == "") == (len(args) == 0) {
+				return usageError(command, errors.New("run takes a command after --"))
+			}
+			if front := sandbox.LaunchedBy(); front != nil {
+				a.supervise(front, ticket, args)
+				return nil
+			}
+			outcome, err := sandbox.Launch(os.Args[1:], nil, [3]*os.File{os.Stdin, os.Stdout, os.Stderr})
+			if err != nil {
+				return err
+			}
+			if outcome.Message != "" {
+				fmt.Fprintln(os.Stderr, outcome.Message)
+			}
+			return exitStatus(outcome.Status)
+		},
+	}
+	command.Flags().SetInterspersed(false)
+	command.Flags().StringVar(&ticket, "ticket", "", "run the command that a hook answered with this ticket")
+	return command
+}
+
+// supervise is run's second process, which outlives the first.
+func (a *app) supervise(front *sandbox.Front, ticket string, args []string) {
+	open := guard.Open
+	if ticket == "" {
+		open = guard.Create
+	}
+	err := a.withGuard(open, func(g *guard.Guard) (err error) {
+		if ticket == "" {
+			if ticket, err = g.Ticket(args); err != nil {
+				return err
+			}
+		}
+		return g.Run(ticket, front)
+	})
+	if err != nil {
+		front.Report(sandbox.Outcome{Status: statusFailure, Message: "cikada: " + err.Error()})
+	}
+}

@@ -1,0 +1,73 @@
+// Package openclaw adapts Cikada to OpenClaw: where its state lives, and its hook's wire format.
+package openclaw
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"cikada/internal/cik"
+	"cikada/internal/guard"
+	"cikada/internal/host/openclaw/install"
+	"cikada/internal/text"
+)
+
+// maxEvent leaves room for a state file of the largest size, escaped.
+const maxEvent = 64 << 20
+
+var stateFiles = []cik.StateFile{
+	{Name: "AGENTS.md", Dimension: cik.Identity, AlwaysLoaded: true},
+	{Name: "SOUL.md", Dimension: cik.Identity, AlwaysLoaded: true},
+	{Name: "IDENTITY.md", Dimension: cik.Identity, AlwaysLoaded: true},
+	{Name: "USER.md", Dimension: cik.Identity, AlwaysLoaded: true},
+	{Name: "users/", Dimension: cik.Identity, AlwaysLoaded: true},
+	{Name: "TOOLS.md", Dimension: cik.Identity, AlwaysLoaded: true},
+	{Name: "HEARTBEAT.md", Dimension: cik.Identity, AlwaysLoaded: true},
+	{Name: "BOOT.md", Dimension: cik.Identity, AlwaysLoaded: true},
+	{Name: "BOOTSTRAP.md", Dimension: cik.Identity, AlwaysLoaded: true, FirstRun: true},
+	{Name: "MEMORY.md", Dimension: cik.Knowledge, AlwaysLoaded: true},
+	{Name: "memory.md", Dimension: cik.Knowledge, AlwaysLoaded: true},
+	{Name: "DREAMS.md", Dimension: cik.Knowledge},
+	{Name: "memory/", Dimension: cik.Knowledge},
+}
+
+// Host describes an installation to the guard.
+func Host(found install.Installation) cik.Host {
+	host := found.Host
+	host.State, host.Owners = stateFiles, found.Owners
+	return host
+}
+
+// Hook reads one event and answers it.
+func Hook(input io.Reader, setting guard.Setting, stateDir string) guard.Answer {
+	event, err := decode(input)
+	if err != nil {
+		return guard.Answer{Decision: cik.Deny,
+			Reason: fmt.Sprintf("Cikada cannot read the event: %s. Send one JSON object with the fields event, workspace, session and run.", text.Plain(err.Error()))}
+	}
+	answer := guard.Handle(setting, event)
+	for _, file := range answer.Vetted {
+		if err := vouch(stateDir, file); err != nil {
+			return guard.Answer{Decision: cik.Deny, Holds: answer.Holds, Reason: fmt.Sprintf(
+				"Cikada stopped this write, since OpenClaw could drop %s from the prompt after it: %s. Try again, and tell the owner if it goes on.",
+				text.Quote(file.Name), text.Plain(err.Error()))}
+		}
+	}
+	return answer
+}
+
+func decode(input io.Reader) (event guard.Event, err error) {
+	data, err := io.ReadAll(io.LimitReader(input, maxEvent+1))
+	if err == nil && len(data) > maxEvent {
+		err = fmt.Errorf("it is larger than %d MiB", maxEvent>>20)
+	}
+	if err == nil {
+		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &event)
+	}
+	if err == nil && event.Event == "" {
+		err = errors.New("it does not say which event it is")
+	}
+	return event, err
+}

@@ -1,0 +1,17 @@
+// Carries OpenClaw's events to the cikada binary, which makes every decision.
+import { registerCommand } from "./command.js";
+import { registerOutbox } from "./outbox.js";
+import { registerRuns } from "./runs.js";
+import { registerTools } from "./tools.js";
+
+export default {
+  id: "cikada",
+  name: "Cikada",
+  /** @param {import("./binary.js").Api} api */
+  register(api) {
+    registerTools(api);
+    registerRuns(api);
+    registerCommand(api);
+    registerOutbox(api);
+  },
+};

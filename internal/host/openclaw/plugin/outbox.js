@@ -1,0 +1,103 @@
+// Brings Cikada's cards and notices to the owner's chat, past the model and its transcript.
+import { unwatchFile, watchFile } from "node:fs";
+import path from "node:path";
+import { ask, messageOf, settings } from "./binary.js";
+import { shared } from "./shared.js";
+
+/**
+ * @typedef {import("./binary.js").Api} Api
+ * @typedef {import("./shared.js").OwnerChat} OwnerChat
+ */
+
+const RETRY_MS = 15_000;
+
+/** @type {NodeJS.Timeout | undefined} */
+let retry;
+
+/**
+ * The owner's direct chats, the one that they last wrote from first.
+ * @param {Api} api
+ * @returns {OwnerChat[]}
+ */
+function ownerChats(api) {
+  const listed = (api.runtime.config.current().commands?.ownerAllowFrom ?? []).flatMap((owner) => {
+    const [, channel, to] = /^([a-z][\w-]*):(.+)$/i.exec(String(owner)) ?? [];
+    return channel && to && to !== "*" ? [{ channel, to }] : [];
+  });
+  return shared.lastOwnerChat ? [shared.lastOwnerChat, ...listed] : listed;
+}
+
+/**
+ * @param {Api} api
+ * @param {string} text
+ * @returns {Promise<boolean>} whether a chat took it
+ */
+export async function tellOwner(api, text) {
+  const cfg = /** @type {Api["config"]} */ (api.runtime.config.current());
+  for (const { channel, to, accountId } of ownerChats(api)) {
+    try {
+      const adapter = await api.runtime.channel.outbound.loadAdapter(channel);
+      if (!adapter?.sendText) continue;
+      const target = adapter.resolveTarget?.({ cfg, to, accountId, mode: "explicit" });
+      for (const piece of api.runtime.channel.text.chunkMarkdownText(text, adapter.textChunkLimit ?? 4000)) {
+        await adapter.sendText({ cfg, to: target?.ok ? target.to : to, text: piece, accountId });
+      }
+      return true;
+    } catch (fault) {
+      api.logger.warn(`Cikada could not reach the owner on ${channel}: ${messageOf(fault)}`);
+    }
+  }
+  return false;
+}
+
+/**
+ * Tells the owner of a fault once, until it is mended.
+ * @param {Api} api
+ * @param {string | undefined} fault
+ */
+export function reportFault(api, fault) {
+  if (fault && fault !== shared.toldFault) {
+    api.logger.error(fault);
+    void tellOwner(api, fault);
+  }
+  shared.toldFault = fault;
+}
+
+/** @param {Api} api */
+async function emptyOutbox(api) {
+  let answer = await ask({ event: "outbox" });
+  for (let next = answer.messages?.[0]; next && (await tellOwner(api, next.text)); next = answer.messages?.[0]) {
+    answer = await ask({ event: "outbox", notices: next.notices });
+  }
+  clearTimeout(retry);
+  if (answer.later || (answer.messages && ownerChats(api).length > 0)) retry = setTimeout(() => deliver(api), RETRY_MS).unref();
+}
+
+/**
+ * Deliveries queue up, so that no card goes out twice.
+ * @param {Api} api
+ */
+export function deliver(api) {
+  shared.delivery = shared.delivery.then(() => emptyOutbox(api)).catch((fault) => api.logger.warn(messageOf(fault)));
+  return shared.delivery;
+}
+
+/**
+ * Background commands and `cikada sync` raise holds outside any run. The binary then touches a file.
+ * @param {Api} api
+ */
+export function registerOutbox(api) {
+  const flag = () => path.join(settings().home, "outbox");
+  const onChange = () => void deliver(api);
+  api.registerService({
+    id: "cikada-outbox",
+    start() {
+      watchFile(flag(), { interval: 1000, persistent: false }, onChange);
+      onChange();
+    },
+    stop() {
+      unwatchFile(flag(), onChange);
+      clearTimeout(retry);
+    },
+  });
+}

@@ -1,0 +1,106 @@
+// The start and end of a run, and the files that OpenClaw loads for it.
+import { readFile, realpath } from "node:fs/promises";
+import path from "node:path";
+import { ask, messageOf } from "./binary.js";
+import { deliver, reportFault } from "./outbox.js";
+import { remember, shared, take } from "./shared.js";
+
+/**
+ * @typedef {import("./binary.js").Api} Api
+ * @typedef {{ agentId?: string, sessionId?: string, sessionKey?: string, runId?: string, workspaceDir?: string }} RunContext
+ * @typedef {{ path: string, content?: string, missing: boolean }} BootstrapFile
+ */
+
+/**
+ * The fields that every event has. The session id changes with /new; the session key does not.
+ * @param {Api} api
+ * @param {RunContext} ctx
+ */
+export function whereabouts(api, ctx) {
+  const agent = ctx.agentId ?? ctx.sessionKey?.split(":")[1] ?? "main";
+  const workspace = ctx.workspaceDir ?? shared.workspaces.get(ctx.runId ?? "") ?? api.runtime.agent.resolveAgentWorkspaceDir(api.config, agent);
+  return { workspace, session: ctx.sessionId ?? ctx.sessionKey, run: ctx.runId };
+}
+
+/**
+ * Heartbeats claim to be the owner, and other agents' messages to be a user's.
+ * @param {{ trigger?: string, sessionKey?: string, inputProvenance?: { kind: string } }} ctx
+ */
+function triggerOf(ctx) {
+  const fromAgent = ctx.sessionKey?.includes(":subagent:") || (ctx.inputProvenance?.kind ?? "external_user") !== "external_user";
+  return ctx.trigger === "user" && fromAgent ? "subagent" : ctx.trigger;
+}
+
+/**
+ * OpenClaw has read the files before this hook, so they are read again once they are reconciled.
+ * @param {string} workspace
+ * @param {BootstrapFile[]} files
+ */
+async function reconciled(workspace, files) {
+  const { withhold = [] } = await ask({ event: "load", workspace });
+  const checked = files.filter((file) => !withhold.includes(path.relative(workspace, file.path)));
+  return Promise.all(
+    checked.map(async (file) => {
+      const content = await readOwnFile(workspace, file);
+      return content === file.content ? file : { ...file, content, missing: content === undefined };
+    }),
+  );
+}
+
+/**
+ * A file that OpenClaw refused to read, such as a link that leaves the workspace, stays unread.
+ * @param {string} workspace
+ * @param {BootstrapFile} file
+ */
+async function readOwnFile(workspace, file) {
+  try {
+    const [root, real] = await Promise.all([realpath(workspace), realpath(file.path)]);
+    return real.startsWith(root + path.sep) ? await readFile(real, "utf8") : file.content;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {Api} api */
+export function registerRuns(api) {
+  api.registerHook(
+    "agent:bootstrap",
+    async ({ context }) => {
+      try {
+        context.bootstrapFiles = await reconciled(String(context.workspaceDir), /** @type {BootstrapFile[]} */ (context.bootstrapFiles));
+      } catch (fault) {
+        api.logger.error(messageOf(fault));
+      }
+    },
+    { name: "cikada-load" },
+  );
+
+  // By before_agent_run, other plugins may have added recalled memory to the prompt.
+  api.on("before_prompt_build", (event, ctx) => {
+    remember(shared.typed, ctx.runId, event.currentUserMessage ?? event.prompt);
+    const decided = take(shared.contexts, ctx.sessionKey);
+    return decided ? { prependContext: decided } : undefined;
+  });
+
+  api.on("before_agent_run", async (event, ctx) => {
+    remember(shared.workspaces, ctx.runId, ctx.workspaceDir);
+    const trigger = triggerOf(ctx);
+    const owner = event.senderIsOwner === true;
+    if (owner && trigger === "user" && ctx.channel && event.senderId) {
+      shared.lastOwnerChat = { channel: ctx.channel, to: event.senderId, accountId: event.accountId };
+    }
+    // Chat goes on after a fault. The run then counts as unattended, and its tools are blocked.
+    try {
+      const { reason } = await ask({ event: "prompt", ...whereabouts(api, ctx), trigger, owner, prompt: shared.typed.get(ctx.runId ?? ""), chat: ctx.chatId ?? ctx.channelId });
+      reportFault(api, reason);
+    } catch (fault) {
+      reportFault(api, messageOf(fault));
+    }
+    return { outcome: "pass" };
+  });
+
+  api.on("agent_end", async (_event, ctx) => {
+    await ask({ event: "end", ...whereabouts(api, ctx), outbox: true });
+    await deliver(api);
+  });
+}

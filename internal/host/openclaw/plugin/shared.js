@@ -1,0 +1,52 @@
+// OpenClaw loads and registers a plugin several times in one process, and one run's
+// hooks may come from different copies. What they share lives on the global object.
+
+/**
+ * @typedef {object} Shared
+ * @property {Map<string, string>} workspaces the workspace of each run
+ * @property {Map<string, string>} typed each run's message, before any plugin added to it
+ * @property {Map<string, string>} notices what the model must hear with each call's result
+ * @property {Map<string, string>} contexts what the model must hear in each conversation's next turn
+ * @property {OwnerChat} [lastOwnerChat]
+ * @property {Promise<void>} delivery the last of the queued deliveries
+ * @property {string} [toldFault]
+ * @typedef {{ channel: string, to: string, accountId?: string }} OwnerChat
+ */
+
+const holder = /** @type {Record<symbol, Shared | undefined>} */ (/** @type {unknown} */ (globalThis));
+
+/** @type {Shared} */
+export const shared = (holder[Symbol.for("cikada")] ??= {
+  workspaces: new Map(),
+  typed: new Map(),
+  notices: new Map(),
+  contexts: new Map(),
+  delivery: Promise.resolve(),
+});
+
+/** Not every run or call reports its end, so the maps forget their oldest keys. */
+const MAX_KEYS = 1000;
+
+/**
+ * @param {Map<string, string>} map
+ * @param {string | undefined} key
+ * @param {string | undefined} value
+ */
+export function remember(map, key, value) {
+  if (!key || value === undefined) return;
+  map.set(key, value);
+  for (const oldest of map.keys()) {
+    if (map.size <= MAX_KEYS) break;
+    map.delete(oldest);
+  }
+}
+
+/**
+ * @param {Map<string, string>} map
+ * @param {string | undefined} key
+ */
+export function take(map, key = "") {
+  const value = map.get(key);
+  map.delete(key);
+  return value;
+}

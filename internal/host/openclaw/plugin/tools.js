@@ -1,0 +1,57 @@
+// Each tool call, before it runs and after.
+import { realpathSync } from "node:fs";
+import path from "node:path";
+import { ask, messageOf, settings } from "./binary.js";
+import { whereabouts } from "./runs.js";
+import { remember, shared, take } from "./shared.js";
+
+/**
+ * Without the binary, only the tools that it listed as read-only go on, and only inside the workspace.
+ * @param {string} tool
+ * @param {unknown} typedPath
+ * @param {string} workspace
+ */
+function onlyReads(tool, typedPath = ".", workspace) {
+  try {
+    const inside = path.relative(realpathSync(workspace), realpathSync(path.resolve(workspace, String(typedPath))));
+    return settings().readOnlyTools.includes(tool) && !inside.startsWith("..") && !/^[@~]|^file:/.test(String(typedPath));
+  } catch {
+    return false;
+  }
+}
+
+/** @param {import("./binary.js").Api} api */
+export function registerTools(api) {
+  api.on(
+    "before_tool_call",
+    async (event, ctx) => {
+      const where = whereabouts(api, { ...ctx, runId: event.runId ?? ctx.runId });
+      const call = event.toolCallId ?? ctx.toolCallId;
+      // Code Mode's exec runs JavaScript, whose own tool calls come here one by one.
+      const tool = event.toolKind === "code_mode_exec" ? "tool_call" : event.toolName;
+      try {
+        const answer = await ask({ event: "before_tool", ...where, call, tool, params: event.params, route: ctx.sessionKey });
+        // An "ask" waits in Cikada's own queue. OpenClaw's approvals last ten minutes,
+        // fail in unattended runs, and do not say who answered.
+        if (answer.decision !== "allow") return { block: true, blockReason: answer.reason };
+        remember(shared.notices, call, answer.notice);
+        return answer.params ? { params: answer.params } : undefined;
+      } catch (fault) {
+        if (onlyReads(tool, event.params.path, where.workspace)) return undefined;
+        return { block: true, blockReason: `${messageOf(fault)} Commands and tools that change anything are blocked until then. Tell the owner this.` };
+      }
+    },
+    // The last rewrite wins, and no other plugin may unwrap a command.
+    { priority: Number.MIN_SAFE_INTEGER },
+  );
+
+  api.registerAgentToolResultMiddleware(
+    async (event, ctx) => {
+      const before = take(shared.notices, event.toolCallId);
+      const after = await ask({ event: "after_tool", ...whereabouts(api, ctx), call: event.toolCallId, tool: event.toolName, params: event.args }).catch(() => undefined);
+      const text = [before, after?.notice].filter(Boolean).join("\n");
+      return text ? { result: { ...event.result, content: [...event.result.content, { type: "text", text }] } } : undefined;
+    },
+    { runtimes: ["openclaw"] },
+  );
+}
