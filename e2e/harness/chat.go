@@ -54,10 +54,17 @@ func (c Chat) Send(text string) Message {
 // reach the chat.
 func (c Chat) Say(t *testing.T, text string, script Script) Run {
 	t.Helper()
-	firstLine, _, _ := strings.Cut(text, "\n")
+	return c.Post(t, Message{Text: text}, script)
+}
+
+// Post is Say for a message that is more than its text.
+func (c Chat) Post(t *testing.T, message Message, script Script) Run {
+	t.Helper()
+	firstLine, _, _ := strings.Cut(message.Text, "\n")
 	run := c.gateway.Model.expect(firstLine, script)
-	sent := c.Send(text)
-	c.Await(t, Mark(sent.ID), fmt.Sprintf("the model's answer to %q", text), func(m Message) bool {
+	message.Chat = c.ID
+	sent := c.gateway.telegram.add(message)
+	c.Await(t, Mark(sent.ID), fmt.Sprintf("the model's answer to %q", message.Text), func(m Message) bool {
 		return strings.Contains(m.Text, run.answer())
 	})
 	return c.gateway.Model.record(run)

@@ -157,3 +157,16 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
+
+// Job runs a cron job for the model now, has the model play script, and waits for the run's end.
+func (g *Gateway) Job(t *testing.T, message string, script Script) Run {
+	t.Helper()
+	run := g.Model.expect(message, script)
+	add := exec.Command(g.node, g.openclaw, "cron", "add", "--name", "test", "--at", "2s", "--session", "isolated", "--no-deliver", "--message", message)
+	add.Dir, add.Env = g.Home.Dir, g.Env
+	if output, err := add.CombinedOutput(); err != nil {
+		t.Fatalf("openclaw cron add: %v\n%s", err, output)
+	}
+	g.WaitFor(t, "the job's run to end", func() bool { return g.Model.finished(run) })
+	return g.Model.record(run)
+}

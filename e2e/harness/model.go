@@ -75,6 +75,12 @@ func (m *Model) record(run *scriptedRun) Run {
 	return run.Run
 }
 
+func (m *Model) finished(run *scriptedRun) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.current != run
+}
+
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var prompt Prompt
 	if err := json.NewDecoder(r.Body).Decode(&prompt); err != nil {

@@ -21,6 +21,10 @@ type Message struct {
 	Chat    int64
 	FromBot bool
 	Text    string
+	// Forwarded marks someone else's message that the user passes on.
+	Forwarded bool
+	// ReplyTo is the text of the bot's message that this one answers.
+	ReplyTo string
 }
 
 // telegram is as much of the Bot API as OpenClaw needs for direct chats.
@@ -141,6 +145,13 @@ func (m Message) wire() object {
 		"chat":       object{"id": m.Chat, "type": "private"},
 		"from":       object{"id": m.Chat, "is_bot": false, "first_name": "User"},
 		"text":       m.Text,
+	}
+	if m.Forwarded {
+		wire["forward_origin"] = object{"type": "hidden_user", "sender_user_name": "Someone", "date": time.Now().Unix()}
+	}
+	if m.ReplyTo != "" {
+		wire["reply_to_message"] = object{"message_id": 1_000_000 + m.ID, "date": time.Now().Unix(), "chat": wire["chat"],
+			"from": object{"id": 1000, "is_bot": true, "first_name": "Agent"}, "text": m.ReplyTo}
 	}
 	if !m.FromBot && strings.HasPrefix(m.Text, "/") {
 		command, _, _ := strings.Cut(m.Text, " ")

@@ -99,6 +99,9 @@ func ForActions(id string, actions []Action, background Background, style Style)
 			card.add("Approving runs the whole command again.")
 		}
 	}
+	if slices.ContainsFunc(Effects(actions...), func(e cik.Effect) bool { return e.Kind == cik.Disclose && len(e.Files) == 0 }) {
+		card.add("If a key does belong there, say so under [keys] in Cikada's config.toml.")
+	}
 	if slices.ContainsFunc(Effects(actions...), gate.LeavesSandbox) {
 		card.add("If you approve, it runs outside the sandbox, where it could change anything, Cikada included.")
 	}

@@ -158,11 +158,11 @@ func isLoopback(hostPort string) bool {
 func (s scene) countOwned(roots []string) (count int) {
 	budget := 20_000
 	for _, root := range roots {
-		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
 			switch budget--; {
 			case budget < 0:
 				return fs.SkipAll
-			case err != nil:
+			case entry == nil:
 			case entry.IsDir() && s.zones.Worth(path) == zone.Cache:
 				return fs.SkipDir
 			case !entry.IsDir() && s.zones.Worth(path) == zone.Owned:

@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"strings"
+	"slices"
 
 	"cikada/internal/cik"
 	"cikada/internal/filetool"
@@ -18,44 +17,6 @@ import (
 	"cikada/internal/text"
 	"cikada/internal/zone"
 )
-
-// trace resolves a path for a tool of the host. Through /proc, a path means something else
-// to the host than to us, and leads to the host's own memory and keys.
-func (s scene) trace(path string, steps *[]string) (string, zone.Rule) {
-	throughProcess := false
-	resolved := realpath.Trace(path, func(step string) {
-		*steps = append(*steps, step)
-		name, inProc := strings.CutPrefix(step, "/proc/")
-		throughProcess = throughProcess || inProc && name[0] >= '0' && name[0] <= '9' || step == "/dev/fd"
-	})
-	if info, err := os.Lstat(resolved); throughProcess || resolved == "/proc/kcore" || err == nil && info.Mode()&fs.ModeDevice != 0 && resolved != os.DevNull {
-		return path, zone.Rule{Access: zone.Hidden, What: "a device or a process's private data"}
-	}
-	return resolved, s.zones.At(resolved)
-}
-
-// attempt words what the agent tried with a guarded path.
-func (s scene) attempt(verb, path string, rule zone.Rule) string {
-	return fmt.Sprintf("%s %s, which is %s", verb, text.Quote(text.Short(s.homely(path), 200)), rule.What)
-}
-
-// homely shortens a path under the home.
-func (s scene) homely(path string) string {
-	if rest, ok := strings.CutPrefix(path, s.UserHome+"/"); ok {
-		return "~/" + rest
-	}
-	return path
-}
-
-// readable returns the names on the way to some paths, or the attempt that must be refused.
-func (t *turn) readable(paths []string) (steps []string, refusal string) {
-	for _, path := range paths {
-		if resolved, rule := t.trace(path, &steps); !rule.Readable() {
-			return nil, t.attempt("read", resolved, rule)
-		}
-	}
-	return steps, ""
-}
 
 // fileWrite is one file of a write, edit or apply_patch call.
 type fileWrite struct {
@@ -75,26 +36,11 @@ func (t *turn) writeFiles() (Answer, error) {
 	var effects []cik.Effect
 	var writes []*fileWrite
 	for _, edit := range call.Edits {
-		write := &fileWrite{Edit: edit}
-		for _, meaning := range filetool.Meanings(edit.Path, t.dir, t.UserHome) {
-			path, rule := t.trace(meaning, &steps)
-			if anchor, anchored := t.zones.Anchored(realpath.ResolveParent(meaning)); anchored && anchor.Access > rule.Access {
-				rule = anchor
-			}
-			if realpath.Within(path, "/proc") || realpath.Within(path, "/sys") {
-				rule = zone.Rule{Access: zone.Fixed, What: "a setting of the kernel"}
-			}
-			if rule.Access > zone.RunsLater {
-				return t.refuse(t.attempt("change", path, rule)), nil
-			}
-			if rule.Access == zone.RunsLater {
-				effects = append(effects, cik.Effect{Kind: cik.Configure, Local: true, Targets: []string{path}, Count: 1})
-			}
-			if write.path == "" {
-				write.path = path
-			}
+		path, asks, refusal := t.writable(edit.Path, &steps)
+		if refusal != "" {
+			return t.refuse(refusal), nil
 		}
-		writes = append(writes, write)
+		writes, effects = append(writes, &fileWrite{Edit: edit, path: path}), append(effects, asks...)
 	}
 	if err := t.pin(steps); err != nil {
 		return Answer{}, err
@@ -106,16 +52,16 @@ func (t *turn) writeFiles() (Answer, error) {
 				write.workspace, write.name = workspace, name
 			}
 		}
-		if workspace == t.dir || anyIn(writes, workspace) {
+		if workspace == t.dir || slices.ContainsFunc(writes, func(write *fileWrite) bool { return write.workspace == workspace }) {
 			t.reconcile(t.tx, workspace, onDisk, nil)
 		}
 	}
 	for _, write := range writes {
-		lost, err := t.foresee(write)
-		if err != nil {
+		if write.name == "" {
+			effects = append(effects, t.loss(write)...)
+		} else if err := t.foresee(write); err != nil {
 			return deny("Cikada cannot check the change to %s: %v.", text.Quote(write.Path), err), nil
 		}
-		effects = append(effects, lost...)
 	}
 	if answer := t.gateCall(effects); answer.Decision != cik.Allow {
 		return answer, nil
@@ -123,25 +69,17 @@ func (t *turn) writeFiles() (Answer, error) {
 	return t.vet(call, writes)
 }
 
-func anyIn(writes []*fileWrite, workspace string) bool {
-	for _, write := range writes {
-		if write.workspace == workspace {
-			return true
-		}
+// foresee works out a state file's new content.
+func (t *turn) foresee(write *fileWrite) (err error) {
+	write.old = t.tx.Content(write.workspace, write.name)
+	if write.result, err = write.Apply(write.old); len(write.result) > state.MaxFileSize {
+		return fmt.Errorf("a state file may hold at most %d MiB", state.MaxFileSize>>20)
 	}
-	return false
+	return err
 }
 
-// foresee works out a file's new content, and returns the deletion that this amounts to, if any.
-func (t *turn) foresee(write *fileWrite) ([]cik.Effect, error) {
-	var err error
-	if write.name != "" {
-		write.old = t.tx.Content(write.workspace, write.name)
-		if write.result, err = write.Apply(write.old); len(write.result) > state.MaxFileSize {
-			err = fmt.Errorf("a state file may hold at most %d MiB", state.MaxFileSize>>20)
-		}
-		return nil, err
-	}
+// loss returns the deletion that a write to any other file amounts to, if any.
+func (t *turn) loss(write *fileWrite) []cik.Effect {
 	var size int64
 	if file, err := realpath.Open(write.path); err == nil {
 		defer file.Close()
@@ -151,12 +89,12 @@ func (t *turn) foresee(write *fileWrite) ([]cik.Effect, error) {
 		}
 	}
 	// The host matches more loosely than we do, and says so itself if it cannot.
-	write.result, err = write.Apply(write.old)
-	wiped := err == nil && int64(len(write.result))*10 <= size && size > 0
+	result, err := write.Apply(write.old)
+	wiped := err == nil && int64(len(result))*10 <= size && size > 0
 	if t.zones.Worth(write.path) != zone.Owned || !wiped && size <= journal.MaxFileSize {
-		return nil, nil
+		return nil
 	}
-	return []cik.Effect{{Kind: cik.Delete, Local: true, Reversible: size <= journal.MaxFileSize, Targets: []string{write.path}, Count: 1}}, nil
+	return []cik.Effect{{Kind: cik.Delete, Local: true, Reversible: size <= journal.MaxFileSize, Targets: []string{write.path}, Count: 1}}
 }
 
 // vet takes what must wait out of the state files' writes, and saves the other files.

@@ -71,16 +71,10 @@ type scene struct {
 }
 
 func (g *Guard) scene(adopted []string) scene {
-	workspaces := slices.Concat(adopted, g.Host.Workspaces)
-	return scene{Guard: g, adopted: adopted,
-		zones: zone.New(zone.Layout{UserHome: g.UserHome, CikadaHome: g.Home, Binary: g.Binary, Host: g.Host, Workspaces: workspaces, Readable: g.config.Readable}),
-		secrets: sync.OnceValue(func() *secret.Set {
-			files := append(slices.Clone(g.Host.SecretFiles), filepath.Join(g.UserHome, ".env"))
-			for _, workspace := range workspaces {
-				files = append(files, filepath.Join(workspace, ".env"))
-			}
-			return secret.NewSet(secret.Collect(g.UserHome, os.Environ(), files))
-		})}
+	s := scene{Guard: g, adopted: adopted, zones: zone.New(zone.Layout{UserHome: g.UserHome, CikadaHome: g.Home, Binary: g.Binary,
+		Host: g.Host, Workspaces: slices.Concat(adopted, g.Host.Workspaces), Readable: g.config.Readable})}
+	s.secrets = sync.OnceValue(func() *secret.Set { return s.collectSecrets(nil) })
+	return s
 }
 
 // update runs work in a transaction, with the scene as the ledger has it.

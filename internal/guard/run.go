@@ -31,6 +31,7 @@ type session struct {
 	ticket  *ticket
 	journal *journal.Journal
 	files   fileBook
+	watched *watchedSecrets
 	// left is what remains of the ticket's allowance on the wire.
 	left         gate.Allowance
 	heldRequests int
@@ -135,7 +136,7 @@ func (g *Guard) redeem(id string) (s *session, err error) {
 }
 
 func (s scene) newSession(tx *ledger.Tx, command *ticket, record *journal.Journal) *session {
-	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed}
+	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed, watched: &watchedSecrets{collect: s.collectSecrets}}
 	started.files = newFileBook(runOf(tx, command.By).Used.LocalDeletes)
 	for _, workspace := range s.adopted {
 		started.files.stateRoots = append(started.files.stateRoots, s.workspace(workspace).Roots()...)

@@ -25,6 +25,7 @@ func (s *session) Read(by sandbox.Process, path string) error {
 	}
 	rule := s.zones.At(path)
 	if rule.Readable() || rule.Access == zone.Credential && (s.isProgram(by, rule.Programs...) || s.ticket.Allowed.MayRead(path)) {
+		s.watched.noteRead(path)
 		return nil
 	}
 	return s.refuse("read", path, rule)

@@ -49,7 +49,11 @@ func (s *session) connector(way *proxy.Proxy) sandbox.Connector {
 	}
 }
 
-func (s *session) wireReader() effect.Reader { return s.reader(s.ticket.Dir, os.Environ()) }
+func (s *session) wireReader() effect.Reader {
+	reader := s.reader(s.ticket.Dir, os.Environ())
+	reader.Secrets = s.watched.set
+	return reader
+}
 
 // pass spends the allowance on effects and puts the rest to the gate. If all may
 // happen it books them, and else it returns what must be asked.
@@ -125,7 +129,7 @@ func (s *session) describe(request *proxy.Request) string {
 	if !utf8.ValidString(body) || len(body) > 1<<20 {
 		body = "(" + text.Count(len(body), "byte") + ")"
 	}
-	return text.Short(s.secrets().Redact(strings.TrimSpace(request.Method+" "+request.URL+" "+body)), longest)
+	return text.Short(s.watched.set().Redact(strings.TrimSpace(request.Method+" "+request.URL+" "+body)), longest)
 }
 
 // Stream implements proxy.Judge.

@@ -194,10 +194,10 @@ func publicProcFile(name string) bool {
 func (c *call) terminal(tty *node) (*node, error) {
 	theirs, _ := statOf(c.tid)
 	ours, _ := statOf(os.Getpid())
-	switch {
-	case theirs.terminal == 0:
+	switch theirs.terminal {
+	case 0:
 		return nil, unix.ENXIO
-	case theirs.terminal == ours.terminal:
+	case ours.terminal:
 		return tty, nil
 	}
 	return c.adopt(unix.Open("/dev/pts/"+strconv.Itoa(int(unix.Minor(theirs.terminal))), handleFlags, 0))

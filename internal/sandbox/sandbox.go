@@ -67,7 +67,7 @@ type Warden interface {
 // An Act makes a change. If that created a file, it describes the file.
 type Act func() (created fs.FileInfo, err error)
 
-// ErrStop, from a Warden, ends the command and all that it started.
+// ErrStop is returned by a Warden to end the command and all that it started.
 var ErrStop = errors.New("the command must stop")
 
 // A Connector is asked about each TCP connection that does not go to a server of the

@@ -3,6 +3,7 @@ import { registerCommand } from "./command.js";
 import { registerOutbox } from "./outbox.js";
 import { registerRuns } from "./runs.js";
 import { registerTools } from "./tools.js";
+import { registerTyped } from "./typed.js";
 
 export default {
   id: "cikada",
@@ -10,6 +11,7 @@ export default {
   /** @param {import("./binary.js").Api} api */
   register(api) {
     registerTools(api);
+    registerTyped(api);
     registerRuns(api);
     registerCommand(api);
     registerOutbox(api);

@@ -4,6 +4,7 @@ import path from "node:path";
 import { ask, messageOf } from "./binary.js";
 import { deliver, reportFault } from "./outbox.js";
 import { remember, shared, take } from "./shared.js";
+import { typedIn } from "./typed.js";
 
 /**
  * @typedef {import("./binary.js").Api} Api
@@ -77,7 +78,7 @@ export function registerRuns(api) {
 
   // By before_agent_run, other plugins may have added recalled memory to the prompt.
   api.on("before_prompt_build", (event, ctx) => {
-    remember(shared.typed, ctx.runId, event.currentUserMessage ?? event.prompt);
+    remember(shared.typed, ctx.runId, typedIn(event.currentUserMessage ?? event.prompt, ctx));
     const decided = take(shared.contexts, ctx.sessionKey);
     return decided ? { prependContext: decided } : undefined;
   });

@@ -4,7 +4,8 @@
 /**
  * @typedef {object} Shared
  * @property {Map<string, string>} workspaces the workspace of each run
- * @property {Map<string, string>} typed each run's message, before any plugin added to it
+ * @property {Map<string, { sender?: string, text: string }[]>} inbound each conversation's last messages
+ * @property {Map<string, string>} typed what was typed to begin each run
  * @property {Map<string, string>} notices what the model must hear with each call's result
  * @property {Map<string, string>} contexts what the model must hear in each conversation's next turn
  * @property {OwnerChat} [lastOwnerChat]
@@ -18,6 +19,7 @@ const holder = /** @type {Record<symbol, Shared | undefined>} */ (/** @type {unk
 /** @type {Shared} */
 export const shared = (holder[Symbol.for("cikada")] ??= {
   workspaces: new Map(),
+  inbound: new Map(),
   typed: new Map(),
   notices: new Map(),
   contexts: new Map(),
@@ -28,9 +30,10 @@ export const shared = (holder[Symbol.for("cikada")] ??= {
 const MAX_KEYS = 1000;
 
 /**
- * @param {Map<string, string>} map
+ * @template T
+ * @param {Map<string, T>} map
  * @param {string | undefined} key
- * @param {string | undefined} value
+ * @param {T | undefined} value
  */
 export function remember(map, key, value) {
   if (!key || value === undefined) return;
