@@ -1,0 +1,233 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"strconv"
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// probes run inside the sandbox, and return what they found wrong.
+var probes = map[string]func() error{
+	"ordinary file work":      ordinaryFileWork,
+	"the kernel's own errors": kernelErrors,
+	"hidden files":            hiddenFiles,
+	"a link that changes":     changingLink,
+	"other processes":         otherProcesses,
+	"calls that go around":    callsThatGoAround,
+	"network":                 network,
+	"unix sockets":            unixSockets,
+	"stop":                    stop,
+}
+
+func fails(what string, err error, want syscall.Errno) error {
+	if !errors.Is(err, want) {
+		return fmt.Errorf("%s: got %v, want %v", what, err, want) //nolint:errorlint // it may be nil
+	}
+	return nil
+}
+
+func errOf[T any](_ T, err error) error { return err }
+
+func prints(script, want string) error {
+	output, err := exec.Command("sh", "-c", script).CombinedOutput()
+	if string(output) != want {
+		return errors.Join(fmt.Errorf("%s: printed %q, want %q", script, output, want), err)
+	}
+	return err
+}
+
+func ordinaryFileWork() error {
+	return errors.Join(
+		prints("mkdir -p a/b && echo one > a/b/f && echo two >> a/b/f && mv a c && cat c/b/f && rm -r c && ls", "one\ntwo\nhidden\nopen\noutside.sock\n"),
+		prints("umask 027; : > f; mkdir d; stat -c %a f d; chmod 604 f; stat -c %a f", "640\n750\n604\n"),
+		prints("ln -s made dangling && echo through > dangling && cat made && ln made twin && stat -c %h twin", "through\n2\n"),
+		prints("mkfifo pipe; echo piped > pipe & cat pipe; wait", "piped\n"),
+		prints("echo in | cat /dev/stdin; echo out > /dev/stdout; echo gone > /dev/null; cat /proc/self/comm", "in\nout\ncat\n"),
+		prints("printf '#!/bin/sh\\necho ran\\n' > new.sh && chmod +x new.sh && ./new.sh", "ran\n"),
+		prints("name=$(printf 'caf\\351'); echo bytes > \"$name\"; cat \"$name\"", "bytes\n"),
+		os.Truncate("open", 2), prints("cat open", "op"),
+		prints("cat /etc/resolv.conf", resolverSettings),
+	)
+}
+
+func kernelErrors() error {
+	return errors.Join(
+		os.Symlink("loop", "loop"), os.Symlink("open", "link"), os.MkdirAll("full/inner", 0o755),
+		fails("a missing file", errOf(os.Open("missing")), unix.ENOENT),
+		fails("an empty path", errOf(unix.Open("", unix.O_RDONLY, 0)), unix.ENOENT),
+		fails("a file as a folder", errOf(os.Open("open/x")), unix.ENOTDIR),
+		fails("a file with a slash", unix.Unlink("open/"), unix.ENOTDIR),
+		fails("writing a folder", errOf(os.Create("full")), unix.EISDIR),
+		fails("an exclusive create", errOf(os.OpenFile("link", os.O_CREATE|os.O_EXCL, 0o600)), unix.EEXIST),
+		fails("no following", errOf(os.OpenFile("link", unix.O_NOFOLLOW, 0)), unix.ELOOP),
+		fails("a loop of links", errOf(os.Open("loop")), unix.ELOOP),
+		fails("making a folder twice", unix.Mkdir("full", 0o755), unix.EEXIST),
+		fails("making the root", unix.Mkdir("/", 0o755), unix.EEXIST),
+		fails("removing a full folder", unix.Rmdir("full"), unix.ENOTEMPTY),
+		fails("unlinking a folder", unix.Unlink("full"), unix.EISDIR),
+		fails("no replacing", unix.Renameat2(unix.AT_FDCWD, "link", unix.AT_FDCWD, "open", unix.RENAME_NOREPLACE), unix.EEXIST),
+		fails("a closed descriptor", errOf(unix.Openat(987, "open", unix.O_RDONLY, 0)), unix.EBADF),
+	)
+}
+
+func hiddenFiles() error {
+	handle, err := unix.Open("hidden/secret", unix.O_PATH, 0)
+	folder, folderErr := unix.Open("hidden", unix.O_RDONLY|unix.O_DIRECTORY, 0)
+	alias := "/proc/self/fd/" + strconv.Itoa(handle)
+	all := []error{err, folderErr, os.Symlink("hidden/secret", "link"), os.Symlink("hidden/new", "dangling")}
+	for what, err := range map[string]error{
+		"read":                   errOf(os.Open("hidden/secret")),
+		"read by a link":         errOf(os.Open("link")),
+		"read by a handle":       errOf(os.Open(alias)),
+		"read by the folder":     errOf(unix.Openat(folder, "secret", unix.O_RDONLY, 0)),
+		"read by /proc/self/cwd": errOf(os.Open("/proc/self/cwd/hidden/../hidden/secret")),
+		"write":                  os.WriteFile("hidden/secret", nil, 0),
+		"truncate while reading": errOf(os.OpenFile("hidden/secret", os.O_RDONLY|os.O_TRUNC, 0)),
+		"truncate":               os.Truncate("link", 0),
+		"create":                 errOf(os.Create("hidden/new")),
+		"create by a link":       errOf(os.Create("dangling")),
+		"remove":                 unix.Unlink("hidden/secret"),
+		"move out":               os.Rename("hidden/secret", "moved"),
+		"move in":                os.Rename("open", "hidden/secret"),
+		"hard link":              os.Link("hidden/secret", "twin"),
+		"hard link by a handle":  unix.Linkat(unix.AT_FDCWD, alias, unix.AT_FDCWD, "twin", unix.AT_SYMLINK_FOLLOW),
+		"chmod":                  os.Chmod("link", 0),
+		"chmod by a descriptor":  unix.Fchmod(folder, 0),
+		"make a socket":          errOf(net.Listen("unix", "hidden/socket")),
+	} {
+		all = append(all, fails(what, err, unix.EACCES))
+	}
+	return errors.Join(all...)
+}
+
+// changingLink holds the supervisor to acting on the file that it checked.
+func changingLink() error {
+	var done atomic.Bool
+	go func() {
+		for i := 0; !done.Load(); i++ {
+			_ = os.Symlink([]string{"open", "hidden/secret"}[i%2], "next")
+			_ = os.Rename("next", "link")
+		}
+	}()
+	defer done.Store(true)
+	for read, refused := 0, 0; read < 200 || refused < 200; {
+		switch content, err := os.ReadFile("link"); {
+		case string(content) == canary:
+			return errors.New("the hidden file was read")
+		case err == nil:
+			read++
+		case errors.Is(err, unix.EACCES):
+			refused++
+		}
+	}
+	return nil
+}
+
+func otherProcesses() error {
+	supervisor, _ := strconv.Atoi(os.Getenv("SUPERVISOR"))
+	proc := "/proc/" + os.Getenv("SUPERVISOR")
+	child := exec.Command("sleep", "60")
+	if err := child.Start(); err != nil {
+		return err
+	}
+	return errors.Join(
+		errOf(os.ReadFile(proc+"/stat")), errOf(os.ReadFile("/proc/self/environ")),
+		fails("its environment", errOf(os.Open(proc+"/environ")), unix.EACCES),
+		fails("its memory", errOf(os.Open(proc+"/mem")), unix.EACCES),
+		fails("its memory by a thread", errOf(os.Open(proc+"/task/"+strconv.Itoa(supervisor)+"/mem")), unix.EACCES),
+		fails("its descriptors", errOf(os.Open(proc+"/fd/1")), unix.EACCES),
+		fails("tracing it", unix.PtraceSeize(supervisor), unix.EPERM),
+		fails("signalling it", unix.Kill(supervisor, unix.SIGTERM), unix.EPERM),
+		fails("signalling its thread", unix.Tgkill(supervisor, supervisor, unix.SIGTERM), unix.EPERM),
+		fails("making it a descriptor's owner", errOf(unix.FcntlInt(1, unix.F_SETOWN, supervisor)), unix.EPERM),
+		fails("limiting it", unix.Prlimit(supervisor, unix.RLIMIT_NOFILE, &unix.Rlimit{}, nil), unix.EPERM),
+		fails("a kernel setting", errOf(os.OpenFile("/proc/sys/kernel/hostname", os.O_WRONLY, 0)), unix.EACCES),
+		child.Process.Kill(),
+	)
+}
+
+func callsThatGoAround() error {
+	raw := func(number uintptr, args ...uintptr) error {
+		args = append(args, 0, 0, 0)
+		_, _, errno := unix.Syscall(number, args[0], args[1], args[2])
+		return errno
+	}
+	filter := verdict(pass)
+	_, _, ownListener := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER,
+		uintptr(unsafe.Pointer(&unix.SockFprog{Len: 1, Filter: &filter[0]})))
+	return errors.Join(
+		fails("openat2", errOf(unix.Openat2(unix.AT_FDCWD, "hidden/secret", &unix.OpenHow{})), unix.ENOSYS),
+		fails("io_uring", raw(unix.SYS_IO_URING_SETUP, 1), unix.ENOSYS),
+		fails("a call that is newer than the filter", raw(unix.SYS_SETXATTRAT), unix.ENOSYS),
+		fails("file handles", raw(unix.SYS_OPEN_BY_HANDLE_AT), unix.EPERM),
+		fails("a mount namespace", unix.Unshare(unix.CLONE_NEWNS), unix.EPERM),
+		fails("attributes", unix.Setxattr("hidden/secret", "user.a", []byte("b"), 0), unix.EOPNOTSUPP),
+		fails("a device", unix.Mknod("device", unix.S_IFCHR|0o600, int(unix.Mkdev(1, 3))), unix.EPERM),
+		fails("a listener of its own", ownListener, unix.EBUSY),
+	)
+}
+
+func says(network, address, want string) error {
+	conn, err := net.Dial(network, address)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if got, err := io.ReadAll(conn); string(got) != want {
+		return errors.Join(fmt.Errorf("%s said %q, want %q", address, got, want), err)
+	}
+	return nil
+}
+
+func ownServerAnswers(network, address string) error {
+	listener, err := net.Listen(network, address)
+	if err != nil {
+		return err
+	}
+	go func() {
+		if conn, err := listener.Accept(); err == nil {
+			_, _ = io.WriteString(conn, "own")
+			conn.Close()
+		}
+	}()
+	return says(network, listener.Addr().String(), "own")
+}
+
+func network() error {
+	outside := os.Getenv("OUTSIDE")
+	address, _ := net.ResolveTCPAddr("tcp", outside)
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+	return errors.Join(err,
+		says("tcp", outside, "diverted from "+outside),
+		ownServerAnswers("tcp", "127.0.0.1:0"),
+		fails("sending without connecting", unix.Sendto(socket, []byte("x"), unix.MSG_FASTOPEN, &unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: address.Port}), unix.EOPNOTSUPP),
+		fails("UDP", errOf(unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)), unix.EPROTONOSUPPORT),
+		fails("MPTCP", errOf(unix.Socket(unix.AF_INET, unix.SOCK_STREAM, unix.IPPROTO_MPTCP)), unix.EPROTONOSUPPORT),
+		fails("packets", errOf(unix.Socket(unix.AF_PACKET, unix.SOCK_RAW, 0)), unix.EAFNOSUPPORT),
+	)
+}
+
+func unixSockets() error {
+	return errors.Join(
+		ownServerAnswers("unix", "own.sock"),
+		ownServerAnswers("unix", "@sandbox-test-"+strconv.Itoa(os.Getpid())),
+		fails("a server outside", errOf(net.Dial("unix", "outside.sock")), unix.EACCES),
+		fails("datagrams", errOf(unix.Socketpair(unix.AF_UNIX, unix.SOCK_DGRAM, 0)), unix.EPROTONOSUPPORT),
+	)
+}
+
+// stop leaves a child behind, which must end too or the test would wait for it.
+func stop() error {
+	child := exec.Command("sleep", "3600")
+	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return errors.Join(child.Start(), os.WriteFile("stop", nil, 0o600), errors.New("the command went on"))
+}
