@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -36,12 +37,18 @@ func (j *Journal) load() error {
 	if err := unix.Flock(int(j.file.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
 		return ErrInUse
 	}
+	// Whoever held the lock until now may have put a rewritten journal in this one's place.
+	opened, _ := j.file.Stat()
+	if current, _ := os.Stat(j.path); !os.SameFile(opened, current) {
+		return ErrInUse
+	}
 	line := make([]byte, len(formatLine))
 	n, _ := j.file.ReadAt(line, 0)
-	if !strings.HasPrefix(formatLine, string(line[:n])) {
+	if !strings.HasPrefix(formatLine, strings.TrimRight(string(line[:n]), "\x00")) {
 		return fmt.Errorf("%s is not a journal that this version can read", j.path)
 	}
 	for frames := j.framesAt(int64(n)); ; {
+		j.end = frames.offset
 		record, err := frames.record()
 		if errors.Is(err, errTorn) {
 			return nil
@@ -79,6 +86,10 @@ func (f *frames) next() ([]byte, error) {
 	sealed := make([]byte, size)
 	if _, err := f.file.ReadAt(sealed, f.offset+4); err != nil {
 		return nil, tornOr(err)
+	}
+	// A whole frame ends in its tag, which is as good as random.
+	if bytes.HasSuffix(sealed, make([]byte, 6)) {
+		return nil, errTorn
 	}
 	f.offset += 4 + int64(size)
 	return f.box.Open(sealed)
