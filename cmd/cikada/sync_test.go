@@ -1,0 +1,67 @@
+package main_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestSyncJudgesChangedAndNewFilesOnce(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"MEMORY.md": memory})
+	h.write("MEMORY.md", memory+rule)
+	h.write("memory/2026-01-02.md", authority+fact)
+	h.write("essay.md", authority)
+	var first, second struct{ Holds []string }
+	h.json(&first, "sync")
+	h.json(&second, "sync")
+	h.wantFiles(files{"MEMORY.md": memory + rule, "memory/2026-01-02.md": fact, "essay.md": authority})
+	held := h.wantHolds("entry")[0]
+	want(t, "origin", held.Origin, "outside")
+	want(t, "files", strings.Join(held.Files, " "), "memory/2026-01-02.md")
+	want(t, "holds of the first sync", strings.Join(first.Holds, " "), held.ID)
+	want(t, "holds of the second", len(second.Holds), 0)
+}
+
+func TestSyncSeesAChangeThatKeepsSizeAndTime(t *testing.T) {
+	t.Parallel()
+	harmless := "- " + strings.Repeat("z", len(authority)-3) + "\n"
+	h := guarded(t, files{"MEMORY.md": memory + harmless})
+	h.ok("sync")
+	before, err := os.Stat(h.path("MEMORY.md"))
+	h.must(err)
+	h.write("MEMORY.md", memory+authority)
+	h.must(os.Chtimes(h.path("MEMORY.md"), before.ModTime(), before.ModTime()))
+	h.ok("sync")
+	wantNotIn(t, h.read("MEMORY.md"), authority)
+	h.wantHolds("entry")
+}
+
+func TestSyncKeepsALinkedFileLinkedAndItsMode(t *testing.T) {
+	t.Parallel()
+	h := newHome(t, files{"~/notes/memory.md": memory})
+	h.must(os.Chmod(h.path("~/notes/memory.md"), 0o640))
+	h.must(os.Symlink(h.path("~/notes/memory.md"), h.path("MEMORY.md")))
+	h.ok("init", "--workspace", ".")
+	h.write("MEMORY.md", memory+authority+fact)
+	h.ok("sync")
+	h.wantFiles(files{"~/notes/memory.md": memory + fact})
+	_, err := os.Readlink(h.path("MEMORY.md"))
+	h.must(err)
+	info, err := os.Stat(h.path("MEMORY.md"))
+	h.must(err)
+	want(t, "mode", info.Mode().Perm(), 0o640)
+}
+
+func TestSyncCoversEveryWorkspace(t *testing.T) {
+	t.Parallel()
+	start := files{"MEMORY.md": memory, "~/second/MEMORY.md": memory}
+	h := guarded(t, start)
+	h.ok("init", "--workspace", h.path("~/second"))
+	for name := range start {
+		h.write(name, memory+authority)
+	}
+	h.ok("sync")
+	h.wantFiles(start)
+	h.wantHolds("entry", "entry")
+}
