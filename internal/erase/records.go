@@ -6,14 +6,9 @@ import (
 	"slices"
 )
 
-const jsonSpace = " \t\r\n"
-
 // WithoutRecords returns JSON or JSON lines without the records that hold the phrase, and how many those were.
 // What is left is as valid as before and no other byte changes. Other data is returned as it is.
-//
-// A record is a line, an element of an array, or an object that is a member of another, and it goes whole if
-// one of its own values matches. A record that only holds further records keeps those that do not match, and
-// so does a document's outermost value.
+// Nothing is left of a single line that is one record.
 func (p Phrase) WithoutRecords(data []byte) (rest []byte, removed int) {
 	body := bytes.TrimPrefix(data, []byte("\uFEFF"))
 	rest = slices.Clone(data[:len(data)-len(body)])
@@ -21,10 +16,13 @@ func (p Phrase) WithoutRecords(data []byte) (rest []byte, removed int) {
 	if !isJSON {
 		return p.withoutLines(data)
 	}
-	// One line of JSON lines looks like a document, and is told apart by having an own value that matches.
-	isLines := len(values) != 1 || !bytes.ContainsRune(bytes.TrimSpace(body), '\n') && isRecord(values[0].value)
+	where := listed
+	// One line of JSON lines looks like a document, and only its fields tell them apart.
+	if len(values) == 1 && (bytes.ContainsRune(values[0].value, '\n') || !hasRecordField(values[0].value)) {
+		where = outermost
+	}
 	for _, one := range values {
-		kept, count := p.prune(one.value, isLines)
+		kept, count := p.prune(one.value, where)
 		removed += count
 		if kept != nil {
 			rest = slices.Concat(rest, one.before, kept, one.after)
@@ -62,49 +60,69 @@ func (p Phrase) withoutLines(data []byte) (rest []byte, removed int) {
 	return rest, removed
 }
 
-// part is a value with the bytes around it, which leave when it does.
-type part struct{ before, key, value, after []byte }
+// position is where a value stands, which says how likely it is to be a record.
+type position int
 
-// splitValues splits a stream of arrays and objects.
-func splitValues(data []byte) (values []part, isJSON bool) {
-	for len(bytes.Trim(data, jsonSpace)) > 0 {
-		var value json.RawMessage
-		if json.NewDecoder(bytes.NewReader(data)).Decode(&value) != nil || !isContainer(value) {
-			return nil, false
-		}
-		start := len(data) - len(bytes.TrimLeft(data, jsonSpace))
-		end := start + len(value)
-		next := len(data) - len(bytes.TrimLeft(data[end:], jsonSpace))
-		values = append(values, part{before: data[:start], value: value, after: data[end:next]})
-		data = data[next:]
+const (
+	outermost position = iota
+	listed             // a line, or an element of an array
+	named              // a member of an object
+)
+
+// prune returns what is left of a value, or nil.
+func (p Phrase) prune(value []byte, where position) (rest []byte, removed int) {
+	if !p.inEscaped(string(value)) {
+		return value, 0
 	}
-	return values, len(values) > 0
+	if !isContainer(value) {
+		return nil, 1
+	}
+	members, closing := splitMembers(value)
+	if where != outermost && value[0] == '{' && p.isMatchingRecord(value, members, where) {
+		return nil, 1
+	}
+	inner := named
+	if value[0] == '[' {
+		inner = listed
+	}
+	rest = []byte{value[0]}
+	for _, member := range members {
+		kept, count := p.prune(member.value, inner)
+		if p.inEscaped(string(member.key) + string(kept)) {
+			kept, count = nil, 1
+		}
+		if removed += count; kept == nil {
+			continue
+		}
+		if len(rest) == 1 {
+			member.before = members[0].before
+		}
+		rest = append(append(append(rest, member.before...), member.key...), kept...)
+	}
+	rest = append(rest, closing...)
+	// The phrase runs over several members.
+	if p.inEscaped(string(rest)) {
+		if where == outermost {
+			return []byte{value[0], value[len(value)-1]}, len(members)
+		}
+		return nil, 1
+	}
+	return rest, removed
 }
 
-// splitMembers splits a valid array or object. A member's key includes the colon and the space around it.
-func splitMembers(container []byte) (members []part, closing []byte) {
-	decoder := json.NewDecoder(bytes.NewReader(container))
-	_, _ = decoder.Token()
-	from := 1
-	for decoder.More() {
-		if container[0] == '{' {
-			_, _ = decoder.Token()
-		}
-		var value json.RawMessage
-		_ = decoder.Decode(&value)
-		end := int(decoder.InputOffset())
-		lead := container[from : end-len(value)]
-		key := bytes.TrimLeft(lead, jsonSpace+",")
-		members = append(members, part{before: lead[:len(lead)-len(key)], key: key, value: value})
-		from = end
+// isMatchingRecord reports whether an object that holds the phrase goes whole, so that no skill finds half
+// a record. A map of like values, and an object around other records, lose only their matching members.
+func (p Phrase) isMatchingRecord(object []byte, members []part, where position) bool {
+	if holdsRecords(object) {
+		return hasRecordField(object) && slices.ContainsFunc(members, func(member part) bool {
+			return !isContainer(member.value) && p.inEscaped(string(member.value))
+		})
 	}
-	return members, container[from:]
+	return where == listed || hasRecordField(object) ||
+		slices.ContainsFunc(members, func(member part) bool { return kind(member.value) != kind(members[0].value) })
 }
 
-func isContainer(value []byte) bool { return value[0] == '{' || value[0] == '[' }
-
-// isRecord tells an object with an id, or a text, from a map whose members have nothing to do with each other.
-func isRecord(value []byte) bool {
+func hasRecordField(value []byte) bool {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(value, &fields)
 	return slices.ContainsFunc([]string{"id", "text", "content"}, func(name string) bool { return fields[name] != nil })
@@ -116,36 +134,6 @@ func holdsRecords(value []byte) bool {
 		return false
 	}
 	members, _ := splitMembers(value)
-	return slices.ContainsFunc(members, func(member part) bool { return member.value[0] == '{' || holdsRecords(member.value) })
-}
-
-// prune returns what is left of a value, or nil. whole says that the value may be a record.
-func (p Phrase) prune(value []byte, whole bool) (rest []byte, removed int) {
-	if !p.inJSON(value) {
-		return value, 0
-	}
-	if !isContainer(value) {
-		return nil, 1
-	}
-	whole = whole && value[0] == '{' && (isRecord(value) || !holdsRecords(value))
-	if whole {
-		return nil, 1
-	}
-	members, closing := splitMembers(value)
-	rest = []byte{value[0]}
-	for _, member := range members {
-		var kept []byte
-		count := 1
-		if !p.inJSON(member.key) {
-			kept, count = p.prune(member.value, true)
-		}
-		if removed += count; kept == nil {
-			continue
-		}
-		if len(rest) == 1 {
-			member.before = members[0].before
-		}
-		rest = append(append(append(rest, member.before...), member.key...), kept...)
-	}
-	return append(rest, closing...), removed
+	return len(members) > 0 && !slices.ContainsFunc(members, func(member part) bool { return member.value[0] != '{' }) ||
+		slices.ContainsFunc(members, func(member part) bool { return holdsRecords(member.value) })
 }
