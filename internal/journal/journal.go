@@ -55,7 +55,8 @@ type Record struct {
 	// Counts marks a saved file whose loss counts towards the owner's limit.
 	Counts bool `json:"counts,omitempty"`
 
-	content int64 // where the content's first frame starts
+	content  int64 // where the content's first frame starts
+	reverted bool
 }
 
 func (r Record) hasContent() bool { return r.Op == Saved && r.Mode.IsRegular() }
@@ -180,11 +181,12 @@ func (j *Journal) Sync() error {
 	if j.file == nil {
 		return nil
 	}
-	if err := j.file.Sync(); err != nil || j.named {
-		return err
+	err := j.file.Sync()
+	if err == nil && !j.named {
+		err = durable.SyncDir(filepath.Dir(j.path))
+		j.named = err == nil
 	}
-	j.named = true
-	return durable.SyncDir(filepath.Dir(j.path))
+	return err
 }
 
 // Close ends the use of the journal.

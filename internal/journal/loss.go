@@ -42,7 +42,7 @@ func (j *Journal) Counts(path string) bool {
 func (j *Journal) IsLost(path string) bool {
 	size, counts := j.atRisk[path]
 	info, err := os.Lstat(path)
-	return counts && (err != nil || size > 0 && info.Size()*10 <= size)
+	return counts && (err != nil || info.IsDir() || size > 0 && info.Size()*10 <= size)
 }
 
 // Lost lists the files that are lost.

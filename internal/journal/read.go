@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -67,6 +66,7 @@ type frames struct {
 	*Journal
 	offset  int64
 	pending []byte
+	ended   bool
 }
 
 func (j *Journal) framesAt(offset int64) *frames { return &frames{Journal: j, offset: offset} }
@@ -87,12 +87,16 @@ func (f *frames) next() ([]byte, error) {
 	if _, err := f.file.ReadAt(sealed, f.offset+4); err != nil {
 		return nil, tornOr(err)
 	}
-	// A whole frame ends in its tag, which is as good as random.
-	if bytes.HasSuffix(sealed, make([]byte, 6)) {
-		return nil, errTorn
-	}
 	f.offset += 4 + int64(size)
-	return f.box.Open(sealed)
+	data, err := f.box.Open(sealed)
+	if err != nil && sealed[size-1] == 0 {
+		// The zeros that a crash left may begin within a frame.
+		var following [4]byte
+		if _, _ = f.file.ReadAt(following[:], f.offset); following == [4]byte{} {
+			return nil, errTorn
+		}
+	}
+	return data, err
 }
 
 func tornOr(err error) error {
@@ -111,20 +115,22 @@ func (f *frames) record() (record Record, err error) {
 		return record, err
 	}
 	if record.content = f.offset; record.hasContent() {
+		f.ended = false
 		_, err = io.Copy(io.Discard, f)
 	}
 	return record, err
 }
 
 func (f *frames) Read(into []byte) (int, error) {
-	if len(f.pending) == 0 {
+	if len(f.pending) == 0 && !f.ended {
 		piece, err := f.next()
 		if err != nil {
 			return 0, err
 		}
-		if f.pending = piece; len(piece) == 0 {
-			return 0, io.EOF
-		}
+		f.pending, f.ended = piece, len(piece) == 0
+	}
+	if f.ended {
+		return 0, io.EOF // also when asked again: the next frame is another record's
 	}
 	n := copy(into, f.pending)
 	f.pending = f.pending[n:]

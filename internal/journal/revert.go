@@ -16,10 +16,26 @@ import (
 
 // Revert takes the command's steps back, last first. What it removes or overwrites on the
 // way goes into undo, so a revert can be reverted. It goes on past a failure, and reports all.
+// The journal then holds only the steps that failed or waited for one, so that it can be tried again.
 func (j *Journal) Revert(undo *Journal) error {
 	var failures []error
-	for _, record := range slices.Backward(j.records) {
-		failures = append(failures, j.revert(record, undo))
+	var pending []Record
+	for i, record := range slices.Backward(j.records) {
+		if record.reverted {
+			continue
+		}
+		// Going on under a rename that failed would overwrite the file that could not be moved.
+		if slices.ContainsFunc(pending, record.dependsOn) {
+			pending = append(pending, record)
+			continue
+		}
+		err := j.revert(record, undo)
+		if j.records[i].reverted = err == nil; err != nil {
+			failures, pending = append(failures, err), append(pending, record)
+		}
+	}
+	if len(pending) > 0 {
+		failures = append(failures, j.keepRemainder())
 	}
 	return errors.Join(append(failures, undo.Sync())...)
 }
@@ -45,6 +61,9 @@ func (j *Journal) revert(record Record, undo *Journal) error {
 		return errors.Join(undo.HadMode(path, now.Mode()), realpath.Chmod(path, record.Mode))
 	}
 	from := string(record.From)
+	if from == path {
+		return nil
+	}
 	if taken, err := os.Lstat(from); err == nil {
 		if err := undo.discard(from, taken); err != nil {
 			return err
