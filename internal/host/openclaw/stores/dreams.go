@@ -49,12 +49,16 @@ func (d dreamFiles) visit(ctx context.Context, phrase erase.Phrase, write func(p
 			if !phrase.InData(content) {
 				return ctx.Err()
 			}
-			if rest, removed := without(entry.Name(), content, phrase); phrase.InData(rest) {
-				copies = append(copies, place{dreamFile.name, "Its format is unknown. Remove the text, or delete the file."}.at(path, max(removed, 1)))
-			} else if err := write(path, rest); err != nil {
-				failure = errors.Join(failure, fmt.Errorf("cannot erase from %s: %w\nCheck the folder's permissions, and forget the text again", path, err))
-			} else {
+			rest, removed := without(entry.Name(), content, phrase)
+			if removed > 0 {
+				if err := write(path, rest); err != nil {
+					failure = errors.Join(failure, fmt.Errorf("cannot erase from %s: %w\nCheck the folder's permissions, and forget the text again", path, err))
+					return ctx.Err()
+				}
 				copies = append(copies, dreamFile.at(path, removed))
+			}
+			if removed == 0 || phrase.InData(rest) {
+				copies = append(copies, place{dreamFile.name, "The text is in no entry that can be removed. Edit the file, or delete it."}.at(path, 1))
 			}
 			return ctx.Err()
 		})
