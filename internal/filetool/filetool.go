@@ -3,12 +3,10 @@
 package filetool
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
-	"strings"
 )
 
 // ErrNoMatch means that a call's old text is not in the file exactly once.
@@ -76,82 +74,25 @@ func parseWrite(params map[string]any, edit *Edit, appends bool) error {
 	if !ok {
 		return errors.New("write needs its content as a string")
 	}
-	start := func(old []byte) string {
-		if !appends || len(old) == 0 || strings.HasPrefix(content, string(old)) {
-			return ""
+	edit.Apply = func(old []byte) ([]byte, error) {
+		if !appends {
+			return append([]byte{}, content...), nil
 		}
-		return strings.TrimSuffix(string(old), "\n") + "\n"
+		result := append([]byte{}, old...)
+		if len(old) > 0 && old[len(old)-1] != '\n' && content != "" && content[0] != '\n' {
+			result = append(result, '\n')
+		}
+		return append(result, content...), nil
 	}
-	edit.Apply = func(old []byte) ([]byte, error) { return append([]byte{}, start(old)+content...), nil }
 	edit.Replace = func(old, accepted []byte) error {
-		params["content"] = strings.TrimPrefix(string(accepted), start(old))
+		if appends {
+			var extends bool
+			if accepted, extends = bytes.CutPrefix(accepted, old); !extends {
+				return errors.New("a memory flush can only add to the file; write just the new entries")
+			}
+		}
+		params["content"] = string(accepted)
 		return nil
 	}
 	return nil
-}
-
-type replacement struct {
-	OldText string `json:"oldText"`
-	NewText string `json:"newText"`
-}
-
-func parseEdit(params map[string]any, edit *Edit) error {
-	// Models send the list as a JSON string too, or one replacement without a list.
-	var replacements []replacement
-	listed, isText := params["edits"].(string)
-	if !isText {
-		encoded, _ := json.Marshal(params["edits"])
-		listed = string(encoded)
-	}
-	err := json.Unmarshal([]byte(listed), &replacements)
-	oldText, hasOld := params["oldText"].(string)
-	newText, hasNew := params["newText"].(string)
-	if single := (replacement{oldText, newText}); hasOld && hasNew && !slices.Contains(replacements, single) {
-		replacements = append(replacements, single)
-	}
-	if err != nil || len(replacements) == 0 {
-		return errors.New("edit needs a list of edits, each with oldText and newText")
-	}
-	edit.Apply = func(old []byte) ([]byte, error) { return replaceAll(string(old), replacements) }
-	edit.Replace = func(old, accepted []byte) error {
-		delete(params, "oldText")
-		delete(params, "newText")
-		params["edits"] = []replacement{{strings.TrimPrefix(string(old), byteOrderMark), strings.TrimPrefix(string(accepted), byteOrderMark)}}
-		return nil
-	}
-	return nil
-}
-
-const byteOrderMark = "\uFEFF"
-
-// replaceAll matches every replacement against the original, in the file's own line endings.
-func replaceAll(old string, replacements []replacement) ([]byte, error) {
-	type span struct {
-		start, end int
-		text       string
-	}
-	var spans []span
-	for _, r := range replacements {
-		if strings.Contains(old, "\r\n") && (!strings.Contains(r.OldText, "\n") || !strings.Contains(old, r.OldText)) {
-			r = replacement{toCRLF(r.OldText), toCRLF(r.NewText)}
-		}
-		if r.OldText == "" || strings.Count(old, r.OldText) != 1 {
-			return nil, ErrNoMatch
-		}
-		start := strings.Index(old, r.OldText)
-		spans = append(spans, span{start, start + len(r.OldText), r.NewText})
-	}
-	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
-	result, done := []byte{}, 0
-	for _, s := range spans {
-		if s.start < done {
-			return nil, ErrNoMatch
-		}
-		result, done = append(result, old[done:s.start]+s.text...), s.end
-	}
-	return append(result, old[done:]...), nil
-}
-
-func toCRLF(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
 }

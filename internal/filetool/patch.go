@@ -2,9 +2,9 @@ package filetool
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 const (
@@ -19,187 +19,152 @@ const (
 
 // section is the part of a patch that concerns one file.
 type section struct {
-	marker, path string
-	body         []string
-	dropped      bool
+	marker, path, moveTo string
+	// lines are the whole section, or none if it was dropped.
+	lines []string
+	hunks []hunk
 }
 
-// parsePatch reads to the very end, past an end marker, so that it misses no file that the host could find.
+// parsePatch follows the host's grammar and refuses all else, so that both see each line in the same file.
 func parsePatch(params map[string]any) (Call, error) {
 	input, _ := params["input"].(string)
-	var sections []*section
-	for line := range strings.SplitSeq(strings.ReplaceAll(input, "\r\n", "\n"), "\n") {
-		if strings.TrimSpace(line) == endMarker {
-			continue
-		}
-		if next := startSection(line); next != nil {
-			sections = append(sections, next)
-		} else if len(sections) > 0 {
-			last := sections[len(sections)-1]
-			last.body = append(last.body, line)
-		}
-	}
-	if len(sections) == 0 {
-		return Call{}, errors.New("apply_patch needs an input that adds, updates or deletes a file")
+	sections, err := readSections(input)
+	if err != nil {
+		return Call{}, err
 	}
 	call := Call{Params: func() map[string]any {
-		lines := []string{beginMarker}
+		var patch strings.Builder
 		for _, s := range sections {
-			if !s.dropped {
-				lines = append(append(lines, s.marker+s.path), s.body...)
+			for _, text := range s.lines {
+				if strings.HasSuffix(text, "\r") {
+					text += "\r" // one is read as part of the patch's own line ending
+				}
+				patch.WriteString(text + "\n")
 			}
 		}
-		if len(lines) == 1 {
+		if patch.Len() == 0 {
 			return nil
 		}
-		params["input"] = strings.Join(append(lines, endMarker), "\n")
+		params["input"] = beginMarker + "\n" + patch.String() + endMarker
 		return params
 	}}
+	byPath := map[string]series{}
 	for _, s := range sections {
-		call.Edits = append(call.Edits, s.edits()...)
+		byPath[s.path] = append(byPath[s.path], s)
+	}
+	for _, s := range sections {
+		switch same := byPath[s.path]; {
+		case s.moveTo != "" && (len(same) > 1 || slices.ContainsFunc(byPath[s.moveTo], func(other *section) bool { return other.marker != deleteMarker })):
+			return Call{}, errors.New("a file that is moved cannot also be changed in another section; use two patches")
+		case s.moveTo != "":
+			call.Edits = append(call.Edits, s.move()...)
+		case s == same[0]:
+			call.Edits = append(call.Edits, Edit{Path: s.path, Apply: same.apply, Replace: same.replace})
+		}
 	}
 	return call, nil
 }
 
-// startSection takes an indented marker for one too, as the host may.
-func startSection(line string) *section {
-	for _, marker := range []string{addMarker, deleteMarker, updateMarker} {
-		if path, ok := strings.CutPrefix(strings.TrimFunc(line, isBlank), marker); ok {
-			return &section{marker: marker, path: path}
-		}
+func readSections(input string) (sections []*section, err error) {
+	lines := strings.Split(strings.ReplaceAll(trim(input), "\r\n", "\n"), "\n")
+	if len(lines) > 1 && slices.Contains([]string{`<<EOF`, `<<'EOF'`, `<<"EOF"`}, lines[0]) && strings.HasSuffix(lines[len(lines)-1], "EOF") {
+		lines = lines[1 : len(lines)-1]
 	}
-	return nil
+	if len(lines) < 3 || trim(lines[0]) != beginMarker || trim(lines[len(lines)-1]) != endMarker {
+		return nil, fmt.Errorf("apply_patch needs an input that adds, updates or deletes a file between %q and %q", beginMarker, endMarker)
+	}
+	for lines = lines[1 : len(lines)-1]; len(lines) > 0; {
+		s, err := readSection(lines)
+		if err != nil {
+			return nil, err
+		}
+		sections, lines = append(sections, s), lines[len(s.lines):]
+	}
+	return sections, nil
 }
 
-func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
-
-func (s *section) edits() []Edit {
-	edit := Edit{Path: s.path, Apply: s.apply, Replace: s.replace}
-	if len(s.body) == 0 || !strings.HasPrefix(strings.TrimFunc(s.body[0], isBlank), moveMarker) {
-		return []Edit{edit}
+func readSection(lines []string) (s *section, err error) {
+	for _, marker := range []string{addMarker, deleteMarker, updateMarker} {
+		if path, found := strings.CutPrefix(trim(lines[0]), marker); found {
+			s = &section{marker: marker, path: path}
+		}
 	}
-	// A move is a removal and a new file. Half of one cannot be rewritten.
+	rest := lines[1:]
+	switch {
+	case s == nil:
+		return nil, fmt.Errorf("each part of a patch starts with %q, %q or %q, and each line of a new file with +", addMarker, updateMarker, deleteMarker)
+	case s.marker == addMarker:
+		for len(rest) > 0 && strings.HasPrefix(rest[0], "+") {
+			rest = rest[1:]
+		}
+	case s.marker == updateMarker:
+		if len(rest) > 0 && strings.HasPrefix(trim(rest[0]), moveMarker) {
+			if to := trim(rest[0])[len(moveMarker):]; to != s.path {
+				s.moveTo = to
+			}
+			rest = rest[1:]
+		}
+		s.hunks, rest, err = readHunks(rest)
+	}
+	s.lines = lines[:len(lines)-len(rest)]
+	return s, err
+}
+
+// move is a removal and a new file. Half of one cannot be rewritten.
+func (s *section) move() []Edit {
 	var moved []byte
+	failure := ErrNoMatch // until the source has been read
 	refuse := func(_, _ []byte) error {
 		return errors.New("a move cannot be held in part; write the new file, then delete the old")
 	}
-	source := Edit{Path: s.path, Replace: refuse, Apply: func(old []byte) (_ []byte, err error) {
-		moved, err = update(old, s.body[1:])
-		return nil, err
-	}}
-	target := Edit{Path: strings.TrimPrefix(strings.TrimFunc(s.body[0], isBlank), moveMarker), Replace: refuse,
-		Apply: func([]byte) ([]byte, error) { return moved, nil }}
-	return []Edit{source, target}
+	return []Edit{
+		{Path: s.path, Replace: refuse, Apply: func(old []byte) ([]byte, error) {
+			moved, failure = update(old, s.hunks)
+			return nil, failure
+		}},
+		{Path: s.moveTo, Replace: refuse, Apply: func([]byte) ([]byte, error) { return moved, failure }},
+	}
 }
 
-func (s *section) apply(old []byte) ([]byte, error) {
-	switch s.marker {
-	case deleteMarker:
-		return nil, nil
-	case updateMarker:
-		return update(old, s.body)
-	}
-	content := []byte{}
-	for _, line := range s.body {
-		if added, ok := strings.CutPrefix(line, "+"); ok {
-			content = append(content, added+"\n"...)
+// series is the sections of one file. Each works on what the one before left.
+type series []*section
+
+func (sections series) apply(content []byte) (_ []byte, err error) {
+	for _, s := range sections {
+		switch {
+		case s.marker == deleteMarker:
+			content = nil
+		case s.marker == updateMarker:
+			if content, err = update(content, s.hunks); err != nil {
+				return nil, err
+			}
+		case content != nil:
+			return nil, errors.New("it adds a file that exists; update the file instead")
+		default:
+			content = []byte{}
+			for _, added := range s.lines[1:] {
+				content = append(content, added[1:]+"\n"...)
+			}
 		}
 	}
 	return content, nil
 }
 
-func (s *section) replace(old, content []byte) error {
-	s.dropped = string(old) == string(content)
-	s.body = nil
-	if s.marker == updateMarker {
-		s.body = append([]string{"@@"}, prefixed("-", old)...)
+func (sections series) replace(old, content []byte) error {
+	for _, s := range sections {
+		s.lines = nil
 	}
-	s.body = append(s.body, prefixed("+", content)...)
+	switch first := sections[0]; {
+	case string(old) == string(content):
+	case content == nil:
+		first.lines = []string{deleteMarker + first.path}
+	case old == nil:
+		first.lines = []string{addMarker + first.path}
+		for text := range strings.Lines(string(content)) {
+			first.lines = append(first.lines, "+"+strings.TrimSuffix(text, "\n"))
+		}
+	default:
+		first.lines = append([]string{updateMarker + first.path, "@@"}, hunkBetween(old, content)...)
+	}
 	return nil
-}
-
-func linesOf(content []byte) []string {
-	if len(content) == 0 {
-		return nil
-	}
-	text := strings.TrimPrefix(strings.ReplaceAll(string(content), "\r\n", "\n"), byteOrderMark)
-	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-}
-
-func prefixed(sign string, content []byte) []string {
-	lines := linesOf(content)
-	for i := range lines {
-		lines[i] = sign + lines[i]
-	}
-	return lines
-}
-
-type hunk struct {
-	context  string
-	old, new []string
-	atEnd    bool
-}
-
-func hunksOf(body []string) []*hunk {
-	for len(body) > 0 && body[len(body)-1] == "" {
-		body = body[:len(body)-1]
-	}
-	current := &hunk{}
-	hunks := []*hunk{current}
-	for _, line := range body {
-		switch {
-		case strings.HasPrefix(line, "@@"):
-			current = &hunk{context: strings.TrimSpace(line[2:])}
-			hunks = append(hunks, current)
-		case line == endOfFile:
-			current.atEnd = true
-		case strings.HasPrefix(line, "+"):
-			current.new = append(current.new, line[1:])
-		case strings.HasPrefix(line, "-"):
-			current.old = append(current.old, line[1:])
-		default:
-			line = strings.TrimPrefix(line, " ")
-			current.old, current.new = append(current.old, line), append(current.new, line)
-		}
-	}
-	return hunks
-}
-
-func update(old []byte, body []string) ([]byte, error) {
-	lines, from := linesOf(old), 0
-	for _, h := range hunksOf(body) {
-		if h.context != "" {
-			if from = find(lines, []string{h.context}, from) + 1; from == 0 {
-				return nil, ErrNoMatch
-			}
-		}
-		at := from
-		switch {
-		case len(h.old) == 0 && len(h.new) == 0:
-			continue
-		case h.atEnd || len(h.old) == 0 && h.context == "":
-			at = max(len(lines)-len(h.old), 0)
-		}
-		if at = find(lines, h.old, at); at < 0 || old == nil {
-			return nil, ErrNoMatch
-		}
-		lines, from = slices.Replace(lines, at, at+len(h.old), h.new...), at+len(h.new)
-	}
-	if len(lines) == 0 {
-		return []byte{}, nil
-	}
-	text := strings.Join(lines, "\n") + "\n"
-	if strings.Contains(string(old), "\r\n") {
-		text = toCRLF(text)
-	}
-	return []byte(text), nil
-}
-
-func find(lines, wanted []string, from int) int {
-	for at := from; at+len(wanted) <= len(lines); at++ {
-		if slices.EqualFunc(lines[at:at+len(wanted)], wanted, func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }) {
-			return at
-		}
-	}
-	return -1
 }

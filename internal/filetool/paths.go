@@ -12,10 +12,7 @@ import (
 // Meanings returns each absolute path that the host may take a typed path for, likeliest
 // first. The host repairs what models type, so a guard must check every reading.
 func Meanings(typed, workspace, home string) []string {
-	repaired := typed
-	if bare := strings.TrimRight(typed, ">"); strings.HasSuffix(bare, "</arg_value") {
-		repaired = strings.TrimSuffix(bare, "</arg_value")
-	}
+	repaired := repair(typed)
 	spaced := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Zs, r) {
 			return ' '
@@ -25,15 +22,17 @@ func Meanings(typed, workspace, home string) []string {
 	var meanings []string
 	for _, path := range []string{repaired, typed, spaced} {
 		forms := []string{strings.TrimPrefix(path, "@"), path}
-		if _, err := os.Lstat(filepath.Join(workspace, path)); err == nil {
+		first, _, _ := strings.Cut(path, "/")
+		if _, err := os.Lstat(filepath.Join(workspace, first)); err == nil && first != "@" && first != "@~" && !strings.EqualFold(first, "@file:") {
 			slices.Reverse(forms)
 		}
 		for _, form := range forms {
-			// An absolute path reaches the kernel as it is, where ".." after a link means something else.
-			form = absolute(form, workspace, home)
-			for _, meaning := range []string{form, filepath.Clean(form)} {
-				if !slices.Contains(meanings, meaning) {
-					meanings = append(meanings, meaning)
+			for _, reading := range absolute(form, workspace, home) {
+				// An absolute path reaches the kernel as it is, where ".." after a link means something else.
+				for _, meaning := range []string{reading, filepath.Clean(reading)} {
+					if !slices.Contains(meanings, meaning) {
+						meanings = append(meanings, meaning)
+					}
 				}
 			}
 		}
@@ -41,15 +40,51 @@ func Meanings(typed, workspace, home string) []string {
 	return meanings
 }
 
-func absolute(path, workspace, home string) string {
-	if address, err := url.Parse(path); err == nil && address.Scheme == "file" && filepath.IsAbs(address.Path) {
-		return address.Path
+// repair drops markup that leaked into a path, and mends an office file's garbled extension.
+func repair(path string) string {
+	if strings.HasSuffix(path, ">>") {
+		if bare, found := strings.CutSuffix(strings.TrimRight(path, ">"), "</arg_value"); found {
+			path = bare
+		}
 	}
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return home + path[1:]
+	extension := filepath.Ext(path)
+	for _, family := range []string{".doc", ".ppt", ".xls"} {
+		if rest, found := strings.CutPrefix(strings.ToLower(extension), family); found && slices.Contains([]string{"odex", "codex", "xodex", "xcodex"}, rest) {
+			return strings.TrimSuffix(path, extension) + family + "x"
+		}
 	}
-	if filepath.IsAbs(path) {
-		return path
+	return path
+}
+
+func absolute(path, workspace, home string) []string {
+	literal := filepath.Join(workspace, path)
+	switch named, isURL := pathOfURL(path); {
+	case isURL && strings.HasPrefix(path, "file://"):
+		return []string{named}
+	case isURL:
+		return []string{literal, named}
+	case path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`):
+		return []string{home + path[1:]}
+	case filepath.IsAbs(path):
+		return []string{path}
 	}
-	return filepath.Join(workspace, path)
+	return []string{literal}
+}
+
+// pathOfURL reads a file URL as the host's parser does, which takes much that net/url refuses.
+func pathOfURL(address string) (path string, isURL bool) {
+	scheme, path, found := strings.Cut(address, ":")
+	if !found || !strings.EqualFold(scheme, "file") {
+		return "", false
+	}
+	path = strings.TrimRightFunc(path, func(r rune) bool { return r <= ' ' })
+	path = strings.NewReplacer("\t", "", "\n", "", "\r", "", `\`, "/").Replace(path)
+	if at := strings.IndexAny(path, "?#"); at >= 0 {
+		path = path[:at]
+	}
+	if rest, hasHost := strings.CutPrefix(path, "//"); hasHost {
+		_, path, _ = strings.Cut(rest, "/")
+	}
+	path, err := url.PathUnescape(path)
+	return filepath.Join("/", path), err == nil
 }
