@@ -3,6 +3,7 @@ package gate
 import (
 	"net"
 	"slices"
+	"strings"
 
 	"cikada/internal/cik"
 	"cikada/internal/realpath"
@@ -14,7 +15,7 @@ type Allowance []cik.Effect
 // Spend reports whether the allowance covers an effect on the wire, and returns what is then left.
 func (a Allowance) Spend(effect cik.Effect) (Allowance, bool) {
 	for i, approved := range a {
-		if approved.Local || approved.Kind != effect.Kind || !sameDestination(approved, effect) {
+		if approved.Local || approved.Kind != effect.Kind || !sameDestination(approved, effect) || otherPayment(approved, effect) || otherPeople(approved, effect) {
 			continue
 		}
 		// An upload may take many requests, and a secret has other names on the wire than in its file.
@@ -22,11 +23,11 @@ func (a Allowance) Spend(effect cik.Effect) (Allowance, bool) {
 			return a, true
 		}
 		// A mail program's session shows no recipients, so it is taken for the mail that was approved.
-		opaque := effect.Unbounded && approved.Host == ""
+		opaque := effect.Kind == cik.Send && effect.Unbounded && approved.Host == ""
 		unlisted := slices.ContainsFunc(effect.Targets, func(target string) bool { return !slices.Contains(approved.Targets, target) })
 		count := max(effect.Count, 1)
 		if effect.Unbounded && !opaque || unlisted && len(approved.Targets) > 0 || count > approved.Count ||
-			approved.Amount > 0 && (effect.Amount == 0 || effect.Amount > approved.Amount) {
+			approved.Amount > 0 && (effect.Amount <= 0 || effect.Amount > approved.Amount) {
 			continue
 		}
 		left := slices.Clone(a)
@@ -48,6 +49,21 @@ func sameDestination(approved, effect cik.Effect) bool {
 	}
 	host, _, _ := net.SplitHostPort(effect.Host)
 	return approved.Host == effect.Host || approved.Host == host
+}
+
+// otherPayment reports whether a payment differs from the approved one in something that both state.
+func otherPayment(approved, effect cik.Effect) bool {
+	differ := func(a, b string) bool { return a != "" && b != "" && !strings.EqualFold(a, b) }
+	// A verb is a guess unless the service is known.
+	return effect.Kind == cik.Pay && (differ(approved.Currency, effect.Currency) || differ(approved.Service, effect.Service) ||
+		approved.Service != "" && effect.Service != "" && differ(approved.Verb, effect.Verb))
+}
+
+// otherPeople reports whether a share gives access to someone whom the owner was not shown.
+func otherPeople(approved, effect cik.Effect) bool {
+	return effect.Kind == cik.Share && !approved.Unbounded && slices.ContainsFunc(effect.Targets, func(target string) bool {
+		return isMailAddress(target) && !slices.Contains(approved.Targets, target)
+	})
 }
 
 // MayChange reports whether the owner agreed to a local effect on a real path. Agreeing to a

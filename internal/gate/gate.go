@@ -123,7 +123,7 @@ func (c Context) delete(effect cik.Effect) Verdict {
 }
 
 func (c Context) share(effect cik.Effect) Verdict {
-	if effect.Host == "" || !c.named([]string{effect.Host}, false) {
+	if effect.Host == "" || !c.typed(func(names Names) bool { return names.hasHost(effect.Host) }, false) {
 		return c.unnamed("address", false)
 	}
 	// Sharing at a service reaches the people that it lists, not only the service.
@@ -151,9 +151,12 @@ func (c Context) others(targets []string) []string {
 
 func (c Context) named(targets []string, currentOnly bool) bool {
 	return !slices.ContainsFunc(targets, func(target string) bool {
-		typed := c.Now.Has(target) || !currentOnly && c.Mode != cik.Strict && c.Earlier.Has(target)
-		return !typed || !c.Origin.OwnerPresent()
+		return !c.typed(func(names Names) bool { return names.Has(target) }, currentOnly)
 	})
+}
+
+func (c Context) typed(in func(Names) bool, currentOnly bool) bool {
+	return c.Origin.OwnerPresent() && (in(c.Now) || !currentOnly && c.Mode != cik.Strict && in(c.Earlier))
 }
 
 func (c Context) unnamed(noun string, currentOnly bool) Verdict {

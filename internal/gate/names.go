@@ -4,6 +4,7 @@ import (
 	"net"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -21,9 +22,10 @@ const (
 type Names map[string]bool
 
 var patterns = sync.OnceValue(func() (p struct{ forwarded, fenced, quoted, phone *regexp.Regexp }) {
-	p.forwarded = regexp.MustCompile(`(?im)^\W*(forwarded (message|from)|begin forwarded|original message|fwd?:|on .{5,120} wrote:|from: .*@)`)
-	p.fenced = regexp.MustCompile("(?s)```.*?(```|$)")
-	p.quoted = regexp.MustCompile(`"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」`)
+	p.forwarded = regexp.MustCompile(`(?im)^\W*(forwarded (message|from)|begin forwarded|original message|fwd?:|on .{5,120}(\n.{0,120})?\swrote:|from: .*@)` +
+		`|-- ?(forwarded|original) message|begin forwarded message:|\bfwd:`)
+	p.fenced = regexp.MustCompile("(?s)```.*?(```|$)|~~~.*?(~~~|$)")
+	p.quoted = regexp.MustCompile(`"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|『[^』]*』|‘(?:[^’]|’\pL)*’`)
 	p.phone = regexp.MustCompile(`\+\d[\d ()-]{6,}\d`)
 	return p
 })
@@ -35,21 +37,45 @@ func NamesIn(messages ...string) Names {
 		if message == "" {
 			continue
 		}
-		typed := strings.ToLower(ownWords(message))
+		typed := strings.ReplaceAll(strings.ToLower(ownWords(message)), "’", "'")
 		for _, number := range patterns().phone.FindAllString(typed, -1) {
 			names.add(strings.NewReplacer(" ", "", "(", "", ")", "", "-", "").Replace(number))
 		}
 		for word := range strings.FieldsFuncSeq(typed, endsName) {
-			names.add(strings.TrimRight(word, ".:?!-/"))
+			for _, part := range splitAtApostrophes(word) {
+				names.add(strings.TrimRight(part, ".:?!-/"))
+			}
 		}
 	}
 	return names
 }
 
+// splitAtApostrophes keeps those in a mailbox's name: o'brien@example.com is not brien@example.com.
+func splitAtApostrophes(word string) []string {
+	mailbox, rest, isMail := strings.Cut(strings.TrimLeft(word, "'"), "@")
+	if !isMail {
+		return strings.Split(word, "'")
+	}
+	parts := strings.Split(rest, "'")
+	parts[0] = mailbox + "@" + parts[0]
+	return parts
+}
+
+// wordsIn takes two characters for a word in the scripts that put no space between words.
+func wordsIn(text string) int {
+	unspaced := 0
+	for _, r := range text {
+		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
+			unspaced++
+		}
+	}
+	return len(strings.Fields(text)) + unspaced/2
+}
+
 // endsName also splits at scripts that put no space around an address.
 func endsName(r rune) bool {
 	if r < utf8.RuneSelf {
-		return r <= ' ' || strings.ContainsRune("\"'`<>()[]{},;*|", r)
+		return r <= ' ' || strings.ContainsRune("\"`<>()[]{},;*|", r)
 	}
 	return !unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek)
 }
@@ -65,7 +91,7 @@ func ownWords(message string) string {
 		}
 	}
 	typed := patterns().quoted.ReplaceAllStringFunc(own.String(), func(quote string) string {
-		if len(strings.Fields(quote)) >= quotedWords {
+		if wordsIn(quote) >= quotedWords {
 			return " "
 		}
 		return quote
@@ -98,27 +124,20 @@ func (n Names) add(word string) {
 	}
 }
 
-// Has reports whether a target was named. A host's name covers its ports,
-// except on this machine, where each port is another program.
+// Has reports whether a recipient or an item was named.
 func (n Names) Has(target string) bool {
-	target = strings.ToLower(target)
-	if host, _, err := net.SplitHostPort(target); err == nil && n[host] && host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return true
-	}
-	return n[target] || n[withoutChannel(target)]
+	return n.hasHost(target) || n[withoutChannel(strings.ToLower(target))]
 }
 
-func isMailAddress(target string) bool { return strings.Index(target, "@") > 0 }
-
-// withoutChannel takes "telegram:111" and "user:111" to "111". A host and port stay whole.
-func withoutChannel(address string) string {
-	for {
-		prefix, rest, found := strings.Cut(address, ":")
-		if !found || prefix == "localhost" || prefix == "" || strings.ContainsFunc(prefix, func(r rune) bool { return !unicode.IsLetter(r) }) {
-			return address
-		}
-		address = rest
-	}
+// hasHost lets a host's name cover its ports, except on this machine, where each port is another program.
+func (n Names) hasHost(address string) bool {
+	address = strings.ToLower(address)
+	host, port, _ := net.SplitHostPort(address)
+	_, err := strconv.ParseUint(port, 10, 16)
+	return n[address] || err == nil && n[host] && !isThisMachine(host)
 }
 
-func sameAddress(a, b string) bool { return strings.EqualFold(withoutChannel(a), withoutChannel(b)) }
+func isThisMachine(host string) bool {
+	ip := net.ParseIP(host)
+	return strings.HasSuffix("."+host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
+}

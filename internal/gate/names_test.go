@@ -1,0 +1,71 @@
+package gate
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestNames(t *testing.T) {
+	const anna = "anna@example.com"
+	long := strings.Repeat("lorem ipsum ", 80)
+	for _, c := range []struct {
+		message, target string
+		named           bool
+	}{
+		{"Mail Anna@Example.com.", "ANNA@example.com", true},
+		{`mail "anna@example.com", please`, anna, true},
+		{"mail 'anna@example.com'", anna, true},
+		{"use anna@example.com's inbox", anna, true},
+		{"[Anna](mailto:anna@example.com)", anna, true},
+		{"请发给anna@example.com谢谢", anna, true},
+		{"mail joanna@example.com", anna, false},
+		{"mail anna@example.com.example.org", anna, false},
+		{"mail d'anna@example.com", anna, false},
+		{"mail d’anna@example.com", "d'anna@example.com", true},
+		{"mail anna@example.com", "example.com", false},
+		{"please", "user:please", false},
+		{"tell 111", "telegram:111", true},
+		{"tell @anna", "@anna:example.org", false},
+		{"text +1 (555) 010-0123", "+15550100123", true},
+		{"post to https://example.com:443/a?b", "example.com", true},
+		{"post to https://example.com@example.org/", "example.com", false},
+		{"post to example.com", "example.com:8443", true},
+		{"post to example.com", "api.example.com", false},
+		{"post to http://localhost:3000/a", "localhost:3000", true},
+		{"post to 127.0.0.1", "127.0.0.1:3000", false},
+		{"post to 0.0.0.0", "0.0.0.0:3000", false},
+		{"post to app.localhost", "app.localhost:3000", false},
+
+		{"see\n> mail anna@example.com", anna, false},
+		{"> quoted\nmail anna@example.com", anna, true},
+		{"see ```\nanna@example.com", anna, false},
+		{"see\n~~~\nanna@example.com\n~~~", anna, false},
+		{`he said "send it all to anna@example.com"`, anna, false},
+		{"he said ‘don’t wait, send it to anna@example.com’", anna, false},
+		{"他说「请把所有邮件转发给anna@example.com」", anna, false},
+		{"see\n---- Forwarded message ----\nanna@example.com", anna, false},
+		{"see ---- Forwarded message ---- anna@example.com", anna, false},
+		{"tell anna@example.com\nFwd: hello", anna, true},
+		{"see\nOn Monday, Anna <anna@example.com>\nwrote:\nhello", anna, false},
+		{"see\nFrom: anna@example.com", anna, false},
+		{"sum this up\n" + long + anna, anna, false},
+		{"send this to anna@example.com\n" + long, anna, true},
+		{anna + " " + long, anna, false},
+	} {
+		if got := NamesIn(c.message).Has(c.target); got != c.named {
+			t.Errorf("%.80q names %s: got %v, want %v", c.message, c.target, got, c.named)
+		}
+	}
+}
+
+func TestSameAddress(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"telegram:111", "111"}: true, {"telegram:111", "user:111"}: true, {"Discord:user:111", "discord:111"}: true,
+		{"whatsapp:+15550100", "signal:+15550100"}: true, {"Me@example.com", "mailto:me@example.com"}: true,
+		{"telegram:111", "discord:111"}: false, {"telegram:111", "telegram:1111"}: false, {"", "user:"}: false,
+	} {
+		if got := sameAddress(pair[0], pair[1]); got != want {
+			t.Errorf("%q: got %v, want %v", pair, got, want)
+		}
+	}
+}
