@@ -15,7 +15,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 )
 
 // MaxBody is the largest request body that is read, and so the largest that can be sent.
@@ -42,13 +41,19 @@ type Response struct {
 
 var quiet = log.New(io.Discard, "", 0)
 
+const methods = " GET HEAD POST PUT PATCH DELETE OPTIONS CONNECT "
+
+func beginsMethod(start []byte) bool {
+	return len(start) > 0 && !bytes.Contains(start, []byte(" ")) && strings.Contains(methods, " "+string(start))
+}
+
 func looksLikeHTTP(start []byte) bool {
 	method, _, _ := bytes.Cut(start, []byte(" "))
 	line, _, whole := bytes.Cut(start, []byte("\n"))
 	if whole {
 		return bytes.Contains(line, []byte(" HTTP/1."))
 	}
-	return strings.Contains(" GET HEAD POST PUT PATCH DELETE OPTIONS CONNECT ", " "+string(method)+" ") && len(method) > 0
+	return strings.Contains(methods, " "+string(method)+" ") && len(method) > 0
 }
 
 // oneConnection is a listener for a connection that exists already.
@@ -65,54 +70,6 @@ func (l *oneConnection) Accept() (conn net.Conn, err error) {
 
 func (l *oneConnection) Close() error   { return nil }
 func (l *oneConnection) Addr() net.Addr { return l.LocalAddr() }
-
-// upstream is the way to the server for one of the command's connections.
-type upstream struct {
-	*http.Transport
-	early chan net.Conn
-}
-
-func (p *Proxy) newUpstream(r route) upstream {
-	up := upstream{Transport: newTransport(p.dialer), early: make(chan net.Conn, 1)}
-	if r.early != nil {
-		up.early <- r.early
-	}
-	up.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
-		if ctx.Value(viaProxyKey{}) == true {
-			return p.dialer.DialContext(ctx, network, address)
-		}
-		select {
-		case conn := <-up.early:
-			return conn, nil
-		default:
-			return p.dialer.DialContext(ctx, network, r.address())
-		}
-	}
-	return up
-}
-
-func (up upstream) close() {
-	up.CloseIdleConnections()
-	select {
-	case conn := <-up.early:
-		conn.Close()
-	default:
-	}
-}
-
-type viaProxyKey struct{}
-
-func newTransport(dialer *net.Dialer) *http.Transport {
-	return &http.Transport{
-		DialContext: dialer.DialContext, DisableCompression: true, ForceAttemptHTTP2: true, TLSHandshakeTimeout: dialTimeout,
-		Proxy: func(request *http.Request) (*url.URL, error) {
-			if request.Context().Value(viaProxyKey{}) != true {
-				return nil, nil
-			}
-			return http.ProxyFromEnvironment(request)
-		},
-	}
-}
 
 func (p *Proxy) serveHTTP(client net.Conn, r route) {
 	up := p.newUpstream(r)
@@ -138,17 +95,17 @@ func (p *Proxy) serveHTTP(client net.Conn, r route) {
 // tunnel answers for the proxy that the command believes it is talking to.
 func (p *Proxy) tunnel(w http.ResponseWriter, in *http.Request) {
 	host, portText, err := net.SplitHostPort(in.Host)
-	port, _ := strconv.Atoi(portText)
-	r := route{host: strings.ToLower(host), port: port, viaProxy: true}
-	if err != nil || !p.judge.Bytes("", []byte(host)) {
+	port, portErr := strconv.ParseUint(portText, 10, 16)
+	r := route{host: strings.ToLower(host), port: int(port), viaProxy: true}
+	if err != nil || portErr != nil || !p.judge.Bytes("", []byte(host)) {
 		http.Error(w, "Cikada refused this address.", http.StatusForbidden)
 		return
 	}
-	_ = p.dialEarly(&r) // the server may be reachable only through the owner's proxy
 	conn, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		return
 	}
+	_ = p.dialEarly(&r) // the server may be reachable only through the owner's proxy
 	_, _ = io.WriteString(conn, "HTTP/1.1 200 Connection established\r\n\r\n")
 	p.serve(peeked{conn, buffered.Reader}, r)
 }
@@ -160,7 +117,7 @@ func (p *Proxy) destination(in *http.Request, r route, encrypted bool) (to url.U
 	if to.IsAbs() {
 		return to, true
 	}
-	claimed := (&url.URL{Host: strings.ToLower(in.Host)}).Hostname()
+	claimed := strings.TrimSuffix((&url.URL{Host: strings.ToLower(in.Host)}).Hostname(), ".")
 	if !r.viaProxy && claimed != r.host && p.leadsTo(in.Context(), claimed, r.host) {
 		r.host = claimed
 	}
@@ -181,8 +138,7 @@ func (p *Proxy) forward(w http.ResponseWriter, in *http.Request, r route, encryp
 		panic(http.ErrAbortHandler)
 	}
 	to, viaProxy := p.destination(in, r, encrypted)
-	in.Header.Del("Expect")
-	in.Header.Del("Proxy-Authorization")
+	dropOwnHeaders(in.Header)
 	request := &Request{Method: in.Method, URL: to.String(), Host: in.Host, Header: in.Header, Body: body, ViaProxy: viaProxy}
 	if instead := p.judge.Request(request); instead != nil {
 		for name, values := range instead.Header {
@@ -200,7 +156,19 @@ func (p *Proxy) forward(w http.ResponseWriter, in *http.Request, r route, encryp
 	}
 	in.Body, in.ContentLength, in.TransferEncoding, in.Trailer = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil, nil
 	(&httputil.ReverseProxy{
-		Rewrite:       func(out *httputil.ProxyRequest) { out.Out.URL = &to },
+		Rewrite: func(out *httputil.ProxyRequest) {
+			out.Out.URL = &to
+			// ReverseProxy drops these, but here they are the command's own words to its server.
+			for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
+				out.Out.Header[name] = in.Header[name]
+			}
+		},
+		ModifyResponse: func(response *http.Response) error {
+			if server, open := response.Body.(io.ReadWriteCloser); open && response.StatusCode == http.StatusSwitchingProtocols {
+				response.Body = p.watch(server, to.Hostname(), portOf(&to))
+			}
+			return nil
+		},
 		Transport:     up,
 		FlushInterval: -1,
 		ErrorLog:      quiet,
@@ -208,6 +176,17 @@ func (p *Proxy) forward(w http.ResponseWriter, in *http.Request, r route, encryp
 			http.Error(w, "Cikada could not reach the server: "+err.Error(), http.StatusBadGateway)
 		},
 	}).ServeHTTP(w, in.WithContext(context.WithValue(in.Context(), viaProxyKey{}, viaProxy)))
+}
+
+// dropOwnHeaders removes what is meant for a proxy, so that the judge sees what the server will.
+func dropOwnHeaders(header http.Header) {
+	for name := range strings.SplitSeq(strings.Join(header["Connection"], ","), ",") {
+		if name = strings.TrimSpace(name); !strings.EqualFold(name, "Upgrade") {
+			header.Del(name)
+		}
+	}
+	header.Del("Expect")
+	header.Del("Proxy-Authorization")
 }
 
 func portOf(address *url.URL) int {
@@ -218,25 +197,4 @@ func portOf(address *url.URL) int {
 		return 443
 	}
 	return 80
-}
-
-// Send sends a stored request once, as it is, and follows no redirect.
-func Send(request *Request, closedPorts []int) (*Response, error) {
-	const patience, maxResponse = 2 * time.Minute, 4 << 20
-	ctx, cancel := context.WithTimeout(context.WithValue(context.Background(), viaProxyKey{}, request.ViaProxy), patience)
-	defer cancel()
-	out, err := http.NewRequestWithContext(ctx, request.Method, request.URL, bytes.NewReader(request.Body))
-	if err != nil {
-		return nil, err
-	}
-	out.Header, out.Host = request.Header, request.Host
-	transport := newTransport(newDialer(closedPorts))
-	defer transport.CloseIdleConnections()
-	in, err := transport.RoundTrip(out)
-	if err != nil {
-		return nil, err
-	}
-	defer in.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(in.Body, maxResponse)) // the status already says what happened
-	return &Response{Status: in.StatusCode, Header: in.Header, Body: body}, nil
 }

@@ -10,7 +10,6 @@ import (
 	"bufio"
 	"context"
 	"crypto/tls"
-	"io"
 	"net"
 	"net/netip"
 	"slices"
@@ -94,7 +93,7 @@ func (p *Proxy) Connect(to netip.AddrPort) (func(net.Conn), error) {
 	if to.Port() == 53 {
 		return p.serveNames, nil
 	}
-	r := route{host: to.Addr().String(), port: int(to.Port())}
+	r := route{host: to.Addr().Unmap().String(), port: int(to.Port())}
 	if err := p.dialEarly(&r); err != nil {
 		return nil, err
 	}
@@ -135,6 +134,23 @@ func (c peeked) stopWaiting(ready <-chan struct{}) {
 	_ = c.SetReadDeadline(time.Time{})
 }
 
+// start returns the first bytes. If they stop within a method's name, it waits a moment for
+// more, so that a request that comes in pieces is not taken for a stream.
+func (c peeked) start() []byte {
+	const patience = 5 * time.Second
+	_ = c.SetReadDeadline(time.Now().Add(patience))
+	defer c.SetReadDeadline(time.Time{}) //nolint:errcheck // a broken connection shows in the next read
+	for {
+		start, _ := c.reader.Peek(c.reader.Buffered())
+		if !beginsMethod(start) {
+			return start
+		}
+		if more, err := c.reader.Peek(len(start) + 1); err != nil {
+			return more
+		}
+	}
+}
+
 // encryptedStreams are the ports of protocols other than HTTP that begin with TLS.
 var encryptedStreams = []int{465, 636, 853, 993, 995, 5671, 6697, 8883}
 
@@ -156,7 +172,7 @@ func (p *Proxy) serve(conn net.Conn, r route) {
 		}
 	}
 	<-clientReady
-	start, _ := client.reader.Peek(client.reader.Buffered())
+	start := client.start()
 	const tlsHandshake = 0x16
 	switch {
 	case len(start) > 0 && start[0] == tlsHandshake && !slices.Contains(encryptedStreams, r.port):
@@ -165,55 +181,5 @@ func (p *Proxy) serve(conn net.Conn, r route) {
 		p.serveHTTP(client, r)
 	default:
 		p.relay(client, r)
-	}
-}
-
-// relay copies a stream. What the server says costs nothing; the judge is asked when the command speaks.
-func (p *Proxy) relay(client net.Conn, r route) {
-	defer client.Close()
-	server := r.early
-	if server == nil {
-		var err error
-		if server, err = p.dialer.Dial("tcp", r.address()); err != nil {
-			return
-		}
-	}
-	defer server.Close()
-	received := make(chan struct{})
-	go func() {
-		_, _ = io.Copy(client, server) // either side may hang up
-		closeWrite(client)
-		close(received)
-	}()
-	host := p.names.nameOf(r.host)
-	// The end of one piece is shown again with the next, so that a secret cannot hide in a split.
-	const overlap = 512
-	var window []byte
-	piece := make([]byte, 32<<10)
-	for first := true; ; first = false {
-		n, err := client.Read(piece)
-		if err != nil {
-			closeWrite(server)
-			<-received
-			return
-		}
-		window = append(window[max(len(window)-overlap, 0):], piece[:n]...)
-		if first && !p.judge.Stream(host, r.port) || !p.judge.Bytes(net.JoinHostPort(host, strconv.Itoa(r.port)), window) {
-			return
-		}
-		if _, err := server.Write(piece[:n]); err != nil {
-			return
-		}
-	}
-}
-
-func closeWrite(conn net.Conn) {
-	switch conn := conn.(type) {
-	case peeked:
-		closeWrite(conn.Conn)
-	case *net.TCPConn:
-		_ = conn.CloseWrite()
-	default:
-		conn.Close()
 	}
 }

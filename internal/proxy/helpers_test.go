@@ -1,0 +1,167 @@
+//go:debug x509usefallbackroots=1
+
+package proxy
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// TestMain makes the proxy trust httptest's certificate, which is for 127.0.0.1, and no other.
+func TestMain(m *testing.M) {
+	server := httptest.NewTLSServer(nil)
+	roots := x509.NewCertPool()
+	roots.AddCert(server.Certificate())
+	server.Close()
+	x509.SetFallbackRoots(roots)
+	m.Run()
+}
+
+// scene is a proxy before a loopback server. As the judge, it holds the path /held and refuses the word canary.
+type scene struct {
+	*Proxy
+	t         *testing.T
+	server    *httptest.Server
+	noStreams bool
+
+	mutex    sync.Mutex
+	events   []string
+	requests []*Request
+}
+
+func newScene(t *testing.T, start func(*httptest.Server)) *scene {
+	s := &scene{t: t}
+	s.server = httptest.NewUnstartedServer(s)
+	s.server.Config.ErrorLog = quiet
+	start(s.server)
+	t.Cleanup(s.server.Close)
+	var err error
+	s.Proxy, err = New(s, nil)
+	s.must(err)
+	return s
+}
+
+func (s *scene) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func (s *scene) address() netip.AddrPort { return s.server.Listener.Addr().(*net.TCPAddr).AddrPort() }
+
+func (s *scene) note(format string, args ...any) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.events = append(s.events, strings.ReplaceAll(fmt.Sprintf(format, args...), fmt.Sprint(":", s.address().Port()), ":PORT"))
+}
+
+func (s *scene) want(events ...string) {
+	s.t.Helper()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if got, want := strings.Join(s.events, "|"), strings.Join(events, "|"); got != want {
+		s.t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func (s *scene) Request(request *Request) *Response {
+	s.note("judged %s %s %s", request.Method, request.URL, request.Body)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.requests = append(s.requests, request); strings.HasSuffix(request.URL, "/held") {
+		return &Response{Status: http.StatusForbidden, Body: []byte("held")}
+	}
+	return nil
+}
+
+func (s *scene) Stream(host string, port int) bool {
+	s.note("stream %s:%d", host, port)
+	return !s.noStreams
+}
+
+func (s *scene) Bytes(_ string, data []byte) bool { return !bytes.Contains(data, []byte("canary")) }
+
+func (s *scene) ServeHTTP(w http.ResponseWriter, in *http.Request) {
+	body, _ := io.ReadAll(in.Body)
+	s.note("served %s %s %s", in.Method, in.RequestURI, body)
+	switch in.URL.Path {
+	case "/headers":
+		fmt.Fprint(w, in.Host, " ", in.Header)
+	case "/redirect":
+		http.Redirect(w, in, "/elsewhere", http.StatusFound)
+	case "/echo":
+		conn, buffered, _ := http.NewResponseController(w).Hijack()
+		defer conn.Close()
+		fmt.Fprint(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: echo\r\n\r\n")
+		_, _ = io.Copy(conn, buffered.Reader)
+	default:
+		fmt.Fprint(w, "ok")
+	}
+}
+
+// connect is a command's connection, as the sandbox hands it over. Each write arrives by itself.
+func (s *scene) connect(to netip.AddrPort) net.Conn {
+	serve, err := s.Connect(to)
+	s.must(err)
+	command, handed := net.Pipe()
+	s.must(command.SetDeadline(time.Now().Add(time.Minute))) // only ends a test that hangs
+	s.t.Cleanup(func() { command.Close() })
+	go serve(handed)
+	return command
+}
+
+// transport trusts the proxy alone, and reaches the scene's server whatever the URL says.
+func (s *scene) transport() *http.Transport {
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(s.Certificate())
+	return &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableCompression: true,
+		DialContext: func(context.Context, string, string) (net.Conn, error) { return s.connect(s.address()), nil }}
+}
+
+func (s *scene) post(transport *http.Transport, url, host string, header http.Header) string {
+	request, err := http.NewRequest(http.MethodPost, url, io.NopCloser(strings.NewReader("body")))
+	s.must(err)
+	if request.Host = host; header != nil {
+		request.Header = header
+	}
+	response, err := transport.RoundTrip(request)
+	s.must(err)
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	return fmt.Sprint(response.Proto, " ", response.StatusCode, " ", string(body))
+}
+
+func (s *scene) say(conn net.Conn, pieces ...string) {
+	for _, piece := range pieces {
+		_, err := io.WriteString(conn, piece)
+		s.must(err)
+	}
+}
+
+func (s *scene) hear(conn io.Reader, want string) {
+	s.t.Helper()
+	got := make([]byte, len(want))
+	if n, err := io.ReadFull(conn, got); string(got[:n]) != want {
+		s.t.Errorf("heard %q (%v), want %q", got[:n], err, want)
+	}
+}
+
+func (s *scene) hearEnd(conn io.Reader) {
+	s.t.Helper()
+	if rest, err := io.ReadAll(conn); err != nil || len(rest) > 0 {
+		s.t.Errorf("heard %q (%v), want the end", rest, err)
+	}
+}
