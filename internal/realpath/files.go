@@ -16,6 +16,10 @@ import (
 // inParent calls act with the folder that holds path, which it reaches without following a link.
 func inParent(op, path string, makeFolders bool, act func(dir int, name string) error) error {
 	const flags = passThrough | unix.O_DIRECTORY | unix.O_NOFOLLOW | unix.O_CLOEXEC
+	if !filepath.IsAbs(path) {
+		return pathError(op, path, errors.New("the path is not absolute"))
+	}
+	path = filepath.Clean(path)
 	dir, err := unix.Open("/", flags, 0)
 	if err != nil {
 		return pathError(op, path, err)
@@ -42,11 +46,15 @@ func changeIn(op, path string, makeFolders bool, act func(dir int, name string) 
 			return err
 		}
 		readable, err := unix.Openat(dir, ".", unix.O_RDONLY|unix.O_CLOEXEC, 0)
-		if err != nil {
-			return err
+		if err == nil {
+			defer unix.Close(readable)
+			err = unix.Fsync(readable)
 		}
-		defer unix.Close(readable)
-		return unix.Fsync(readable)
+		// The change is made, also in a folder that cannot be listed or on a file system that cannot sync one.
+		if errors.Is(err, unix.EACCES) || errors.Is(err, unix.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
+			return nil
+		}
+		return err
 	})
 }
 
@@ -95,8 +103,7 @@ func Write(path string, content io.Reader, mode fs.FileMode, modified time.Time)
 // Remove removes a file, a link or an empty folder.
 func Remove(path string) error {
 	return changeIn("remove", path, false, func(dir int, name string) error {
-		var stat unix.Stat_t
-		if unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil && stat.Mode&unix.S_IFMT == unix.S_IFDIR {
+		if isFolder(dir, name) {
 			return unix.Unlinkat(dir, name, unix.AT_REMOVEDIR)
 		}
 		return unix.Unlinkat(dir, name, 0)
@@ -119,14 +126,33 @@ func Symlink(target, path string) error {
 
 // MakeDir makes a folder if it is missing, and sets its permissions.
 func MakeDir(path string, mode fs.FileMode) error {
-	err := changeIn("make", path, true, func(dir int, name string) error { return unix.Mkdirat(dir, name, 0o700) })
-	if err != nil && !errors.Is(err, fs.ErrExist) {
+	err := changeIn("make", path, true, func(dir int, name string) error {
+		if isFolder(dir, name) {
+			return nil
+		}
+		return unix.Mkdirat(dir, name, 0o700)
+	})
+	if err != nil {
 		return err
 	}
 	return Chmod(path, mode)
 }
 
-// Chmod sets the permissions of a file or folder.
+// Chmod sets the permissions of a file or folder. Only a folder gets its setgid and sticky bits.
 func Chmod(path string, mode fs.FileMode) error {
-	return inParent("chmod", path, false, func(dir int, name string) error { return chmodAt(dir, name, uint32(mode.Perm())) })
+	return inParent("chmod", path, false, func(dir int, name string) error {
+		bits := uint32(mode.Perm())
+		if mode&fs.ModeSetgid != 0 && isFolder(dir, name) {
+			bits |= unix.S_ISGID
+		}
+		if mode&fs.ModeSticky != 0 && isFolder(dir, name) {
+			bits |= unix.S_ISVTX
+		}
+		return chmodAt(dir, name, bits)
+	})
+}
+
+func isFolder(dir int, name string) bool {
+	var stat unix.Stat_t
+	return unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil && stat.Mode&unix.S_IFMT == unix.S_IFDIR
 }

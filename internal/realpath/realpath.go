@@ -41,14 +41,15 @@ func Trace(path string, visit func(step string)) string {
 	return resolved
 }
 
-// ResolveParent resolves all but the last name.
+// ResolveParent resolves all but the last name. As for the kernel, a final slash makes that a folder to follow.
 func ResolveParent(path string) string {
-	return filepath.Join(Resolve(filepath.Dir(path)), filepath.Base(path))
+	dir, name := filepath.Split(path) // Dir would drop a link that ".." follows
+	return filepath.Join(Resolve(dir), name)
 }
 
-// Within reports whether path is root or lies under it. Both must be clean.
+// Within reports whether path is root or lies under it. Both must be clean. An empty root holds nothing.
 func Within(path, root string) bool {
-	return strings.HasPrefix(path, root) && (len(path) == len(root) || path[len(root)] == '/' || root == "/")
+	return root != "" && strings.HasPrefix(path, root) && (len(path) == len(root) || path[len(root)] == '/' || root == "/")
 }
 
 // Overlap reports whether one of two clean paths is within the other.

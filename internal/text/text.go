@@ -18,16 +18,29 @@ func Plain(text string) string {
 			plain.WriteString(" ⏎ ")
 		case r == '\t':
 			plain.WriteByte(' ')
-		case r == '\u200d' && (unicode.Is(unicode.So, previous) || unicode.Is(unicode.Sk, previous) || previous == '\ufe0f'):
+		case continuesEmoji(previous, r):
 			plain.WriteRune(r)
-		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp):
+		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
 			fmt.Fprintf(&plain, "<U+%04X>", r)
+			r = ' ' // what was spelled out begins no emoji
 		default:
 			plain.WriteRune(r)
 		}
 		previous = r
 	}
 	return plain.String()
+}
+
+// continuesEmoji lets a symbol have one style selector and one joiner, which is too little to hide words in.
+func continuesEmoji(previous, r rune) bool {
+	symbol := previous > unicode.MaxASCII && unicode.In(previous, unicode.So, unicode.Sk, unicode.Sm)
+	switch r {
+	case '\u200d':
+		return symbol || previous == '\ufe0f'
+	case '\ufe0e', '\ufe0f':
+		return symbol || strings.ContainsRune("#*0123456789‼⁉ℹ〰〽", previous)
+	}
+	return false
 }
 
 // Quote is Plain in backticks, inside which a chat makes no links, commands or styles.
