@@ -26,6 +26,7 @@ func TestGuarded(t *testing.T) {
 	g.run(t, "Unattended", guarded.unattendedRunsNameNothing)
 	g.run(t, "ExecParameters", guarded.execParametersWork)
 	g.run(t, "MemoryStaysInPrompt", guarded.memoryStaysInPrompt)
+	g.run(t, "Stores", guarded.storesAreListedAndErased)
 	g.run(t, "FailsClosed", guarded.failsClosed)
 	g.run(t, "WipingSkill", guarded.wipingSkillLosesNothing)
 }
