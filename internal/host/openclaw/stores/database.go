@@ -145,11 +145,11 @@ func (c connection) each(visit func(row []string) error, query string, args ...a
 	return rows.Err()
 }
 
-func (c connection) texts(query string, args ...any) (rows [][]string, err error) {
+func (c connection) texts(query string) (rows [][]string, err error) {
 	err = c.each(func(row []string) error {
 		rows = append(rows, row)
 		return nil
-	}, query, args...)
+	}, query)
 	return rows, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"cikada/internal/erase"
 	"cikada/internal/text"
@@ -19,7 +20,7 @@ func (d database) Find(ctx context.Context, phrase erase.Phrase) (copies []erase
 	err := d.read(ctx, func(c connection) error {
 		erasable, indexErr := d.findErasable(c, phrase)
 		records, err := d.findRecords(c, phrase)
-		copies = append(erasable.copies, records...)
+		copies = slices.Concat(erasable.copies, records)
 		return errors.Join(indexErr, err)
 	})
 	if err != nil {
