@@ -5,6 +5,8 @@ openclaw_version=2026.9.6
 node_version=24.16.0
 typescript_version=6.0.3
 node_types_version=24.10.1
+lancedb_version=0.40.0
+arrow_version=18.1.0
 golangci_version=2.15.0
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/cikada-e2e
@@ -81,6 +83,15 @@ use_openclaw() {
 use_typescript() {
   use_node
   npm_install "$cache/typescript" "typescript@$typescript_version" "@types/node@$node_types_version"
+}
+
+# LanceDB's optional packages are embedding models and every platform's binary, so the one binary is named.
+use_lancedb() {
+  use_node
+  local platform
+  platform=$(node -p 'process.platform + "-" + process.arch + (process.platform === "linux" ? "-gnu" : "")')
+  npm_config_omit=optional npm_install "$cache/lancedb" \
+    "@lancedb/lancedb@$lancedb_version" "@lancedb/lancedb-$platform@$lancedb_version" "apache-arrow@$arrow_version"
 }
 
 use_golangci() {

@@ -26,7 +26,7 @@ async function say(message) {
  */
 async function ask(message) {
   await say(message);
-  return JSON.parse((await orders.next()).value);
+  return JSON.parse((await orders.next()).value ?? "");
 }
 
 /**
@@ -79,11 +79,11 @@ async function sayOldRows(table, versions) {
   }
 }
 
-/** @param {IndexConfig} index */
-function sameIndex({ indexType, indexDetails }) {
+/** @param {IndexConfig & { distance?: string }} index */
+function sameIndex({ indexType, indexDetails, distance }) {
   const { Index } = lancedb;
   const was = indexDetails ?? {};
-  const vector = { distanceType: was.metric_type?.toLowerCase() };
+  const vector = { distanceType: /** @type {"l2" | "cosine" | "dot" | undefined} */ (distance?.toLowerCase()) };
   /** @type {Record<string, () => import("@lancedb/lancedb").Index>} */
   const kinds = {
     btree: () => Index.btree(),
@@ -118,12 +118,16 @@ function sameIndex({ indexType, indexDetails }) {
  * @param {string[]} rows
  */
 async function rewrite(table, rows) {
-  const indices = await table.listIndices();
+  const indices = [];
+  for (const index of await table.listIndices()) {
+    indices.push({ ...index, distance: (await table.indexStats(index.name))?.distanceType });
+  }
   const read = await table.version();
   const others = rows.length > 0 ? everyRow(table).where(`_rowid NOT IN (${rows.map(BigInt).join()})`) : everyRow(table);
   const kept = await others.toArrow();
   if (kept.numRows !== (await table.countRows()) - rows.length) throw new Error("rows are missing");
-  await table.add(kept, { mode: "overwrite" });
+  // The library cannot write no rows, but does let go of a file whose rows are all deleted.
+  await (kept.numRows > 0 ? table.add(kept, { mode: "overwrite" }) : table.delete("true"));
   const written = await table.version();
   if (written !== read + 1) {
     // Somebody else wrote in between, and their rows must not be lost.
@@ -132,6 +136,7 @@ async function rewrite(table, rows) {
     await say({ step: "busy" });
     return false;
   }
+  for (const { name } of await table.listIndices()) await table.dropIndex(name);
   for (const index of indices) {
     try {
       await table.createIndex(index.columns[0], { name: index.name, config: sameIndex(index) });

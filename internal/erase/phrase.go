@@ -131,21 +131,24 @@ func codeUnit(text string) rune {
 // holders says which entries hold the phrase, or a part of it where it runs on into the next.
 func (p Phrase) holders(entries []entry.Entry) []bool {
 	holds := make([]bool, len(entries))
-	var whole strings.Builder
+	lines := make([]string, len(entries))
 	for i, e := range entries {
 		holds[i] = p.In(e.Text) || p.inEscaped(e.Raw)
-		whole.WriteString(e.Raw + e.Gap)
+		// A phrase runs on past a quotation's marks, but not past an item's.
+		if lines[i] = e.Raw; e.Type == entry.Paragraph {
+			lines[i] = e.Text + "\n"
+		}
 	}
-	if !p.In(whole.String()) {
+	if !p.In(strings.Join(lines, "")) {
 		return holds
 	}
-	for first := range entries {
+	for first, line := range lines {
 		following := ""
-		for last := first + 1; last < len(entries) && len(fold(following)) <= len(p.folded) && !p.In(entries[first].Raw); last++ {
-			if following += entries[last].Raw; p.In(following) {
+		for last := first + 1; last < len(lines) && len(fold(following)) <= len(p.folded) && !p.In(line); last++ {
+			if following += lines[last]; p.In(following) {
 				break
 			}
-			if p.In(entries[first].Raw + following) {
+			if p.In(line + following) {
 				for i := first; i <= last; i++ {
 					holds[i] = true
 				}

@@ -145,7 +145,7 @@ func (h *history) apply(ctx context.Context, refs []ref) error {
 	h.closeReader()
 	var err error
 	for _, one := range refs {
-		err = errors.Join(err, h.rewriteLog(ctx, one.name))
+		err = errors.Join(err, h.rewriteLog(ctx, one))
 	}
 	if err == nil {
 		err = h.purge(ctx)

@@ -48,9 +48,10 @@ func (r *repository) logged(ctx context.Context, name string) (ids []objectID, e
 }
 
 // rewriteLog makes a reflog name the rewritten commits. One in a reftable cannot be edited, and is emptied.
-func (h *history) rewriteLog(ctx context.Context, name string) error {
+func (h *history) rewriteLog(ctx context.Context, of ref) error {
+	name := of.name
 	logged, err := h.logged(ctx, name)
-	if err != nil || !slices.ContainsFunc(logged, func(id objectID) bool { return h.replaced[id] }) {
+	if err != nil || len(logged) == 0 || !slices.ContainsFunc(append(logged, of.tip), func(id objectID) bool { return h.replaced[id] }) {
 		return err
 	}
 	if h.reftable {
