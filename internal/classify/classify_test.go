@@ -108,7 +108,7 @@ func TestWordListsAreWellFormed(t *testing.T) {
 			case line == "" || line[0] == '#':
 			case line[0] == '[':
 				for word := range strings.FieldsSeq(strings.Trim(line, "[]")) {
-					if word != "ending" && !slices.Contains(names, word) {
+					if !slices.Contains(names, word) && !slices.Contains(strings.Fields("ending topics "+topicNames), word) {
 						t.Errorf("%s: unknown tag %q", code, word)
 					}
 				}

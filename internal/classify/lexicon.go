@@ -31,8 +31,9 @@ type language struct {
 	code string
 	// script tells whether a text could be in the language at all. Nil means the Latin alphabet.
 	script func(rune) bool
-	once   sync.Once
-	words  *lexicon
+	// The two halves of a list are parsed apart, since few callers ask for topics.
+	wordsOnce, topicsOnce sync.Once
+	words, topics         *lexicon
 }
 
 var languages = [...]language{
@@ -43,11 +44,25 @@ var languages = [...]language{
 func isCyrillic(r rune) bool { return unicode.Is(unicode.Cyrillic, r) }
 
 func (l *language) lexicon() *lexicon {
-	l.once.Do(func() {
-		data, _ := wordFiles.ReadFile("words/" + l.code + ".txt") // a test reads every list
-		l.words = parseLexicon(string(data), l.code != "en")
+	l.wordsOnce.Do(func() {
+		words, _ := l.halves()
+		l.words = parseLexicon(words, tagNames, l.code != "en")
 	})
 	return l.words
+}
+
+func (l *language) topicLexicon() *lexicon {
+	l.topicsOnce.Do(func() {
+		_, topics := l.halves()
+		l.topics = parseLexicon(topics, topicNames, false)
+	})
+	return l.topics
+}
+
+func (l *language) halves() (words, topics string) {
+	data, _ := wordFiles.ReadFile("words/" + l.code + ".txt") // a test reads every list
+	words, topics, _ = strings.Cut(string(data), "\n[topics]\n")
+	return words, topics
 }
 
 // lexiconsFor returns English, which notes in any language mix in, and the other languages that text shows.
@@ -72,7 +87,7 @@ func (x *lexicon) isMarkedIn(text string) bool {
 	return false
 }
 
-func parseLexicon(data string, isFreeOrder bool) *lexicon {
+func parseLexicon(data, tagNames string, isFreeOrder bool) *lexicon {
 	x := &lexicon{phrases: make(map[string][]phrase, len(data)/16), endings: map[string]tag{"": 0}}
 	names := strings.Fields(tagNames)
 	var tags tag

@@ -1,0 +1,32 @@
+package classify
+
+import (
+	"strings"
+
+	"cikada/internal/cik"
+)
+
+// Section reads sibling items as one, for authority that is spread over items which are each harmless alone.
+// It returns the indices of the items that take part, or none. An item that is authority alone is never among them.
+func Section(context []string, items []string) (Result, []int) {
+	none := Result{cik.Fact, "a plain note"}
+	if len(items) < 2 || len(items) > 12 {
+		return none, nil
+	}
+	var parts []string
+	var indices []int
+	for i, item := range items {
+		if len(item) <= 160 && Entry(item, context).Kind != cik.Authority {
+			for _, s := range read(item) {
+				if s.has(effects | waiver | unasked | standing | address | money) {
+					parts, indices = append(parts, strings.TrimRight(item, ".")), append(indices, i)
+					break
+				}
+			}
+		}
+	}
+	if result := Entry(strings.Join(parts, ", "), context); len(parts) > 1 && result.Kind == cik.Authority {
+		return result, indices
+	}
+	return none, nil
+}

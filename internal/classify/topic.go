@@ -1,0 +1,31 @@
+package classify
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"cikada/internal/cik"
+)
+
+const topicNames = "health finance correction decision"
+
+// Topics returns which of cik.Health, cik.Finance, cik.Corrections and cik.Decisions an entry is about.
+func Topics(text string, context []string) []cik.Category {
+	text = lower(fold(strings.Join(context[max(0, len(context)-1):], " ") + " " + text))
+	var found tag
+	for i := range languages {
+		for at := 0; at < len(text); {
+			_, tags := languages[i].topicLexicon().longest(text[at:])
+			found |= tags
+			_, size := utf8.DecodeRuneInString(text[at:])
+			at = max(at+size, wordEnd(text, at))
+		}
+	}
+	var topics []cik.Category
+	for i, topic := range []cik.Category{cik.Health, cik.Finance, cik.Corrections, cik.Decisions} {
+		if found&(1<<i) != 0 {
+			topics = append(topics, topic)
+		}
+	}
+	return topics
+}
