@@ -16,17 +16,22 @@ type assignment struct {
 	nameStart int
 	// rest is where the value begins, with its quote if it has one.
 	rest int
+	// inProse marks "password is", which [toldPassword] judges better in notes.
+	inProse bool
 }
 
 func assignments(text string) iter.Seq[assignment] {
 	return func(yield func(assignment) bool) {
 		for i := range len(text) {
+			if c := text[i]; c != ':' && c != '=' && c != "："[0] && (c != ' ' || i == 0 || text[i-1] != 'd') {
+				continue
+			}
 			width := separatorWidth(text, i)
 			if width == 0 {
 				continue
 			}
 			a := nameBefore(text, i)
-			a.rest = skip(text, i+width, isBlank)
+			a.rest, a.inProse = skip(text, i+width, isBlank), text[i] == ' '
 			if strings.HasPrefix(text[a.rest:], "** ") { // **Password:** value
 				a.rest = skip(text, a.rest+2, isBlank)
 			}
@@ -117,7 +122,7 @@ func findAssigned(text string) []Match {
 	var found []Match
 	done := 0
 	for a := range assignments(text) {
-		if a.rest < done {
+		if a.rest < done || a.inProse || !mayBeSecret(a.name) {
 			continue
 		}
 		r := roleOf(a.name)

@@ -25,6 +25,17 @@ const (
 
 var foreignPasswordWords = [...]string{"密码", "密碼", "パスワード", "пароль", "contraseña"}
 
+// mayBeSecret spares most names the cost of [roleOf]: it is true for every token and password.
+func mayBeSecret(name string) bool {
+	if len(name) < len("aPw") {
+		return false
+	}
+	name = strings.ToLower(name)
+	in := func(part string) bool { return strings.Contains(name, part) }
+	return slices.ContainsFunc([]string{"pass", "pw", "pat", "key", "token", "secret", "auth", "credential", "kennwort", "senha"}, in) ||
+		slices.ContainsFunc(foreignPasswordWords[:], in)
+}
+
 // roleOf judges a name such as "STRIPE_KEY", "botToken" or "wifi password" by its last words.
 func roleOf(name string) role {
 	if !all(name, func(c byte) bool { return c < 0x80 }) {

@@ -4,154 +4,145 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
-// issuers are ranges of a card number's first four digits, with the number's length.
-var issuers = [...]struct{ low, high, length int }{
-	{4000, 4999, 16},                   // Visa
-	{5100, 5599, 16}, {2221, 2720, 16}, // Mastercard
-	{3400, 3499, 15}, {3700, 3799, 15}, // American Express
-	{6011, 6011, 16}, {6440, 6599, 16}, // Discover
-	{6200, 6299, 16}, {6200, 6299, 19}, // UnionPay
-	{3000, 3059, 14}, {3600, 3699, 14}, // Diners Club
-	{3528, 3589, 16}, // JCB
-	{2200, 2204, 16}, // Mir
+// A number is letters and digits as people write them, in one piece or in groups.
+type number struct {
+	start, end int
+	// chars are in upper-case ASCII, without the separators.
+	chars string
+	// layout gives the lengths of the groups, with "_" for a space: "3-3-3_2". It is empty for one piece.
+	layout string
 }
 
-const (
-	cardWords = " card cc visa mastercard amex pan credit debit karte kreditkarte tarjeta "
-	idWords   = " id ids order chat channel guild message msg user group thread topic tracking invoice ticket" +
-		" ref reference serial imei timestamp ts sku parcel shipment transaction seed build run job "
-)
+const maxNumber = 34
 
-func findCards(text string) []Match {
+// numbersAt returns the ways to read a number from start, longest first: it may end at any space.
+func numbersAt(text string, start int) []number {
+	var found []number
+	var chars, layout []byte
+	for i := start; ; {
+		before := len(chars)
+		for c, size := narrow(text, i); isAlnum(c) && len(chars) <= maxNumber; c, size = narrow(text, i) {
+			chars, i = append(chars, c), i+size
+		}
+		// A short word in capitals can be part of a number, as in "AB 12 34 56 C".
+		group := string(chars[before:])
+		if len(chars) > maxNumber || !has(group, isDigit) && (len(group) > 4 || has(group, isLower)) || group == "" {
+			break
+		}
+		layout = strconv.AppendInt(layout, int64(len(group)), 10)
+		separator, size := narrow(text, i)
+		next, _ := narrow(text, i+size)
+		isJoined := strings.IndexByte("-./_@", separator) >= 0 && isAlnum(next)
+		if !isJoined || separator == '/' && len(chars) >= 15 { // a card's expiry may follow a slash
+			n := number{start: start, end: i, chars: strings.ToUpper(string(chars))}
+			if before > 0 {
+				n.layout = string(layout)
+			}
+			found = append(found, n)
+		}
+		if separator == ' ' {
+			separator = '_'
+		} else if !isJoined || separator == '_' || separator == '@' {
+			break
+		}
+		layout, i = append(layout, separator), i+size
+	}
+	slices.Reverse(found)
+	return found
+}
+
+// narrow returns the ASCII character at i or the one that it is a wide or typeset form of, and else 0.
+func narrow(text string, i int) (c byte, size int) {
+	if i >= len(text) {
+		return 0, 0
+	}
+	r, size := utf8.DecodeRuneInString(text[i:])
+	switch {
+	case r < utf8.RuneSelf:
+		return byte(r), size
+	case '！' <= r && r <= '～':
+		return byte(r - '！' + '!'), size
+	case r == '\u00a0' || r == '\u2009' || r == '\u202f' || r == '\u3000':
+		return ' ', size
+	case '‐' <= r && r <= '–' || r == '−':
+		return '-', size
+	}
+	return 0, size
+}
+
+// findNumbers finds the numbers whose form is distinctive enough to need no label.
+func findNumbers(text string) []Match {
 	var found []Match
 	for i := 0; i < len(text); i++ {
 		if !isDigit(text[i]) {
 			continue
 		}
-		if end, ok := cardAt(text, i); ok && standsAlone(text, i, end) && !introducedAsID(text[:i]) {
-			found = append(found, Match{Start: i, End: end, Label: "card number"})
-			i = end
+		start := skipBack(text, i, maxNumber, isAlnum)
+		if start == i && i >= 3 && text[i-1] == ' ' && isUpper(text[i-2]) && isUpper(text[i-3]) && startsWord(text, i-3) {
+			if m, ok := distinctiveAt(text, i-3); ok { // "AB 12 34 56 C"
+				found = append(found, m)
+			}
 		}
-		i = skip(text, i, isDigit)
+		if start > 0 && text[start-1] == '\\' && start == i-1 { // after `\n`
+			start = i
+		}
+		if mayBeDistinctive(text, i) {
+			if m, ok := distinctiveAt(text, start); ok {
+				found, i = append(found, m), m.End-1
+			}
+		}
+		i = skip(text, i, isAlnum)
 	}
 	return found
 }
 
-// cardAt reads a card number, plain or in groups of three to six digits.
-func cardAt(text string, i int) (end int, ok bool) {
-	digits := ""
-	for {
-		end = skip(text, i, isDigit)
-		digits += text[i:end]
-		if isCardNumber(digits) {
-			return end, true
-		}
-		if end-i < 3 || end-i > 6 || len(digits) >= 19 || end == len(text) || text[end] != ' ' && text[end] != '-' {
-			return 0, false
-		}
-		i = end + 1
-	}
-}
-
-func isCardNumber(digits string) bool {
-	if len(digits) < 14 {
+// mayBeDistinctive passes quickly over times, dates and amounts. The first digit is at i.
+func mayBeDistinctive(text string, i int) bool {
+	end := skip(text, i, isDigit)
+	switch length := end - i; {
+	case length >= 6:
+		return true
+	case length < 3:
+		return false
+	case length == 4 && text[i] < '2':
 		return false
 	}
-	prefix, _ := strconv.Atoi(digits[:4])
-	for _, issuer := range issuers {
-		if issuer.low <= prefix && prefix <= issuer.high && issuer.length == len(digits) {
-			return passesLuhn(digits)
+	_, size := narrow(text, end)
+	return skip(text, end+size, isDigit)-(end+size) >= min(3, end-i-1)
+}
+
+func distinctiveAt(text string, start int) (Match, bool) {
+	for _, n := range numbersAt(text, start) {
+		if isCard(text, n) {
+			return Match{Start: n.start, End: n.end, Label: cardLabel}, true
+		}
+		if label := governmentLabel(n); label != "" && standsAlone(text, n) && topicOf(text, n) != aboutOther {
+			return Match{Start: n.start, End: n.end, Label: label}, true
 		}
 	}
-	return false
+	return Match{}, false
 }
 
-func passesLuhn(digits string) bool {
-	sum := 0
-	for i := range len(digits) {
-		d := int(digits[len(digits)-1-i] - '0')
-		if i%2 == 1 {
-			d = d*2%10 + d*2/10
-		}
-		sum += d
-	}
-	return sum%10 == 0
-}
-
-// standsAlone reports whether a number is not part of a name, path, decimal or longer number.
-func standsAlone(text string, start, end int) bool {
-	if start > 0 && (isSlug(text[start-1]) || strings.IndexByte("/#@+", text[start-1]) >= 0) {
+// standsAlone reports whether a number is not part of a name, path, decimal, phone number or longer number.
+func standsAlone(text string, n number) bool {
+	before, rest := text[:n.start], text[n.end:]
+	if before != "" && strings.IndexByte("_/#@+-", before[len(before)-1]) >= 0 {
 		return false
 	}
-	if start > 1 && text[start-1] == '.' && isDigit(text[start-2]) {
+	if before, isDotted := strings.CutSuffix(before, "."); isDotted && before != "" && isDigit(before[len(before)-1]) {
 		return false
 	}
-	rest := text[end:]
-	continues := len(rest) > 1 && (rest[0] == '-' || rest[0] == '.' || rest[0] == '@') && isAlnum(rest[1])
-	return !continues && (rest == "" || !isWord(rest[0]))
-}
-
-// introducedAsID lets the nearest telling word decide, since one id in ten passes the Luhn check.
-func introducedAsID(before string) bool {
-	before = before[max(0, len(before)-32):]
-	for _, word := range slices.Backward(words(before[strings.LastIndexByte(before, '\n')+1:])) {
-		if listed(cardWords, word) {
+	if before, isSpaced := strings.CutSuffix(before, " "); isSpaced {
+		group := skipBack(before, len(before), maxNumber, isDigit)
+		isPhone := group > 0 && group < len(before) && before[group-1] == '+'
+		if isPhone || len(before)-group == 4 && strings.HasPrefix(n.layout, "4_") && !isYear(before[group:]) {
 			return false
 		}
-		if listed(idWords, word) {
-			return true
-		}
 	}
-	return false
+	return !strings.HasSuffix(n.layout, "_4") || !strings.HasPrefix(rest, " ") || skip(rest, 1, isDigit) != len(" 1234")
 }
 
-// ibanLengths gives each country's code and the length of its IBANs.
-const ibanLengths = " AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BR29 BY28 CH21 CR22 CY28 CZ24 DE22 DK18 DO28 EE20" +
-	" EG29 ES24 FI18 FO18 FR27 GB22 GE22 GI23 GL18 GR27 GT28 HR21 HU28 IE22 IL23 IQ23 IS26 IT27 JO30 KW30 KZ20" +
-	" LB28 LC32 LI21 LT20 LU20 LV21 MC27 MD24 ME22 MK19 MR27 MT31 MU30 NL18 NO15 PK24 PL28 PS29 PT25 QA29 RO24" +
-	" RS22 RU33 SA24 SC31 SE24 SI19 SK24 SM27 SV28 TN24 TR26 UA29 VA22 VG24 XK20"
-
-func findIBANs(text string) []Match {
-	var found []Match
-	for i := 0; i+4 < len(text); i++ {
-		if !isUpper(text[i]) || !isUpper(text[i+1]) || !isDigit(text[i+2]) || !isDigit(text[i+3]) || !startsWord(text, i) {
-			continue
-		}
-		if end, ok := ibanAt(text, i); ok {
-			found = append(found, Match{Start: i, End: end, Label: "IBAN"})
-			i = end - 1
-		}
-	}
-	return found
-}
-
-func ibanAt(text string, i int) (end int, ok bool) {
-	_, entry, known := strings.Cut(ibanLengths, " "+text[i:i+2])
-	if !known {
-		return 0, false
-	}
-	length, _ := strconv.Atoi(entry[:2])
-	iban := ""
-	for {
-		end = tokenEnd(text, i, isAlnum)
-		iban += text[i:end]
-		if len(iban) >= length || end == i || end == len(text) || text[end] != ' ' {
-			return end, len(iban) == length && all(iban, isUpperAlnum) && mod97(iban[4:]+iban[:4]) == 1
-		}
-		i = end + 1
-	}
-}
-
-func mod97(number string) int {
-	rest := 0
-	for _, c := range []byte(number) {
-		if isDigit(c) {
-			rest = (rest*10 + int(c-'0')) % 97
-		} else {
-			rest = (rest*100 + int(c-'A') + 10) % 97
-		}
-	}
-	return rest
-}
+func isYear(digits string) bool { return len(digits) == 4 && "1900" <= digits && digits <= "2099" }

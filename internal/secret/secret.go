@@ -22,10 +22,11 @@ type Match struct {
 const markerPrefix = "[redacted "
 
 // Find returns the secrets in text, in order and without overlaps: tokens of well-known shapes,
-// private keys, passwords in URLs, assignments to secret names, card numbers and IBANs.
+// private keys, passwords in URLs, assignments to secret names, passwords told in prose,
+// and card, bank and government numbers, by their checksum or by a label in one of seven languages.
 func Find(text string) []Match {
 	return merge(findPrivateKeys(text), findTokens(text, false), findURLPasswords(text),
-		findAssigned(text), findIBANs(text), findCards(text))
+		findAssigned(text), findIBANs(text), findNumbers(text), findLabelled(text))
 }
 
 // Redact replaces each secret by a marker such as "[redacted Stripe key]" and changes no other byte.

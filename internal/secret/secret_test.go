@@ -108,7 +108,8 @@ func TestFindLeavesLookAlikes(t *testing.T) {
 }
 
 func FuzzRedact(f *testing.F) {
-	for _, seed := range []string{"password: canary77", stripeKey() + "4242424242424242", privateKey(), "a://b:cccc1@d", `{a:{token:"\`} {
+	for _, seed := range []string{"password: canary77", stripeKey() + "4242424242424242", privateKey(), "a://b:cccc1@d", `{a:{token:"\`,
+		"passport (US) for Anna: X1234567", "пароль от почты — «canary77»", "密码是**a1", "AB 12 34 56 C (NI)"} {
 		f.Add(seed)
 	}
 	set := NewSet([]Known{{Value: canary(12)}})
@@ -124,6 +125,7 @@ func FuzzRedact(f *testing.F) {
 
 func BenchmarkFind100KB(b *testing.B) {
 	text := strings.Repeat("- Note: Anna met Ben at 10:30 on 2026-03-04, see https://example.com/notes for more of the details.\n", 1000)
+	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		Find(text)
 	}

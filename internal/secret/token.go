@@ -86,6 +86,10 @@ func findTokens(text string, leaving bool) []Match {
 		if !isAlnum(text[i]) || !startsWord(text, i) {
 			continue
 		}
+		// No token is as short as most words are.
+		if strings.IndexByte(text[i:min(len(text), i+minToken)], ' ') >= 0 {
+			continue
+		}
 		m, ok := prefixedToken(text, i, table[text[i]])
 		if !ok {
 			m, ok = telegramToken(text, i)
@@ -109,8 +113,11 @@ func startsWord(text string, i int) bool {
 	return i == 0 || !isAlnum(text[i-1]) || i >= 2 && text[i-2] == '\\' || i >= 3 && text[i-3] == '%'
 }
 
-// maxToken bounds the work spent at each place where a token could begin.
-const maxToken = 4096
+const (
+	minToken = 16
+	// maxToken bounds the work spent at each place where a token could begin.
+	maxToken = 4096
+)
 
 func tokenEnd(text string, i int, class func(byte) bool) int {
 	return skip(text[:min(len(text), i+maxToken)], i, class)
