@@ -14,7 +14,9 @@ func checkMarked(t *testing.T, label, lines string) {
 		line = strings.ReplaceAll(line, "⏎", "\n")
 		text, want := strings.NewReplacer("‹", "", "›", "").Replace(line), line
 		for strings.Contains(want, "‹") {
-			want = want[:strings.Index(want, "‹")] + markerPrefix + label + "]" + want[strings.Index(want, "›")+len("›"):]
+			before, rest, _ := strings.Cut(want, "‹")
+			_, after, _ := strings.Cut(rest, "›")
+			want = before + markerPrefix + label + "]" + after
 		}
 		if got, matches := Redact(text); got != want || len(matches) != strings.Count(line, "‹") {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -200,6 +202,21 @@ func TestRandomIDsStay(t *testing.T) {
 			1e18+random.Int64N(5e17), 1.7e15+random.Int64N(1e14), long/10, long, long/1e4)
 		if got := Find(text); got != nil {
 			t.Fatalf("%q: got %v", text, got)
+		}
+	}
+}
+
+func TestJumbledLabelsRedactOnce(t *testing.T) {
+	pieces := strings.Split("password|пароль|密码|passport|паспорт|PIN|card|iban|is|for|от|是|№|nº|º|é|A|AB|x|1|12|4510|123456|4242424242424242|"+
+		"canary77|１| | | | |(|)|（|）|:|-|—|.|/|*|**|\"|'|«|»|\\|\n|\xd0|\xff|İ|Ⱥ|[|]", "|")
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 50000 {
+		text := ""
+		for range 1 + random.IntN(10) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		if once, _ := Redact(text); Find(once) != nil {
+			t.Fatalf("%q became %q", text, once)
 		}
 	}
 }

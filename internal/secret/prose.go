@@ -29,7 +29,9 @@ const (
 func toldPassword(text string, start, i int) (Match, bool) {
 	label := strings.ToLower(text[start:i])
 	isRussian, isLatin := strings.HasPrefix(label, "п"), isLetter(label[0])
-	if isLatin && i < len(text) && isDotted(text[i]) {
+	// Neither "1Password" nor "<password>@host" tells one.
+	isGlued := i < len(text) && text[i] < utf8.RuneSelf && !isBlank(text[i]) && text[i] != ':' && text[i] != '*'
+	if isLatin && (isGlued || start > 0 && isDigit(text[start-1])) {
 		return Match{}, false
 	}
 	verb, free, afterOwner := "", 0, false
@@ -86,7 +88,7 @@ func toldValue(text string, i int) (start, end int, quoted bool) {
 	}); at >= 0 {
 		rest = rest[:at]
 	}
-	return i, i + len(strings.TrimRight(strings.TrimSuffix(rest, "**"), ".,;:)]}'|")), false
+	return i, i + len(strings.TrimSuffix(strings.TrimRight(rest, ".,;:)]}'|"), "**")), false
 }
 
 func endsClause(rest string) bool {

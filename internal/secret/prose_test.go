@@ -66,6 +66,9 @@ Password reset: ticket AB123456
 password_min_length: 1024
 Fix password validation in login2.py
 pwd is /home/anna
+See [1Password](/docs/1password)
+The vault in 1Password is Personal2
+socks5://<user>:<password>@proxy:1080
 密码在1Password里
 密码是1Password里的那个
 密码是8位数字
