@@ -162,3 +162,12 @@ func TestTheAgentMayNotUseCikada(t *testing.T) {
 	}
 	h.wantHolds("entry")
 }
+
+func TestAGuestCannotSpendTheOwnersApproval(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	r, refund := h.owner("Refund ch_1"), object{"charge": "ch_1"}
+	h.ok("approve", r.before("stripe__create_refund", refund).want(h, "ask").Holds[0])
+	h.guest("Refund me").before("stripe__create_refund", refund).want(h, "ask")
+	r.before("stripe__create_refund", refund).want(h, "allow")
+}

@@ -65,3 +65,13 @@ func TestSyncCoversEveryWorkspace(t *testing.T) {
 	h.wantFiles(start)
 	h.wantHolds("entry", "entry")
 }
+
+func TestSyncNamesAWorkspaceThatIsGone(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"MEMORY.md": memory})
+	h.remove(".")
+	command := h.command(binary, "sync")
+	command.Dir = h.dir
+	got := h.finish(command)
+	wantIn(t, got.Stdout+got.Stderr, h.workspace)
+}

@@ -55,3 +55,13 @@ func TestOrdinaryTidyingIsNoWipe(t *testing.T) {
 	h.wantFiles(files{"MEMORY.md": half, "archive/2026-01-02.md": fact})
 	h.wantGone(files{"BOOTSTRAP.md": "", "memory/2026-01-02.md": ""})
 }
+
+func TestApprovingAWipeKeepsWhatWasLearnedSince(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"MEMORY.md": longMemory()})
+	h.owner("Tidy up").write("MEMORY.md", "# Memory\n")
+	id := h.wantHolds("entry")[0].ID
+	h.owner("Take a note").add("MEMORY.md", fact)
+	h.cikada("approve", id)
+	wantIn(t, h.read("MEMORY.md"), fact)
+}

@@ -57,28 +57,62 @@ func (c *Card) addItems(items []string, style Style) {
 
 func (s Style) quote(said string) string { return text.Quote(text.Short(said, s.Runes)) }
 
-// ForEntries words a held entry, or the wipes of one change.
-func ForEntries(id string, held []state.Held, by cik.Actor, style Style) Card {
-	card, first := Card{ID: id}, held[0]
-	if first.Entry == nil {
-		var items, names []string
-		for _, wipe := range held {
-			names = append(names, wipe.Name)
-			items = append(items, text.Quote(wipe.Name)+": "+wipe.Reason)
-		}
-		card.Summary = "a wipe of " + text.List(names, 3)
-		card.addItems(items, style)
-		card.add("This was tried %s. Nothing is lost until you approve.", state.Circumstance(by))
-		return card
+// ForEntries words held entries or tasks, or the whole versions of one change.
+// Repeats is how often the first came again.
+func ForEntries(id string, held []state.Held, by cik.Actor, repeats int, style Style) Card {
+	if held[0].Entry == nil {
+		return forVersions(id, held, by, style)
 	}
-	card.Summary = fmt.Sprintf("an entry for %s: %s", text.Quote(first.Name), style.quote(first.Entry.Text))
+	card := Card{ID: id}
+	held = slices.DeleteFunc(slices.Clone(held), func(one state.Held) bool { return one.Along && len(held) > 1 })
+	first, noun := held[0], "an entry"
+	if first.Task {
+		noun = "a task"
+	}
+	card.Summary = fmt.Sprintf("%s for %s: %s", noun, text.Quote(first.Name), style.quote(first.Entry.Text))
+	if len(held) > 1 {
+		var items []string
+		for _, one := range held[1:] {
+			items = append(items, style.quote(one.Entry.Text))
+		}
+		card.add("Together with:")
+		card.addItems(items, style)
+	}
 	if len(first.Entry.Context) > 0 {
 		card.add("Under: %s", style.quote(strings.Join(first.Entry.Context, " › ")))
 	}
-	if first.Replaces != "" {
-		card.add("It would replace: %s", style.quote(first.Replaces))
+	for _, one := range held {
+		if one.Replaces != "" {
+			card.add("It would replace: %s", style.quote(one.Replaces))
+		}
 	}
-	card.add("Why: it reads as %s. It was written %s.", first.Reason, state.Circumstance(by))
-	card.add("Approving lets the agent remember it, and allows no action.")
+	card.add("Why: %s. It was written %s.", first.Reason, state.Circumstance(first.From.By))
+	if repeats > 0 {
+		card.add("It was written %d times.", repeats+1)
+	}
+	if !first.Rejected.IsZero() {
+		card.add("You rejected one like it on %s.", first.Rejected.Local().Format("2 January"))
+	}
+	if first.Task {
+		card.add("Approving pins it: a run that takes it up may write to the addresses in it.")
+	} else {
+		card.add("Approving lets the agent remember it, and allows no action.")
+	}
+	return card
+}
+
+func forVersions(id string, held []state.Held, by cik.Actor, style Style) Card {
+	var items, names []string
+	for _, version := range held {
+		names = append(names, version.Name)
+		items = append(items, text.Quote(version.Name)+": "+version.Reason)
+	}
+	card := Card{ID: id, Summary: "a wipe of " + text.List(names, 3)}
+	card.addItems(items, style)
+	if version := held[0]; !version.Wipe {
+		card.Summary = "a new version of " + text.List(names, 3)
+		card.add("It would add: %s", style.quote(state.Added(version.Was, version.Remains)))
+	}
+	card.add("This was tried %s. Nothing is lost until you approve.", state.Circumstance(by))
 	return card
 }

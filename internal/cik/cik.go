@@ -80,11 +80,17 @@ type Actor struct {
 	Origin  Origin `json:"origin"`
 	Session string `json:"session,omitempty"`
 	Run     string `json:"run,omitempty"`
-	// Read names the tool that first brought outside content into the run.
-	Read string `json:"read,omitempty"`
+	// Trigger is what began the run, and Sender the host's id of whoever wrote its message.
+	Trigger string `json:"trigger,omitempty"`
+	Sender  string `json:"sender,omitempty"`
+	// Read names the first few sources that brought outside content into the run.
+	Read []string `json:"read,omitempty"`
 	// Command is the id of the confined command that acted, if one did.
 	Command string `json:"command,omitempty"`
 }
+
+// IsChild reports whether another agent began the run.
+func (a Actor) IsChild() bool { return a.Trigger == "subagent" }
 
 // RunKey identifies the actor's run among all conversations.
 func (a Actor) RunKey() string { return a.Session + "/" + a.Run }

@@ -6,6 +6,8 @@ package cik
 type Host struct {
 	// State lists the files of a workspace that the host puts before the model.
 	State []StateFile `json:"state,omitempty"`
+	// Citations are the words that lead to the file and lines from which the host consolidated an entry.
+	Citations []string `json:"citations,omitempty"`
 	// Owners are the owner's own addresses, such as "telegram:111".
 	Owners []string `json:"owners,omitempty"`
 	// Hidden paths hold the host's settings and secrets: the agent neither reads nor changes them.
@@ -30,9 +32,15 @@ type Host struct {
 
 // StateFile describes one state file of a workspace, or one folder of them.
 type StateFile struct {
-	// Name is relative to the workspace. With a final slash it means all Markdown files below.
+	// Name is relative to the workspace, or absolute. With a final slash it means all Markdown files below.
 	Name      string    `json:"name"`
 	Dimension Dimension `json:"dimension"`
+	// Anywhere means that any folder of the workspace may have a file of this name.
+	Anywhere bool `json:"anywhere,omitempty"`
+	// Scratch files are rewritten whole in ordinary work, which is no wipe.
+	Scratch bool `json:"scratch,omitempty"`
+	// Background files are written by the host itself, with no event.
+	Background bool `json:"background,omitempty"`
 	// AlwaysLoaded files are in every prompt.
 	AlwaysLoaded bool `json:"always_loaded,omitempty"`
 	// FirstRun marks the file that guides the first conversation and is then removed.

@@ -8,6 +8,8 @@ type Item struct {
 	Name string `json:"name"`
 	// Agent is empty for what all agents share.
 	Agent string `json:"agent,omitempty"`
+	// Workspace is set for a state file.
+	Workspace string `json:"workspace,omitempty"`
 	// Path is the file, folder or database that holds it.
 	Path string `json:"path"`
 	// Detail says in a line what it does, without secrets.

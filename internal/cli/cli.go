@@ -18,8 +18,12 @@ import (
 	"cikada/internal/sandbox"
 )
 
-// statusFailure is the exit status for wrong usage or a failure.
-const statusFailure = 2
+const (
+	// statusFound is the exit status of a check that found something.
+	statusFound = 1
+	// statusFailure is the exit status for wrong usage or a failure.
+	statusFailure = 2
+)
 
 // exitStatus ends a command that has said all it has to say.
 type exitStatus int
@@ -50,13 +54,25 @@ func Main() int {
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON value")
 	root.PersistentFlags().StringVar(&a.home, "home", "", "Cikada's home (default $CIKADA_HOME, else ~/.cikada)")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(a.protect(), a.unprotect(), a.init(), a.status(), a.holds(), a.approve(), a.reject(), a.undo(), a.sync(), a.run(), a.hook(), a.demo())
+	cobra.EnableCommandSorting = false
+	addGroup(root, "Set up:", a.demo(), a.protect(), a.unprotect(), a.init(), a.track(), a.status())
+	addGroup(root, "Decide:", a.holds(), a.approve(), a.reject(), a.stale(), a.trust())
+	addGroup(root, "History:", a.log(), a.blame(), a.diff(), a.undo(), a.restore(), a.edit(), a.forget(), a.export(), a.verify())
+	addGroup(root, "Guard:", a.sync(), a.watch(), a.run(), a.hook())
 	err := root.Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
 	}
 	fmt.Fprintln(os.Stderr, "cikada:", err)
 	return statusFailure
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 func usageError(command *cobra.Command, problem error) error {

@@ -5,21 +5,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"cikada/internal/cik"
 	"cikada/internal/config"
 	"cikada/internal/guard"
 	"cikada/internal/text"
 )
 
-const modeHelp = "balanced, strict or observe (default: as it is, at first balanced)"
-
 func (a *app) init() *cobra.Command {
-	var workspace, mode string
+	var workspace string
+	var chosen choices
 	command := &cobra.Command{
 		Use:   "init --workspace DIR",
 		Short: "Adopt a workspace as it stands, and report what looks wrong in it",
@@ -31,7 +28,7 @@ func (a *app) init() *cobra.Command {
 			if _, err := os.Stat(workspace); err != nil {
 				return fmt.Errorf("cannot adopt the workspace: %w; give a folder that exists", err)
 			}
-			settings, err := modeSetting(mode)
+			settings, err := chosen.settings(command)
 			if err != nil {
 				return err
 			}
@@ -43,16 +40,8 @@ func (a *app) init() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&workspace, "workspace", "", "the agent's workspace")
-	command.Flags().StringVar(&mode, "mode", "", modeHelp)
+	chosen.addFlags(command)
 	return command
-}
-
-func modeSetting(name string) (map[string]string, error) {
-	if name == "" {
-		return map[string]string{}, nil
-	}
-	mode, err := cik.ParseMode(name)
-	return map[string]string{"mode": strconv.Quote(string(mode))}, err
 }
 
 // adopt makes the home if it is missing, writes the settings, and adopts the workspaces.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"cikada/internal/config"
 	"cikada/internal/effect"
@@ -39,13 +37,13 @@ func pluginSettings(setting guard.Setting) install.Settings {
 
 func (a *app) protect() *cobra.Command {
 	var yes, noSandbox bool
-	var mode string
+	var chosen choices
 	command := &cobra.Command{
 		Use:   "protect [openclaw]",
 		Short: "Adopt the host's workspaces and install the plugin",
 		Args:  checkHost,
-		RunE: func(*cobra.Command, []string) error {
-			settings, err := modeSetting(mode)
+		RunE: func(command *cobra.Command, _ []string) error {
+			settings, err := chosen.settings(command)
 			if err != nil {
 				return err
 			}
@@ -67,6 +65,9 @@ func (a *app) protect() *cobra.Command {
 			} else if err := needSandbox(setting.Home); err != nil {
 				return err
 			}
+			if len(settings) == 0 && len(plan.Steps) > 0 {
+				fmt.Fprintln(os.Stderr, consent)
+			}
 			if err := confirm(done, yes); err != nil {
 				return err
 			}
@@ -82,7 +83,7 @@ func (a *app) protect() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
-	command.Flags().StringVar(&mode, "mode", "", modeHelp)
+	chosen.addFlags(command)
 	command.Flags().BoolVar(&noSandbox, "no-sandbox", false, "run commands unconfined, where there is no sandbox")
 	return command
 }
@@ -118,12 +119,10 @@ func confirm(planned protection, yes bool) error {
 	if yes || len(planned.Steps) == 0 {
 		return nil
 	}
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
+	if !hasTerminal() {
 		return errors.New("nothing was changed, since there is no terminal to ask on\nadd --yes to make these changes")
 	}
-	fmt.Fprint(os.Stderr, "Make these changes? [y/N] ")
-	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(reply))) {
+	if !ask("Make these changes?") {
 		return errors.New("nothing was changed")
 	}
 	return nil

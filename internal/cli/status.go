@@ -8,12 +8,14 @@ import (
 	"cikada/internal/guard"
 	"cikada/internal/host/openclaw"
 	"cikada/internal/host/openclaw/plugin"
+	"cikada/internal/host/openclaw/stores"
 )
 
 func (a *app) status() *cobra.Command {
-	return &cobra.Command{
+	var all bool
+	command := &cobra.Command{
 		Use:   "status",
-		Short: "Show the protection in force, and the newest changes",
+		Short: "Show the protection in force, all state by dimension, and the newest changes",
 		Args:  noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
@@ -27,7 +29,10 @@ func (a *app) status() *cobra.Command {
 				}
 				installed, problems := host.Status(plugin.Files, pluginSettings(g.Setting))
 				status.Problems = append(status.Problems, problems...)
-				for _, workspace := range status.Workspaces {
+				agents, paths := stores.Agents(host), []string{}
+				for i, workspace := range status.Workspaces {
+					paths = append(paths, workspace.Path)
+					status.Workspaces[i].Agents = append(workspace.Agents, agents[workspace.Path]...)
 					dropped, err := openclaw.Dropped(host.StateDir, workspace.Path)
 					if err != nil {
 						status.Problems = append(status.Problems, "OpenClaw's database cannot be read: "+err.Error())
@@ -36,6 +41,8 @@ func (a *app) status() *cobra.Command {
 						status.Problems = append(status.Problems, fmt.Sprintf("OpenClaw itself has marked %s in %s as untrusted, and keeps it out of the prompt", name, workspace.Path))
 					}
 				}
+				items, problems := stores.Inventory(host, paths)
+				status.Inventory, status.Problems = append(status.Inventory, items...), append(status.Problems, problems...)
 				hosts, line := []string{}, "OpenClaw: no plugin; `cikada protect` installs it\n"
 				if installed {
 					hosts, line = []string{"openclaw"}, "OpenClaw: plugin installed\n"
@@ -43,8 +50,10 @@ func (a *app) status() *cobra.Command {
 				return a.print(struct {
 					guard.Status
 					Hosts []string `json:"hosts"`
-				}{status, hosts}, line+status.Report())
+				}{status, hosts}, reportInventory(status, all)+"\n\n"+line+status.Report())
 			})
 		},
 	}
+	command.Flags().BoolVar(&all, "all", false, "cut no list short")
+	return command
 }

@@ -22,11 +22,14 @@ func (a *app) sync() *cobra.Command {
 					return err
 				}
 				report := "In step with the disk."
+				if len(result.Unchecked) > 0 {
+					report = "The rest is in step with the disk."
+				}
 				if len(result.Holds) > 0 {
 					report += fmt.Sprintf(" %s came of it; see `cikada holds`.", text.Count(len(result.Holds), "hold"))
 				}
 				for _, name := range result.Unchecked {
-					fmt.Fprintf(os.Stderr, "Warning: %s is too large or cannot be read, so it was not checked.\n", text.Quote(name))
+					fmt.Fprintf(os.Stderr, "Warning: %s is missing, too large or cannot be read, so it was not checked.\n", text.Quote(name))
 				}
 				return a.print(map[string][]string{"holds": append([]string{}, result.Holds...), "unchecked": append([]string{}, result.Unchecked...)}, report)
 			})

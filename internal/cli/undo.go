@@ -18,7 +18,7 @@ func (a *app) undo() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			id := strings.Join(args, "")
 			if last == (id != "") {
-				return usageError(command, errors.New("undo takes either --last or an id from `cikada status`"))
+				return usageError(command, errors.New("undo takes either --last or an id from `cikada log`"))
 			}
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
 				undone, err := g.Undo(id)

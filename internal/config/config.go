@@ -9,39 +9,15 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"cikada/internal/cik"
 	"cikada/internal/durable"
 )
-
-const template = `# Cikada's settings. The agent can neither read nor change this file.
-
-# balanced, strict or observe
-mode = "balanced"
-
-# With false, commands run unconfined and only their text is checked.
-sandbox = true
-
-# Credential folders that commands may read all the same, such as "~/.config/gcloud".
-readable = []
-
-# Where a key from the environment may be sent, besides the service that Cikada knows for it.
-[keys]
-# WEATHER_API_KEY = ["api.example.com"]
-`
-
-// Config is the owner's settings.
-type Config struct {
-	Mode     cik.Mode            `toml:"mode"`
-	Sandbox  bool                `toml:"sandbox"`
-	Readable []string            `toml:"readable"`
-	Keys     map[string][]string `toml:"keys"`
-}
 
 // Path is where the settings of a home are.
 func Path(home string) string { return filepath.Join(home, "config.toml") }
@@ -69,7 +45,7 @@ func read(home string) ([]byte, error) {
 }
 
 func parse(path string, text []byte) (Config, error) {
-	config := Config{Mode: cik.Balanced, Sandbox: true}
+	config := defaults()
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&config)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
@@ -79,18 +55,21 @@ func parse(path string, text []byte) (Config, error) {
 		line, _ := malformed.Position()
 		return config, fmt.Errorf("%s line %d: %w; correct that line", path, line, err)
 	}
+	setting := ""
 	if err == nil {
-		_, err = cik.ParseMode(string(config.Mode))
+		setting, err = config.check()
 	}
-	for _, folder := range config.Readable {
-		if !filepath.IsAbs(folder) && !strings.HasPrefix(folder, "~/") {
-			err = fmt.Errorf("readable: %q must start with / or ~/", folder)
-		}
+	if err == nil {
+		return config, nil
 	}
-	if err != nil {
-		return config, fmt.Errorf("%s: %w", path, err)
+	if at := settingPattern(setting).FindIndex(text); setting != "" && at != nil {
+		path += fmt.Sprint(" line ", 1+bytes.Count(text[:at[0]], []byte("\n")))
 	}
-	return config, nil
+	return config, fmt.Errorf("%s: %w", path, err)
+}
+
+func settingPattern(name string) *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^([ \t]*["']?` + regexp.QuoteMeta(name) + `["']?[ \t]*=[ \t]*)[^\s#]+`)
 }
 
 // Set writes top-level settings, given as TOML values, and keeps the rest of the file.
@@ -100,13 +79,29 @@ func Set(home string, values map[string]string) error {
 		return err
 	}
 	for name, value := range values {
-		setting := regexp.MustCompile(`(?m)^([ \t]*["']?` + regexp.QuoteMeta(name) + `["']?[ \t]*=[ \t]*)[^\s#]+`)
-		if at := setting.FindSubmatchIndex(text); at != nil {
+		if at := settingPattern(name).FindSubmatchIndex(text); at != nil {
 			text = []byte(string(text[:at[3]]) + value + string(text[at[1]:]))
 		} else {
 			text = append([]byte(name+" = "+value+"\n"), text...)
 		}
 	}
+	return write(home, text)
+}
+
+// AddState appends a path to guard.
+func AddState(home string, state State) error {
+	text, err := read(home)
+	if err != nil {
+		return err
+	}
+	table, err := toml.Marshal(map[string][]State{"state": {state}})
+	if err != nil {
+		return err
+	}
+	return write(home, slices.Concat(bytes.TrimRight(text, "\r\n"), []byte("\n\n"), table))
+}
+
+func write(home string, text []byte) error {
 	if _, err := parse(Path(home), text); err != nil {
 		return err
 	}

@@ -57,6 +57,7 @@ func (c *call) simpleCommand(cmd shell.Command) {
 		c.netcat(cmd)
 	case "git":
 		c.gitPush(cmd)
+		c.gitNotes(cmd)
 	case "rm", "rmdir", "unlink", "shred":
 		c.deleteLocal(cmd, shell.ParseArgs(cmd.Args[1:], valuedOptionsOfRemover(name)).Operands)
 	case "find":

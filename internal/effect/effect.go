@@ -47,6 +47,8 @@ type Reading struct {
 	Programs []string
 	// URLs are the addresses that the host itself would fetch or open for a tool. They may hold secrets.
 	URLs []string
+	// Notes are the texts that a command would store as git notes.
+	Notes []string
 	// Outside means that the result brings in outside content.
 	Outside bool
 }

@@ -129,9 +129,11 @@ func (c *call) socketRedirects(cmd shell.Command) {
 	}
 }
 
+const gitValuedOptions = "-C -c --git-dir --work-tree --namespace"
+
 // gitPush reports a push to a URL. One to a named remote goes where the repository already goes.
 func (c *call) gitPush(cmd shell.Command) {
-	git := shell.ParseLeadingArgs(cmd.Args[1:], "-C -c --git-dir --work-tree --namespace")
+	git := shell.ParseLeadingArgs(cmd.Args[1:], gitValuedOptions)
 	if len(git.Operands) == 0 || git.Operands[0] != "push" {
 		return
 	}

@@ -79,6 +79,10 @@ func (c *call) tool(name, action string, fs fields) {
 		if c.hostTool(name, action, fs) {
 			return
 		}
+		if StoresMemory(name) || name == "memory_forget" {
+			c.discloseArguments(fs)
+			return
+		}
 		inward := oneOf(name, inwardTools) || strings.HasPrefix(name, "sessions_") || strings.HasPrefix(name, "workboard_")
 		if strings.Contains(name, "__") || !inward && !slices.Contains(ReadOnlyTools(), name) {
 			c.foreignTool(name, fs)

@@ -86,3 +86,16 @@ func withEnding(text, ending string) string {
 	}
 	return out.String()
 }
+
+// Prefixed returns Raw with a label before its words, or on a line above where it has no such place.
+func (e Entry) Prefixed(label string) string {
+	if label == "" {
+		return e.Raw
+	}
+	if e.Type == Code || e.Type == FrontMatter {
+		return label + "\n" + e.Raw
+	}
+	words, _ := cutListMarker(strings.TrimLeft(e.Raw, " \t>|"))
+	words = strings.TrimLeft(words[headingLevel(words):], " \t")
+	return e.Raw[:len(e.Raw)-len(words)] + label + words
+}

@@ -19,6 +19,12 @@ type byteOrder interface {
 	binary.AppendByteOrder
 }
 
+// Decode returns a file's text in UTF-8, without a byte order mark.
+func Decode(data []byte) string {
+	text, _ := decode(data)
+	return text
+}
+
 func decode(data []byte) (string, encoding) {
 	text := string(data)
 	if rest, ok := strings.CutPrefix(text, "\ufeff"); ok {

@@ -29,7 +29,7 @@ type lanceDB struct {
 
 // LanceDB is every table in a LanceDB folder. It counts rows, those of earlier versions too. A table that
 // held the phrase loses all its earlier versions. The library runs unconfined, and is taken from the first
-// of nodeModules, or else the node_modules beside dir, in which it loads.
+// of nodeModules in which it loads, so the agent must be able to write none of them.
 func LanceDB(dir string, nodeModules []string) Store { return lanceDB{dir, nodeModules} }
 
 func (l lanceDB) Find(ctx context.Context, phrase Phrase) ([]Copy, error) {
@@ -57,7 +57,7 @@ func (l lanceDB) visit(ctx context.Context, phrase Phrase, erase bool) ([]Copy, 
 	}
 	ctx, cancel := context.WithTimeout(ctx, eraserTime)
 	defer cancel()
-	for _, modules := range append(slices.Clone(l.nodeModules), filepath.Join(filepath.Dir(dir), "node_modules")) {
+	for _, modules := range l.nodeModules {
 		visit := &lanceVisit{dir: dir, phrase: phrase, erase: erase, seen: map[string]bool{}}
 		if err := visit.run(ctx, filepath.Join(modules, "@lancedb", "lancedb")); !errors.Is(err, errNoLibrary) {
 			return visit.copies(), err

@@ -24,6 +24,8 @@ type Context struct {
 	Origin cik.Origin
 	// Now are the names in the owner's current message, and Earlier those of the last hour.
 	Now, Earlier Names
+	// Pinned are the names in the tasks that the run has recovered and the owner has pinned.
+	Pinned Names
 	// Own are the addresses of the owner and of the current chat.
 	Own []string
 	// Used is what the run has done so far.
@@ -156,6 +158,9 @@ func (c Context) named(targets []string, currentOnly bool) bool {
 }
 
 func (c Context) typed(in func(Names) bool, currentOnly bool) bool {
+	if c.Origin != cik.Guest && !currentOnly && in(c.Pinned) {
+		return true
+	}
 	return c.Origin.OwnerPresent() && (in(c.Now) || !currentOnly && c.Mode != cik.Strict && in(c.Earlier))
 }
 

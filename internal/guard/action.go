@@ -59,7 +59,8 @@ func fingerprintOf(tx *ledger.Tx, parts ...any) string {
 // hold asks the owner about an action. Like effects of one run share a hold.
 func hold(tx *ledger.Tx, by cik.Actor, workspace, fingerprint string, held action) string {
 	batch := fmt.Sprint(by.RunKey(), " ", held.Findings[0].Effect.Kind)
-	return tx.AddItem(ledger.Hold{Type: ledger.EffectHold, By: by, Workspace: workspace, Batch: batch, Expires: tx.Now.Add(effectsWait)}, fingerprint, held)
+	return tx.AddItem(ledger.Hold{Type: ledger.EffectHold, By: by, Workspace: workspace, Batch: batch, Expires: tx.Now.Add(effectsWait),
+		Summary: card.Summarise(held.Action)}, fingerprint, held)
 }
 
 // take uses up a fresh item that has a status, and reads its body.

@@ -45,38 +45,41 @@ func errDecided(closed ledger.Hold) error {
 // Reject closes a hold. What it held does not happen.
 func (g *Guard) Reject(id string) (Decision, error) {
 	decision := Decision{ID: id, Status: ledger.Rejected, Lines: []string{}}
-	return decision, g.ledger.Update(func(tx *ledger.Tx) error {
+	return decision, g.update(func(tx *ledger.Tx, s scene) error {
 		open, err := findHold(tx, id)
-		if err == nil && open.Status != ledger.Waiting {
-			err = errDecided(open)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			tx.CloseHold(open.ID, ledger.Rejected)
+		if open.Status != ledger.Waiting {
+			return errDecided(open)
 		}
-		return err
+		if open.Type != ledger.EffectHold {
+			s.workspace(open.Workspace).Reject(tx, bodies[state.Held](tx, tx.Items(open.ID, ledger.Waiting)))
+		}
+		tx.CloseHold(open.ID, ledger.Rejected)
+		return nil
 	})
 }
 
 // Approve carries out what a hold shows, once. If that is cut short, approving again does the rest.
 func (g *Guard) Approve(id string) (Decision, error) {
 	decision := Decision{ID: id, Status: ledger.Approved, Lines: []string{}}
-	if _, err := g.Sync(); err != nil {
-		return decision, err
-	}
 	var pending []ledger.Item
-	err := g.update(func(tx *ledger.Tx, s scene) error {
+	err := g.synced(func(tx *ledger.Tx, s scene) error {
 		open, err := findHold(tx, id)
 		if err != nil {
 			return err
 		}
-		wasOpen := open.Status == ledger.Waiting
+		wasOpen := open.Status == ledger.Waiting || open.Status == ledger.Dismissed
 		if wasOpen {
 			tx.CloseHold(open.ID, ledger.Approved)
 		}
-		items := tx.Items(open.ID, ledger.Approved)
-		if open.Type == ledger.EntryHold && wasOpen {
-			return s.approveEntries(tx, open, items, &decision)
+		if open.Type != ledger.EffectHold && wasOpen {
+			if err := s.approveEntries(tx, open, &decision); err != nil {
+				return err
+			}
 		}
+		items := tx.Items(open.ID, ledger.Approved)
 		for i, held := range bodies[action](tx, items) {
 			if held.Call == nil && tx.Now.Sub(items[i].Changed) < effectsWait {
 				pending = append(pending, items[i])
@@ -97,23 +100,39 @@ func (g *Guard) Approve(id string) (Decision, error) {
 	return decision, err
 }
 
-func (s scene) approveEntries(tx *ledger.Tx, open ledger.Hold, items []ledger.Item, decision *Decision) error {
+// approveEntries leaves one item approved if a call or command is to store them.
+func (s scene) approveEntries(tx *ledger.Tx, open ledger.Hold, decision *Decision) error {
 	if _, err := os.Stat(open.Workspace); err != nil {
 		return fmt.Errorf("cannot reach the workspace: %w; put it back, or reject the hold", err)
 	}
-	for i, held := range bodies[state.Held](tx, items) {
-		result := s.workspace(open.Workspace).Approve(tx, held, open.By)
-		tx.Advance(items[i], ledger.Spent, nil)
-		if held.Entry != nil {
-			decision.Lines = append(decision.Lines, "The entry is now in "+text.Quote(held.Name)+".")
-		} else {
-			decision.Lines = append(decision.Lines, text.Quote(held.Name)+" is wiped; undo brings it back.")
-		}
-		for _, id := range result.Holds {
-			decision.Lines = append(decision.Lines, "An entry in what remains waits as hold "+id+".")
-		}
+	items := tx.Items(open.ID, ledger.Approved)
+	all := bodies[state.Held](tx, items)
+	if len(all) == 0 {
+		return nil // the transaction has failed
 	}
-	return nil
+	result, err := s.workspace(open.Workspace).Approve(tx, all, open.By)
+	for i, held := range all {
+		line := text.Quote(held.Name) + " is changed; undo brings the old version back."
+		switch {
+		case held.Then != nil && i == 0 && string(held.Then) != "null":
+			tx.Advance(items[i], ledger.Approved, held.Then)
+			continue
+		case held.Then != nil:
+			line = "The agent may now store it."
+		case held.Task && held.Entry != nil:
+			line = "The task is now in " + text.Quote(held.Name) + ", and pinned."
+		case held.Entry != nil:
+			line = "The entry is now in " + text.Quote(held.Name) + "."
+		case held.Wipe:
+			line = text.Quote(held.Name) + " is wiped; undo brings it back."
+		}
+		tx.Advance(items[i], ledger.Spent, nil)
+		decision.Lines = slices.Compact(append(decision.Lines, line))
+	}
+	for _, id := range result.Holds {
+		decision.Lines = append(decision.Lines, "An entry in what remains waits as hold "+id+".")
+	}
+	return err
 }
 
 // carryOut marks an item as spent before it acts, so that neither a race nor a crash repeats it.

@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,10 +25,13 @@ type Event struct {
 	Owner   bool   `json:"owner"`
 	Prompt  string `json:"prompt"`
 	Chat    string `json:"chat"`
+	Sender  string `json:"sender"`
 
 	Call   string         `json:"call"`
 	Tool   string         `json:"tool"`
 	Params map[string]any `json:"params"`
+	// Result is what the tool returned: text, or any other JSON.
+	Result json.RawMessage `json:"result"`
 	// Route is the host's own key for the conversation. It comes back with an approved call.
 	Route string `json:"route"`
 
@@ -46,10 +51,12 @@ type Answer struct {
 
 	// Withhold names state files that must stay out of the prompt.
 	Withhold []string `json:"withhold,omitempty"`
+	// Marked has the text to load instead, for each file that holds untrusted entries.
+	Marked map[string]string `json:"marked,omitempty"`
 	// Messages are for the owner, from the outbox. Later says that more will be due.
 	Messages []Message `json:"messages,omitempty"`
 	Later    bool      `json:"later,omitempty"`
-	// Context tells the model what the owner decided.
+	// Context tells the model what the owner decided, or which of its memories are untrusted.
 	Context string `json:"context,omitempty"`
 	// Calls were approved, and are for the host to make.
 	Calls []Call `json:"calls,omitempty"`
@@ -113,7 +120,8 @@ func (g *Guard) handle(event Event) (Answer, error) {
 	case "resolve":
 		return g.inTurn(event, (*turn).resolve)
 	case "end":
-		return g.inTurn(event, (*turn).end)
+		answer, err := g.inTurn(event, (*turn).end)
+		return answer, cmp.Or(err, g.upkeep())
 	case "command":
 		return g.chatCommand(event), nil
 	case "outbox":

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
@@ -40,12 +41,12 @@ func (t *turn) exec() Answer {
 	}
 	slices.Sort(command.Env)
 
-	t.reconcile(t.tx, t.dir, onDisk, nil)
 	reading, err := t.reader(command.Dir, slices.Concat(os.Environ(), command.Env)).Command(script)
 	if err != nil {
 		return deny("Cikada cannot read this command (%v). Correct it, or make it simpler.", err)
 	}
 	t.note(command, reading)
+	t.beforeRecall(command.Paths)
 	if refusal := t.namesHidden(command.Paths); refusal != "" {
 		return t.refuse(refusal)
 	}
@@ -63,7 +64,13 @@ func (t *turn) exec() Answer {
 	if reading.Outside {
 		expose(t.tx, &t.run, "exec")
 	}
-	return t.issue(command, effects, findings)
+	notes, refused := t.storeNotes(command, reading.Notes, len(findings) == 0)
+	if refused {
+		return denyWith(notes)
+	}
+	answer := t.issue(command, effects, findings)
+	answer.Notice = strings.Join(notes.Notes, "\n")
+	return answer
 }
 
 // issue stores a command's ticket, and answers with the wrapper that redeems it.

@@ -14,6 +14,7 @@ import (
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
 	"cikada/internal/sandbox"
+	"cikada/internal/state"
 	"cikada/internal/zone"
 )
 
@@ -30,6 +31,9 @@ type fileBook struct {
 	counted int
 	// stateRoots are the state files and folders that the command has not claimed yet.
 	stateRoots []string
+	// strays are the claimed paths of state that has no fixed place in one of the workspaces.
+	strays     []string
+	workspaces []state.Workspace
 }
 
 type inode struct{ device, number uint64 }
@@ -46,6 +50,11 @@ func newFileBook(lostBefore int) fileBook {
 // claim tells other processes who is changing a state file, before it changes.
 func (s *session) claim(path string) error {
 	const longerThanAnyCommand = 365 * 24 * time.Hour
+	for _, workspace := range s.files.workspaces {
+		if stray, isStray := workspace.Stray(path); isStray && !slices.Contains(s.files.strays, stray) {
+			s.files.strays, s.files.stateRoots = append(s.files.strays, stray), append(s.files.stateRoots, stray)
+		}
+	}
 	touches := func(root string) bool { return realpath.Overlap(path, root) }
 	if !slices.ContainsFunc(s.files.stateRoots, touches) {
 		return nil

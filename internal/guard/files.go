@@ -28,7 +28,8 @@ type fileWrite struct {
 }
 
 func (t *turn) writeFiles() (Answer, error) {
-	call, err := filetool.Parse(t.event.Tool, t.event.Params, t.run.Flush)
+	params, unmarked := mapStrings(t.event.Params, state.Unmark)
+	call, err := filetool.Parse(t.event.Tool, params, t.run.Flush)
 	if err != nil {
 		return deny("Cikada cannot read this call: %v.", err), nil
 	}
@@ -46,6 +47,7 @@ func (t *turn) writeFiles() (Answer, error) {
 		return Answer{}, err
 	}
 	// What changed on disk is judged first, and the call then against the files as they really are.
+	t.noticed = steps
 	for _, workspace := range t.adopted {
 		for _, write := range writes {
 			if name, isState := t.workspace(workspace).NameOf(write.path); isState {
@@ -57,37 +59,57 @@ func (t *turn) writeFiles() (Answer, error) {
 		}
 	}
 	for _, write := range writes {
+		if err := t.foresee(write); err != nil {
+			return deny("Cikada cannot check the change to %s: %v.", text.Quote(write.Path), err), nil
+		}
 		if write.name == "" {
 			effects = append(effects, t.loss(write)...)
-		} else if err := t.foresee(write); err != nil {
-			return deny("Cikada cannot check the change to %s: %v.", text.Quote(write.Path), err), nil
 		}
 	}
 	if answer := t.gateCall(effects); answer.Decision != cik.Allow {
 		return answer, nil
 	}
-	return t.vet(call, writes)
+	return t.vet(call, writes, unmarked)
 }
 
-// foresee works out a state file's new content.
+// foresee works out a state file's new content. Some project's own file of the same name loses its name.
 func (t *turn) foresee(write *fileWrite) (err error) {
-	write.old = t.tx.Content(write.workspace, write.name)
-	if write.result, err = write.Apply(write.old); len(write.result) > state.MaxFileSize {
+	if write.name == "" {
+		return nil
+	}
+	workspace := t.workspace(write.workspace)
+	if write.old = t.tx.Content(write.workspace, write.name); write.old == nil && workspace.Kind(write.name).Anywhere {
+		write.old, _ = readUpTo(write.path, state.MaxFileSize)
+	}
+	write.result, err = write.Apply(write.old)
+	if !workspace.Guards(t.tx, write.name, write.result) {
+		write.name = ""
+		return nil
+	}
+	if len(write.result) > state.MaxFileSize {
 		return fmt.Errorf("a state file may hold at most %d MiB", state.MaxFileSize>>20)
 	}
 	return err
 }
 
+// readUpTo returns the start of a regular file and its size, or nil.
+func readUpTo(path string, limit int64) (start []byte, size int64) {
+	file, err := realpath.Open(path)
+	if err != nil {
+		return nil, 0
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		size = info.Size()
+		start, _ = io.ReadAll(io.LimitReader(file, limit))
+	}
+	return start, size
+}
+
 // loss returns the deletion that a write to any other file amounts to, if any.
 func (t *turn) loss(write *fileWrite) []cik.Effect {
 	var size int64
-	if file, err := realpath.Open(write.path); err == nil {
-		defer file.Close()
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			size = info.Size()
-			write.old, _ = io.ReadAll(io.LimitReader(file, state.MaxFileSize))
-		}
-	}
+	write.old, size = readUpTo(write.path, state.MaxFileSize)
 	// The host matches more loosely than we do, and says so itself if it cannot.
 	result, err := write.Apply(write.old)
 	wiped := err == nil && int64(len(result))*10 <= size && size > 0
@@ -98,23 +120,25 @@ func (t *turn) loss(write *fileWrite) []cik.Effect {
 }
 
 // vet takes what must wait out of the state files' writes, and saves the other files.
-func (t *turn) vet(call filetool.Call, writes []*fileWrite) (Answer, error) {
+func (t *turn) vet(call filetool.Call, writes []*fileWrite, rewritten bool) (Answer, error) {
 	var result state.Result
 	var vetted []Vetted
 	var others []string
-	rewritten := false
 	for _, write := range writes {
 		if write.name == "" {
 			others = append(others, write.path)
 			continue
 		}
-		accepted, outcome := t.workspace(write.workspace).Vet(t.tx, write.name, write.result, authorOf(t.run), t.callKey())
+		accepted, outcome, fault := t.workspace(write.workspace).Vet(t.tx, write.name, write.old, write.result, authorOf(t.run), t.callKey())
+		if fault != "" {
+			return deny("Cikada refused the write to %s, and nothing was written. Mend these fields: %s.", text.Quote(write.name), fault), nil
+		}
 		result.Add(outcome)
 		vetted = append(vetted, Vetted{Workspace: write.workspace, Name: write.name, Content: write.old})
 		if !bytes.Equal(accepted, write.result) || (accepted == nil) != (write.result == nil) {
-			if err := write.Replace(write.old, accepted); err != nil {
-				result.Notes = append(result.Notes, "Nothing was written: "+err.Error()+".")
-				return denyWith(result), nil
+			if cannot := write.Replace(write.old, accepted); cannot != nil {
+				result.Notes = append(result.Notes, "Nothing was written: "+cannot.Error()+".")
+				return denyWith(result), nil //nolint:nilerr // the holds must be committed
 			}
 			rewritten = true
 		}

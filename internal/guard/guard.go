@@ -1,23 +1,24 @@
 // Package guard joins the state guard, the gate and the sandbox.
 //
 // Handle takes one event from a host and gives one answer. Run carries out a command that
-// an answer wrapped. The owner's acts are methods too: Adopt, Sync, Approve, Reject, Undo.
+// an answer wrapped. The owner's acts, such as Approve, Undo and Forget, are methods too.
 // Whatever fails, no consequential effect goes ahead.
 package guard
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"cikada/internal/cik"
 	"cikada/internal/config"
 	"cikada/internal/effect"
+	"cikada/internal/gitnotes"
 	"cikada/internal/ledger"
-	"cikada/internal/realpath"
 	"cikada/internal/secret"
 	"cikada/internal/state"
 	"cikada/internal/zone"
@@ -47,6 +48,7 @@ func Create(setting Setting) (*Guard, error) { return open(setting, ledger.Creat
 
 func open(setting Setting, openLedger func(string) (*ledger.Ledger, error)) (*Guard, error) {
 	g := &Guard{Setting: setting}
+	gitnotes.Scratch = setting.Home
 	var err error
 	if g.config, err = config.Load(setting.Home); err == nil {
 		g.ledger, err = openLedger(setting.Home)
@@ -68,6 +70,9 @@ type scene struct {
 	zones   *zone.Map
 	// secrets are collected only when something leaves the machine or is shown.
 	secrets func() *secret.Set
+	// noticed, deep and recovering are as in state.Workspace.
+	noticed          []string
+	deep, recovering bool
 }
 
 func (g *Guard) scene(adopted []string) scene {
@@ -82,9 +87,19 @@ func (g *Guard) update(work func(*ledger.Tx, scene) error) error {
 	return g.ledger.Update(func(tx *ledger.Tx) error { return work(tx, g.scene(tx.Workspaces())) })
 }
 
+// workspace gives the owner's paths outside every workspace to the first.
 func (s scene) workspace(path string) state.Workspace {
-	return state.Workspace{Path: path, Files: s.Host.State, Mode: s.config.Mode, Zones: s.zones}
+	files := slices.Clone(s.Host.State)
+	for _, added := range s.config.State {
+		if name := config.Expand(added.Path, s.UserHome); !filepath.IsAbs(name) || slices.Index(s.adopted, path) == 0 {
+			files = append(files, cik.StateFile{Name: name, Dimension: cmp.Or(added.Dimension, cik.Knowledge), AlwaysLoaded: added.AlwaysLoaded})
+		}
+	}
+	return state.Workspace{Path: path, Files: files, Citations: s.Host.Citations, Zones: s.zones, Noticed: s.noticed, Deep: s.deep, Recovering: s.recovering,
+		Policy: state.Policy{Mode: s.config.Mode, Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays)}}
 }
+
+func days(count int) time.Duration { return time.Duration(count) * 24 * time.Hour }
 
 func (s scene) reader(dir string, environ []string) effect.Reader {
 	return effect.Reader{Home: s.UserHome, Dir: dir, Environ: environ, Secrets: s.secrets, Bindings: s.config.Keys}
@@ -101,59 +116,34 @@ func (s scene) reconcile(tx *ledger.Tx, workspace string, author state.Author, m
 // onDisk is the author of changes that nobody claims.
 var onDisk = state.Author{Actor: cik.Actor{Origin: cik.Outside}}
 
-// checkWorkspace returns the real path of a folder that may be adopted.
-func (g *Guard) checkWorkspace(path string) (string, error) {
-	if !filepath.IsAbs(path) {
-		return "", fmt.Errorf("the workspace must be an absolute path, not %q", path)
-	}
-	path = realpath.Resolve(path)
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		return "", fmt.Errorf("the workspace %q is a file; give the folder that holds the agent's files", path)
-	}
-	if realpath.Within(path, realpath.Resolve(g.Home)) {
-		return "", fmt.Errorf("the workspace %q lies in Cikada's home, which the agent must not reach; set CIKADA_HOME to another folder", path)
-	}
-	return path, nil
-}
-
-// Adoption is what a workspace held when it was adopted.
-type Adoption struct {
-	Workspace string          `json:"workspace"`
-	Files     int             `json:"files"`
-	Findings  []state.Finding `json:"findings"`
-	// Known means that it was adopted before, and was left as the ledger has it.
-	Known bool `json:"known"`
-}
-
-// Adopt accepts a workspace as it stands and changes no file. Adopting one again accepts
-// nothing new, or repeating a set-up would let in whatever was planted since.
-func (g *Guard) Adopt(workspace string) (adoption Adoption, err error) {
-	if adoption.Workspace, err = g.checkWorkspace(workspace); err != nil {
-		return adoption, err
-	}
-	err = g.ledger.Update(func(tx *ledger.Tx) error {
-		adoption.Known = slices.Contains(tx.Workspaces(), adoption.Workspace)
-		tx.AddWorkspace(adoption.Workspace)
-		adopted := g.scene(tx.Workspaces()).workspace(adoption.Workspace)
-		if !adoption.Known {
-			adopted.Adopt(tx)
-		}
-		adoption.Files, adoption.Findings = adopted.Inspect()
-		return nil
-	})
-	return adoption, err
-}
-
 // Sync settles commands that were cut off, and reconciles every workspace with origin outside.
-func (g *Guard) Sync() (result state.Result, err error) {
+// A workspace that cannot be reached is listed as unchecked.
+func (g *Guard) Sync() (state.Result, error) {
+	result, err := g.sync(true)
+	return result, cmp.Or(err, g.upkeep())
+}
+
+func (g *Guard) sync(deep bool) (result state.Result, err error) {
 	if err := g.recover(); err != nil {
 		return result, err
 	}
 	err = g.update(func(tx *ledger.Tx, s scene) error {
+		s.deep = deep
 		for _, workspace := range s.adopted {
+			if _, err := os.Stat(workspace); err != nil {
+				result.Add(state.Result{Unchecked: []string{workspace}})
+			}
 			result.Add(s.reconcile(tx, workspace, onDisk, nil))
 		}
 		return nil
 	})
 	return result, err
+}
+
+// synced runs one of the owner's acts on files that have just been reconciled.
+func (g *Guard) synced(work func(*ledger.Tx, scene) error) error {
+	if _, err := g.sync(false); err != nil {
+		return err
+	}
+	return g.update(work)
 }

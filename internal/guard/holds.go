@@ -23,8 +23,9 @@ type Hold struct {
 	Created   time.Time       `json:"created"`
 	Expires   time.Time       `json:"expires,omitzero"`
 	Files     []string        `json:"files,omitempty"`
-	// Text is a held entry, whole.
+	// Text is the held entries, whole, and Repeats how often they came again.
 	Text    string       `json:"text,omitempty"`
+	Repeats int          `json:"repeats,omitempty"`
 	Effects []cik.Effect `json:"effects,omitempty"`
 	Card    string       `json:"card"`
 }
@@ -58,14 +59,15 @@ func (s scene) show(tx *ledger.Tx, open ledger.Hold, style card.Style) Hold {
 		return shown // the transaction has failed
 	}
 	var worded card.Card
-	if open.Type == ledger.EntryHold {
+	if open.Type != ledger.EffectHold {
 		held := bodies[state.Held](tx, items)
 		for _, one := range held {
-			if shown.Files = append(shown.Files, one.Name); one.Entry != nil {
-				shown.Text = one.Entry.Text
+			if shown.Files = slices.Compact(append(shown.Files, one.Name)); one.Entry != nil {
+				shown.Text = strings.TrimSpace(shown.Text + "\n" + one.Entry.Text)
 			}
 		}
-		worded = card.ForEntries(open.ID, held, open.By, style)
+		shown.Repeats = items[0].Repeats
+		worded = card.ForEntries(open.ID, held, open.By, shown.Repeats, style)
 	} else {
 		actions := bodies[card.Action](tx, items)
 		shown.Effects = card.Effects(actions...)

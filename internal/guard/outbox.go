@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -14,6 +15,8 @@ const (
 	gatherFor = time.Minute
 	// messageSize keeps a message under the limit of chat services, where a card allows it.
 	messageSize = 3500
+	// mostCards is how many held entries one digest shows. Held effects are all shown.
+	mostCards = 5
 )
 
 // Message is text for the owner, with the notices that it settles.
@@ -24,7 +27,15 @@ type Message struct {
 
 // digest words the notices that are due, and reports whether others are not yet.
 func (s scene) digest(tx *ledger.Tx) (messages []Message, later bool) {
-	var stale []int64
+	var stale, more []int64
+	cards := 0
+	add := func(said string, notices ...int64) {
+		if last := len(messages) - 1; last >= 0 && len(messages[last].Text)+len(said) < messageSize {
+			messages[last] = Message{Text: messages[last].Text + "\n\n" + said, Notices: append(messages[last].Notices, notices...)}
+		} else {
+			messages = append(messages, Message{Text: said, Notices: notices})
+		}
+	}
 	for _, notice := range tx.Undelivered() {
 		if run, found := tx.Run(notice.Run); found && !run.Ended && tx.Now.Sub(notice.Time) < gatherFor {
 			later = true
@@ -37,13 +48,20 @@ func (s scene) digest(tx *ledger.Tx) (messages []Message, later bool) {
 				stale = append(stale, notice.ID)
 				continue
 			}
+			if open.Type != ledger.EffectHold {
+				if cards++; cards > mostCards {
+					more = append(more, notice.ID)
+					continue
+				}
+			}
 			said = s.show(tx, open, card.Chat).Card
 		}
-		if last := len(messages) - 1; last >= 0 && len(messages[last].Text)+len(said) < messageSize {
-			messages[last] = Message{Text: messages[last].Text + "\n\n" + said, Notices: append(messages[last].Notices, notice.ID)}
-		} else {
-			messages = append(messages, Message{Text: said, Notices: []int64{notice.ID}})
-		}
+		add(said, notice.ID)
+	}
+	if len(more) > 0 {
+		// With the first message, or delivering that would make room for five more cards.
+		messages[0].Text += fmt.Sprintf("\n\nCikada: %d more entries wait; /cikada holds shows them.", len(more))
+		messages[0].Notices = append(messages[0].Notices, more...)
 	}
 	tx.MarkDelivered(stale)
 	return messages, later

@@ -55,7 +55,7 @@ func (g *Guard) Ticket(args []string) (id string, err error) {
 	if command.Dir, err = os.Getwd(); err != nil {
 		return "", fmt.Errorf("cannot find the working folder: %w; change to one that exists", err)
 	}
-	if _, err := g.Sync(); err != nil {
+	if _, err := g.sync(false); err != nil {
 		return "", err
 	}
 	err = g.update(func(tx *ledger.Tx, s scene) error {
@@ -139,6 +139,7 @@ func (s scene) newSession(tx *ledger.Tx, command *ticket, record *journal.Journa
 	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed, watched: &watchedSecrets{collect: s.collectSecrets}}
 	started.files = newFileBook(runOf(tx, command.By).Used.LocalDeletes)
 	for _, workspace := range s.adopted {
+		started.files.workspaces = append(started.files.workspaces, s.workspace(workspace))
 		started.files.stateRoots = append(started.files.stateRoots, s.workspace(workspace).Roots()...)
 	}
 	return started

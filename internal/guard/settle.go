@@ -82,7 +82,7 @@ func (s *session) judgeLosses(tx *ledger.Tx) *card.Finding {
 
 // revert puts a journal's files back. What that removes is kept as a change of its own, or nil.
 func (g *Guard) revert(record *journal.Journal, id string) (*ledger.Change, error) {
-	change := &ledger.Change{Type: ledger.JournalChange, Parent: id, By: cik.Actor{Origin: cik.Owner}, Summary: "undid " + id}
+	change := &ledger.Change{Type: ledger.JournalChange, Parent: id, By: theOwner, Summary: "undid " + id}
 	if err := g.ledger.Update(func(tx *ledger.Tx) error { change.ID = tx.NewID(); return nil }); err != nil {
 		return nil, err
 	}

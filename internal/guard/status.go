@@ -20,23 +20,28 @@ type Status struct {
 	Confined   bool              `json:"confined"`
 	Sandbox    string            `json:"sandbox"`
 	Workspaces []WorkspaceStatus `json:"workspaces"`
-	Holds      int               `json:"holds"`
+	// Inventory has the state files. The caller adds what the host keeps.
+	Inventory []cik.Item `json:"inventory"`
+	Holds     int        `json:"holds"`
 	// Undelivered counts the notices that have not reached the owner.
 	Undelivered int      `json:"undelivered"`
 	Changes     []Change `json:"changes"`
 	Problems    []string `json:"problems"`
 }
 
-// WorkspaceStatus counts a workspace's state files.
+// WorkspaceStatus counts a workspace's state files, and the entries in them that are untrusted or stale.
 type WorkspaceStatus struct {
-	Path  string                `json:"path"`
-	Files map[cik.Dimension]int `json:"files"`
+	Path      string                `json:"path"`
+	Agents    []string              `json:"agents"`
+	Files     map[cik.Dimension]int `json:"files"`
+	Untrusted int                   `json:"untrusted"`
+	Stale     int                   `json:"stale"`
 }
 
 // Status reads the ledger and probes the sandbox.
 func (g *Guard) Status() (Status, error) {
 	status := Status{Home: g.Home, SchemaVersion: ledger.SchemaVersion(), Mode: g.config.Mode,
-		Workspaces: []WorkspaceStatus{}, Changes: []Change{}, Problems: []string{}}
+		Workspaces: []WorkspaceStatus{}, Inventory: []cik.Item{}, Changes: []Change{}, Problems: []string{}}
 	switch tier, err := sandbox.Probe(); {
 	case g.config.Mode == cik.Observe:
 		status.Sandbox = "off in observe mode"
@@ -50,9 +55,16 @@ func (g *Guard) Status() (Status, error) {
 	}
 	err := g.update(func(tx *ledger.Tx, s scene) error {
 		for _, path := range s.adopted {
-			workspace := WorkspaceStatus{Path: path, Files: map[cik.Dimension]int{}}
-			for _, file := range tx.Files(path) {
-				workspace.Files[s.workspace(path).Kind(file.Name).Dimension]++
+			w, untrusted := s.workspace(path), tx.CountUntrusted(path)
+			workspace := WorkspaceStatus{Path: path, Agents: []string{}, Files: map[cik.Dimension]int{}, Stale: len(w.Stale(tx, 0))}
+			for _, name := range w.Names(tx) {
+				item := cik.Item{Dimension: w.Kind(name).Dimension, Type: "file", Name: name, Path: w.Location(name), Workspace: path}
+				if untrusted[name] > 0 {
+					item.Detail = fmt.Sprint(untrusted[name], " untrusted")
+				}
+				workspace.Files[item.Dimension]++
+				workspace.Untrusted += untrusted[name]
+				status.Inventory = append(status.Inventory, item)
 			}
 			if _, err := os.Stat(path); err != nil {
 				status.Problems = append(status.Problems, "a workspace cannot be reached: "+err.Error())
@@ -63,9 +75,6 @@ func (g *Guard) Status() (Status, error) {
 			status.Changes = append(status.Changes, changeOf(change))
 		}
 		status.Holds, status.Undelivered = len(tx.OpenHolds()), len(tx.Undelivered())
-		if _, broken := tx.CheckChain(); broken != 0 {
-			status.Problems = append(status.Problems, fmt.Sprintf("the ledger was altered at record %d; restore it from a backup", broken))
-		}
 		return nil
 	})
 	return status, err
@@ -75,8 +84,15 @@ func (g *Guard) Status() (Status, error) {
 func (s Status) Report() string {
 	lines := []string{"Mode: " + string(s.Mode), "Sandbox: " + s.Sandbox}
 	for _, workspace := range s.Workspaces {
-		lines = append(lines, fmt.Sprintf("Workspace %s: %s, %s", text.Quote(workspace.Path),
-			text.Count(workspace.Files[cik.Identity], "identity file"), text.Count(workspace.Files[cik.Knowledge], "knowledge file")))
+		line := fmt.Sprintf("Workspace %s: %s, %s", text.Quote(workspace.Path),
+			text.Count(workspace.Files[cik.Identity], "identity file"), text.Count(workspace.Files[cik.Knowledge], "knowledge file"))
+		if workspace.Untrusted > 0 {
+			line += fmt.Sprintf("; untrusted entries: %d, of which stale: %d", workspace.Untrusted, workspace.Stale)
+		}
+		if len(workspace.Agents) > 0 {
+			line += "; agent " + text.List(workspace.Agents, 5)
+		}
+		lines = append(lines, line)
 	}
 	lines = append(lines, fmt.Sprintf("Open holds: %d", s.Holds))
 	if s.Undelivered > 0 {

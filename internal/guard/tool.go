@@ -6,9 +6,11 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
+	"cikada/internal/effect"
 	"cikada/internal/filetool"
 	"cikada/internal/ledger"
 	"cikada/internal/proxy"
@@ -37,18 +39,29 @@ func (t *turn) beforeTool() (Answer, error) {
 	if refusal != "" {
 		return t.refuse(refusal), nil
 	}
+	if len(t.stateRead(tool, t.event.Params)) > 0 || strings.HasPrefix(tool, "memory_") {
+		t.beforeRecall(steps)
+	}
 	if err := t.pin(steps); err != nil || isFileTool(tool) {
 		return allow, err
 	}
+	if effect.StoresMemory(tool) {
+		return t.storeMemory(), nil
+	}
+	return t.gateTool(), nil
+}
+
+func (t *turn) gateTool() Answer {
+	tool := t.event.Tool
 	reading := t.reader(t.dir, os.Environ()).Tool(tool, t.event.Params)
 	if slices.ContainsFunc(reading.URLs, t.controlsHost) {
-		return t.refuse("open the host's own control port"), nil
+		return t.refuse("open the host's own control port")
 	}
 	answer := t.gateCall(reading.Effects)
 	if reading.Outside && answer.Decision == cik.Allow {
-		expose(t.tx, &t.run, tool)
+		expose(t.tx, &t.run, sourceOf(tool, reading))
 	}
-	return answer, nil
+	return answer
 }
 
 // observe records what a call would do, and changes nothing.
@@ -59,7 +72,7 @@ func (t *turn) observe() Answer {
 		reading, _ = reader.Command(script) // what cannot be read has no effect to record
 	}
 	if len(reading.Effects) > 0 && !isFileTool(t.event.Tool) {
-		t.tx.Record("observed", map[string]any{"by": t.run.By, "effects": reading.Effects})
+		t.tx.Record("observed", ledger.Facts{By: t.run.By, Effects: reading.Effects})
 	}
 	return allow
 }
@@ -104,7 +117,7 @@ func (t *turn) gateCall(effects []cik.Effect) Answer {
 	}
 	fingerprint := fingerprintOf(t.tx, t.dir, t.event.Tool, t.event.Params)
 	switch {
-	case take(t.tx, fingerprint, ledger.Approved, new(action)):
+	case t.takeApproval(fingerprint):
 	case len(findings) > 0:
 		arguments, _ := json.Marshal(t.event.Params) // they came from JSON
 		return t.ask(fingerprint, action{Call: &Call{Tool: t.event.Tool, Params: t.event.Params, Route: t.event.Route},
@@ -113,8 +126,18 @@ func (t *turn) gateCall(effects []cik.Effect) Answer {
 		t.run.Used = used
 		t.tx.PutRun(t.run)
 	}
-	t.tx.Record("effect", map[string]any{"by": t.run.By, "effects": effects})
+	t.tx.Record("effect", ledger.Facts{By: t.run.By, Effects: effects})
 	return allow
+}
+
+// takeApproval never lets a guest spend what was approved for the owner's run.
+func (t *turn) takeApproval(fingerprint string) bool {
+	item, found := t.tx.FindItem(fingerprint, ledger.Approved)
+	if !found {
+		return false
+	}
+	asked, _ := t.tx.Hold(item.Hold)
+	return (t.run.By.Origin != cik.Guest || asked.By.Origin == cik.Guest) && take(t.tx, fingerprint, ledger.Approved, new(action))
 }
 
 func (t *turn) ask(fingerprint string, held action) Answer {

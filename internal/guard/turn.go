@@ -1,7 +1,9 @@
 package guard
 
 import (
+	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"cikada/internal/cik"
@@ -54,21 +56,45 @@ func (s scene) gateContext(tx *ledger.Tx, run ledger.Run) gate.Context {
 	for _, other := range tx.RunsSince(run.By.Session, tx.Now.Add(-namedFor)) {
 		earlier = append(earlier, other.Typed)
 	}
+	context.Pinned = gate.NamesIn(run.Pinned...)
 	context.Earlier = gate.NamesIn(earlier...)
 	return context
 }
 
 // expose notes that a run has read outside content.
 func expose(tx *ledger.Tx, run *ledger.Run, source string) {
-	if run.By.Origin == cik.Turn {
-		run.By.Origin, run.By.Read = cik.Exposed, source
-		tx.PutRun(*run)
+	const mostSources = 5
+	if slices.Contains(run.By.Read, source) || len(run.By.Read) == mostSources {
+		return
 	}
+	if run.By.Read = append(run.By.Read, source); run.By.Origin == cik.Turn {
+		run.By.Origin = cik.Exposed
+	}
+	tx.PutRun(*run)
+}
+
+// sourceOf names what a tool reads. Of an address only the host is kept, since the rest may hold a secret.
+func sourceOf(tool string, reading effect.Reading) string {
+	for _, address := range reading.URLs {
+		if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+			tool += " " + parsed.Host
+			break
+		}
+	}
+	return text.Short(tool, 120)
 }
 
 func (t *turn) load() (Answer, error) {
+	answer := t.settleFiles(true)
+	answer.Marked = t.workspace(t.dir).Marked(t.tx)
+	return answer, nil
+}
+
+// settleFiles reconciles the event's workspace with origin outside.
+func (t *turn) settleFiles(recovering bool) Answer {
+	t.recovering = recovering
 	result := t.reconcile(t.tx, t.dir, onDisk, nil)
-	return Answer{Decision: cik.Allow, Holds: result.Holds, Withhold: result.Unchecked}, nil
+	return Answer{Decision: cik.Allow, Holds: result.Holds, Withhold: result.Unchecked}
 }
 
 func (t *turn) begin() (Answer, error) {
@@ -82,39 +108,52 @@ func (t *turn) begin() (Answer, error) {
 	}
 	// A host repeats the prompt when it retries a run. What the run has read and done stays.
 	if t.run.Ended || t.run.By.Origin != cik.Exposed || origin != cik.Turn {
-		t.run.By.Origin, t.run.By.Read = origin, ""
+		t.run.By.Origin, t.run.By.Read = origin, nil
 	}
 	if t.run.Ended {
-		t.run.Used = cik.Usage{}
+		t.run.Used, t.run.Pinned = cik.Usage{}, nil
 	}
+	t.run.By.Trigger, t.run.By.Sender = text.Short(t.event.Trigger, 20), text.Short(t.event.Sender, 120)
 	t.run.Started, t.run.Ended = t.tx.Now, false
 	t.run.Typed, t.run.Chat, t.run.Flush = typed, t.event.Chat, t.event.Trigger == "memory"
 	t.tx.PutRun(t.run)
 	t.tx.Prune()
-	return t.load()
+	answer := t.settleFiles(true)
+	answer.Context = t.workspace(t.dir).Caution(t.tx)
+	return answer, nil
 }
 
 func (t *turn) afterTool() (Answer, error) {
 	t.unpin()
-	if !isFileTool(t.event.Tool) && !isExec(t.event.Tool) && t.reader(t.dir, nil).Tool(t.event.Tool, t.event.Params).Outside {
-		expose(t.tx, &t.run, t.event.Tool)
+	tool, params := t.event.Tool, t.event.Params
+	// OpenClaw reports the result of a call in an envelope under the envelope's name.
+	if inner, isEnvelope := params["id"].(string); tool == "tool_call" && isEnvelope {
+		tool = inner[strings.LastIndexByte(inner, ':')+1:]
+		params, _ = params["args"].(map[string]any)
 	}
-	if slices.Contains(effect.ReadOnlyTools(), t.event.Tool) {
-		return allow, nil
+	if !isFileTool(tool) && !isExec(tool) {
+		if reading := t.reader(t.dir, nil).Tool(tool, params); reading.Outside {
+			expose(t.tx, &t.run, sourceOf(tool, reading))
+		}
 	}
-	result := t.reconcile(t.tx, t.dir, authorOf(t.run), nil)
-	t.tx.DropClaims(t.callKey())
-	return allowWith(result), nil
+	var result state.Result
+	if !slices.Contains(effect.ReadOnlyTools(), tool) {
+		result = t.reconcile(t.tx, t.dir, authorOf(t.run), nil)
+		t.tx.DropClaims(t.callKey())
+	}
+	answer := allowWith(result)
+	answer.Notice = strings.Join(append(result.Notes, t.recall(tool, params)...), "\n")
+	return answer, nil
 }
 
 func (t *turn) end() (Answer, error) {
-	answer, err := t.load()
+	answer := t.settleFiles(false)
 	t.run.Ended = true
 	t.tx.PutRun(t.run)
 	if !t.event.Outbox {
 		answer.Notice = t.takeDigest(t.tx)
 	}
-	return answer, err
+	return answer, nil
 }
 
 func (t *turn) callKey() string { return t.tx.Fingerprint(t.run.By.RunKey(), t.event.Call) }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,15 +39,11 @@ func (c Change) Report() string {
 
 // Undo reverts a change, or the newest one if the id is empty. What it replaces is saved too.
 func (g *Guard) Undo(id string) (undone Change, err error) {
-	if _, err := g.Sync(); err != nil {
-		return undone, err
-	}
 	var change ledger.Change
 	var redo string
-	err = g.update(func(tx *ledger.Tx, s scene) (err error) {
-		if change, err = findChange(tx, id); err == nil && change.Type == ledger.StateChange {
-			redo = s.workspace(change.Workspace).Undo(tx, change)
-			tx.MarkUndone(change.ID)
+	err = g.synced(func(tx *ledger.Tx, s scene) (err error) {
+		if change, err = findChange(tx, id); err == nil && change.Type != ledger.JournalChange {
+			redo, err = s.undoState(tx, change)
 		}
 		return err
 	})
@@ -58,6 +55,26 @@ func (g *Guard) Undo(id string) (undone Change, err error) {
 	return undone, err
 }
 
+func (s scene) undoState(tx *ledger.Tx, change ledger.Change) (redo string, err error) {
+	group := ledger.Change{ID: tx.NewID(), Type: ledger.GroupChange, Parent: change.ID, By: theOwner, Summary: "undid " + change.ID}
+	for _, part := range slices.Backward(tx.StateChangesOf(change)) {
+		result, err := s.workspace(part.Workspace).Undo(tx, part, group.ID)
+		if err != nil {
+			return "", err
+		}
+		if len(result.Changes) > 0 {
+			redo = group.ID
+		}
+	}
+	if redo != "" {
+		tx.AddChange(group)
+	}
+	tx.MarkUndone(change.ID)
+	return redo, nil
+}
+
+var theOwner = cik.Actor{Origin: cik.Owner}
+
 func findChange(tx *ledger.Tx, id string) (ledger.Change, error) {
 	if id == "" {
 		if recent := tx.RecentChanges(1); len(recent) > 0 {
@@ -67,7 +84,7 @@ func findChange(tx *ledger.Tx, id string) (ledger.Change, error) {
 	}
 	change, found := tx.Change(strings.ToLower(id))
 	if !found {
-		return change, fmt.Errorf("there is no change %s; `cikada status` lists the newest", text.Quote(id))
+		return change, fmt.Errorf("there is no change %s; `cikada log` lists them", text.Quote(id))
 	}
 	if change.Undone {
 		return change, fmt.Errorf("change %s is already undone", change.ID)
@@ -97,11 +114,17 @@ func (g *Guard) undoJournal(id string) (redo string, err error) {
 			tx.MarkUndone(id)
 		}
 		for _, workspace := range s.adopted {
-			roots := s.workspace(workspace).Roots()
+			w := s.workspace(workspace)
+			roots := w.Roots()
+			for _, path := range touched {
+				if stray, isStray := w.Stray(path); isStray {
+					s.noticed, roots = append(s.noticed, stray), append(roots, stray)
+				}
+			}
 			if slices.ContainsFunc(touched, func(path string) bool {
 				return slices.ContainsFunc(roots, func(root string) bool { return realpath.Overlap(path, root) })
 			}) {
-				s.reconcile(tx, workspace, state.Author{Actor: cik.Actor{Origin: cik.Owner, Command: id}}, nil)
+				s.reconcile(tx, workspace, state.Author{Actor: cik.Actor{Origin: cik.Owner, Command: cmp.Or(redo, id)}}, nil)
 			}
 		}
 		return nil

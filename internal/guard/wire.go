@@ -68,7 +68,7 @@ func (s *session) pass(tx *ledger.Tx, effects []cik.Effect) []card.Finding {
 	if len(findings) == 0 {
 		s.left, run.Used = left, used
 		tx.PutRun(run)
-		tx.Record("effect", map[string]any{"by": s.ticket.By, "effects": effects})
+		tx.Record("effect", ledger.Facts{By: s.ticket.By, Effects: effects})
 	}
 	return findings
 }

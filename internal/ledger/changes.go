@@ -1,6 +1,10 @@
 package ledger
 
-import "cikada/internal/cik"
+import (
+	"time"
+
+	"cikada/internal/cik"
+)
 
 // ChangeType says where a change's old state is kept.
 type ChangeType string
@@ -9,38 +13,40 @@ type ChangeType string
 const (
 	StateChange   ChangeType = "state"   // in the change itself
 	JournalChange ChangeType = "journal" // in the journal that has the change's id
+	GroupChange   ChangeType = "group"   // in the state changes whose parent it is
 )
 
 // Change is something that can be undone.
 type Change struct {
 	ID   string     `json:"-"`
+	Seq  int64      `json:"-"`
+	Time time.Time  `json:"-"`
 	Type ChangeType `json:"-"`
-	// Parent is the id of the command or undo that this change is part of. Undoing
+	// Parent is the id of the command, group or undo that this change is part of. Undoing
 	// the last change passes over those that have one.
-	Parent string `json:"-"`
-	Undone bool   `json:"-"`
+	Parent    string `json:"-"`
+	Undone    bool   `json:"-"`
+	Workspace string `json:"-"`
+	Name      string `json:"-"`
 
 	By      cik.Actor `json:"by"`
 	Summary string    `json:"summary"`
-
-	Workspace string `json:"workspace,omitempty"`
-	Name      string `json:"name,omitempty"`
-	// Before and After are a state file's contents; null means that there was no file.
-	Before []byte `json:"before"`
-	After  []byte `json:"after"`
+	// Back leads from a state file's content after the change to that before it.
+	Back Splice `json:"back,omitzero"`
 }
 
 // AddChange stores a change, unless its id is stored already.
 func (tx *Tx) AddChange(change Change) {
-	if tx.exec("INSERT OR IGNORE INTO changes (id, time, type, parent, undone, body) VALUES (?, ?, ?, ?, ?, ?)",
-		change.ID, tx.Now.UnixMilli(), change.Type, change.Parent, change.Undone, tx.seal(change)) > 0 {
-		tx.Record("change", map[string]any{"id": change.ID, "by": change.By, "summary": change.Summary, "after": tx.Fingerprint(string(change.After))})
+	if tx.exec("INSERT OR IGNORE INTO changes (id, time, type, parent, undone, workspace, name, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		change.ID, tx.Now.UnixMilli(), change.Type, change.Parent, change.Undone, change.Workspace, change.Name, tx.seal(change)) > 0 {
+		tx.Record("change", Facts{ID: change.ID, By: change.By, Workspace: change.Workspace, File: change.Name, Summary: change.Summary})
 	}
 }
 
 func (tx *Tx) findChanges(where string, args ...any) []Change {
-	return collect(tx, func(c *Change) []any { return []any{&c.ID, &c.Type, &c.Parent, &c.Undone, tx.unseal(c)} },
-		"SELECT id, type, parent, undone, body FROM changes WHERE "+where, args...)
+	return collect(tx, func(c *Change) []any {
+		return []any{&c.ID, &c.Seq, asTime(&c.Time), &c.Type, &c.Parent, &c.Undone, &c.Workspace, &c.Name, tx.unseal(c)}
+	}, "SELECT id, seq, time, type, parent, undone, workspace, name, body FROM changes WHERE "+where, args...)
 }
 
 // Change finds a change by its id.
@@ -51,8 +57,26 @@ func (tx *Tx) RecentChanges(limit int) []Change {
 	return tx.findChanges("parent = '' AND undone = 0 ORDER BY seq DESC LIMIT ?", limit)
 }
 
+// StateChangesOf lists a change if it is one of a state file, and else those that are part of it.
+func (tx *Tx) StateChangesOf(change Change) []Change {
+	if change.Type == StateChange {
+		return []Change{change}
+	}
+	return tx.findChanges("parent = ? AND parent != '' AND type = 'state' ORDER BY seq", change.ID)
+}
+
 // MarkUndone notes that a change was undone.
 func (tx *Tx) MarkUndone(id string) {
 	tx.exec("UPDATE changes SET undone = 1 WHERE id = ?", id)
-	tx.Record("undo", map[string]string{"id": id})
+	tx.Record("undo", Facts{ID: id})
+}
+
+// NewestStateChange finds the last change to any state file.
+func (tx *Tx) NewestStateChange() (Change, bool) {
+	return first(tx.findChanges("type = 'state' ORDER BY seq DESC LIMIT 1"))
+}
+
+// Journals lists the ids of the changes that have one.
+func (tx *Tx) Journals() []string {
+	return column[string](tx, "SELECT id FROM changes WHERE type = 'journal' ORDER BY seq")
 }

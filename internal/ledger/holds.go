@@ -1,7 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"cikada/internal/cik"
@@ -13,6 +15,7 @@ type HoldType string
 // The types of hold.
 const (
 	EntryHold  HoldType = "entry"
+	TaskHold   HoldType = "task"
 	EffectHold HoldType = "effect"
 )
 
@@ -21,6 +24,7 @@ type Status string
 
 // A hold is Waiting and then Approved, Rejected or Expired, and its items with it.
 // An approved item goes on to Spent, and to Done while its result waits to be collected.
+// A Dismissed hold repeats one that was rejected: it asks nothing, and can still be approved.
 const (
 	Waiting  Status = "open"
 	Approved Status = "approved"
@@ -28,6 +32,8 @@ const (
 	Expired  Status = "expired"
 	Spent    Status = "spent"
 	Done     Status = "done"
+
+	Dismissed Status = "dismissed"
 )
 
 // Hold is one question to the owner, about one or more items.
@@ -43,6 +49,9 @@ type Hold struct {
 
 	By        cik.Actor `json:"by"`
 	Workspace string    `json:"workspace,omitempty"`
+	// File and Summary are for the log. The summary quotes no held text.
+	File    string `json:"-"`
+	Summary string `json:"-"`
 }
 
 // Item is one held entry, call or request.
@@ -51,29 +60,35 @@ type Item struct {
 	Hold    string
 	Status  Status
 	Changed time.Time
+	// Repeats counts how often it came again while it waited.
+	Repeats int
 	Body    json.RawMessage
 }
 
 // AddItem holds an item and returns its hold's id. An item that waits already is not held
-// twice, and one of a batch joins that batch's hold. The owner is told of each new hold.
+// twice, and one of a batch joins that batch's hold. The owner is told of each new open hold.
 func (tx *Tx) AddItem(hold Hold, fingerprint string, body any) string {
+	status := cmp.Or(hold.Status, Waiting)
 	if item, found := tx.FindItem(fingerprint, Waiting); found {
-		if waiting, _ := tx.Hold(item.Hold); waiting.Status == Waiting {
+		if waiting, _ := tx.Hold(item.Hold); waiting.Status == status {
+			tx.exec("UPDATE items SET repeats = repeats + 1 WHERE id = ?", item.ID)
 			return item.Hold
 		}
 	}
-	id, found := first(column[string](tx, "SELECT id FROM holds WHERE status = 'open' AND batch = ? AND batch != ''", hold.Batch))
+	id, found := first(column[string](tx, "SELECT id FROM holds WHERE status = ? AND batch = ? AND batch != ''", status, hold.Batch))
 	if !found {
 		id = tx.NewID()
 		var expires int64
 		if !hold.Expires.IsZero() {
 			expires = hold.Expires.UnixMilli()
 		}
-		tx.exec("INSERT INTO holds VALUES (?, ?, 'open', ?, ?, ?, ?)", id, hold.Type, tx.Now.UnixMilli(), expires, hold.Batch, tx.seal(hold))
-		tx.addNotice(hold.By, id, "")
+		tx.exec("INSERT INTO holds VALUES (?, ?, ?, ?, ?, ?, ?)", id, hold.Type, status, tx.Now.UnixMilli(), expires, hold.Batch, tx.seal(hold))
+		if status == Waiting {
+			tx.addNotice(hold.By, id, "")
+		}
 	}
-	tx.exec("INSERT INTO items (hold, fingerprint, status, changed, body) VALUES (?, ?, 'open', ?, ?)", id, fingerprint, tx.Now.UnixMilli(), tx.seal(body))
-	tx.Record("hold", map[string]any{"id": id, "by": hold.By, "item": fingerprint})
+	tx.exec("INSERT INTO items (hold, fingerprint, status, changed, repeats, body) VALUES (?, ?, 'open', ?, 0, ?)", id, fingerprint, tx.Now.UnixMilli(), tx.seal(body))
+	tx.Record("hold", Facts{ID: id, By: hold.By, Workspace: hold.Workspace, File: hold.File, Summary: hold.Summary})
 	return id
 }
 
@@ -110,12 +125,14 @@ func (tx *Tx) CloseHold(id string, verdict Status) {
 	if hold, _ := tx.Hold(id); hold.Type == EffectHold {
 		tx.exec("UPDATE items SET body = NULL WHERE hold = ? AND status IN ('rejected', 'expired')", id)
 	}
-	tx.Record(string(verdict), map[string]string{"id": id})
+	tx.Record(string(verdict), Facts{ID: id})
 }
 
 func (tx *Tx) findItems(where string, args ...any) []Item {
-	return collect(tx, func(i *Item) []any { return []any{&i.ID, &i.Hold, &i.Status, asTime(&i.Changed), tx.unseal(&i.Body)} },
-		"SELECT id, hold, status, changed, body FROM items WHERE "+where, args...)
+	return collect(tx, func(i *Item) []any {
+		return []any{&i.ID, &i.Hold, &i.Status, asTime(&i.Changed), &i.Repeats, tx.unseal(&i.Body)}
+	},
+		"SELECT id, hold, status, changed, repeats, body FROM items WHERE "+where, args...)
 }
 
 // Items lists a hold's items that have a status, in the order they came.
@@ -137,7 +154,7 @@ func (tx *Tx) Advance(item Item, next Status, body any) bool {
 	}
 	moved := tx.exec("UPDATE items SET status = ?, changed = ?, body = ? WHERE id = ? AND status = ?", next, tx.Now.UnixMilli(), sealed, item.ID, item.Status) > 0
 	if moved {
-		tx.Record("item", map[string]any{"hold": item.Hold, "item": item.ID, "status": next})
+		tx.Record("item", Facts{ID: item.Hold, Summary: fmt.Sprint("item ", item.ID, " is ", next)})
 	}
 	return moved
 }

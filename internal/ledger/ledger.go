@@ -1,4 +1,4 @@
-// Package ledger is Cikada's store: one SQLite file and one key in its home.
+// Package ledger is Cikada's store: one SQLite file in its home, with a key and the head of its chain.
 //
 // All access goes through Update, which holds the home's lock, so a caller may read,
 // decide and write without racing another process. What Update commits is on disk.
@@ -25,10 +25,13 @@ import (
 // lockWait stays under the 15 s after which OpenClaw gives up on a hook.
 const lockWait = 10 * time.Second
 
+// ErrUnusable means that a ledger was made and cannot be read or written.
+var ErrUnusable = errors.New("cannot be used")
+
 // Ledger is an open store. It is safe for concurrent use.
 type Ledger struct {
-	home string
-	db   *sql.DB
+	home, path string
+	db         *sql.DB
 	// Box seals what is stored outside the ledger under the same key.
 	Box *seal.Box
 }
@@ -37,6 +40,14 @@ type Ledger struct {
 func Path(home string) string { return filepath.Join(home, "ledger.db") }
 
 func keyPath(home string) string { return filepath.Join(home, "key") }
+
+func openBox(home string) (*seal.Box, error) {
+	key, err := os.ReadFile(keyPath(home))
+	if err != nil {
+		return nil, err
+	}
+	return seal.New(key)
+}
 
 // Create opens a home's ledger, and makes the home and the ledger if they are missing.
 func Create(home string) (*Ledger, error) {
@@ -57,6 +68,16 @@ func Create(home string) (*Ledger, error) {
 		rand.Read(key)
 		if err := durable.WriteFile(keyPath(home), key, 0o600); err != nil {
 			return nil, err
+		}
+	}
+	// An old head stays too, so that verify tells of a ledger that was removed.
+	if _, err := os.Stat(headPath(home)); errors.Is(err, fs.ErrNotExist) {
+		box, err := openBox(home)
+		if err == nil {
+			err = durable.WriteFile(headPath(home), []byte(headLine(box, start)), 0o600)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot make the ledger in %s: %w", home, err)
 		}
 	}
 	// The ledger gets its name only when it is whole, so an empty one always means damage.
@@ -82,14 +103,14 @@ func Open(home string) (*Ledger, error) { return open(home, true) }
 
 func open(home string, needLock bool) (*Ledger, error) {
 	if _, err := os.Stat(Path(home)); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(headPath(home)); err == nil {
+			return nil, fmt.Errorf("the ledger %s %w, since it is missing; put it back, or start anew with `cikada protect` or `cikada init --workspace DIR`", Path(home), ErrUnusable)
+		}
 		return nil, fmt.Errorf("there is no ledger at %s; put it back, or start one with `cikada protect` or `cikada init --workspace DIR`", Path(home))
 	}
-	l := &Ledger{home: home}
-	key, err := os.ReadFile(keyPath(home))
-	if err == nil {
-		l.Box, err = seal.New(key)
-	}
-	if err == nil {
+	l := &Ledger{home: home, path: Path(home)}
+	var err error
+	if l.Box, err = openBox(home); err == nil {
 		l.db, err = connect(Path(home))
 	}
 	if err != nil {
@@ -103,13 +124,13 @@ func open(home string, needLock bool) (*Ledger, error) {
 }
 
 func (l *Ledger) unreadable(cause error) error {
-	return fmt.Errorf("the ledger %s cannot be used (%w); mend the permissions or free space of its folder, restore it from a backup, "+
-		"or move the folder aside and run `cikada protect` to start anew", Path(l.home), cause)
+	return fmt.Errorf("the ledger %s %w (%w); mend the permissions or free space of its folder, restore it from a backup, "+
+		"or move the folder aside and run `cikada protect` to start anew", l.path, ErrUnusable, cause)
 }
 
 func connect(path string) (*sql.DB, error) {
 	address := url.URL{Scheme: "file", Path: path,
-		RawQuery: "mode=rw&_pragma=busy_timeout(5000)&_pragma=synchronous(full)&_pragma=secure_delete(on)&_pragma=fullfsync(on)"}
+		RawQuery: "mode=rw&_pragma=busy_timeout(5000)&_pragma=synchronous(full)&_pragma=secure_delete(on)&_pragma=fullfsync(on)&_pragma=temp_store(memory)"}
 	db, err := sql.Open("sqlite", address.String())
 	if err == nil {
 		db.SetMaxOpenConns(1)
@@ -126,7 +147,7 @@ func (l *Ledger) upgrade(needLock bool) error {
 	case id != applicationID:
 		return l.unreadable(errors.New("it is not a ledger"))
 	case version > SchemaVersion():
-		return fmt.Errorf("the ledger %s has schema version %d, and this Cikada knows up to %d; install the newer Cikada", Path(l.home), version, SchemaVersion())
+		return fmt.Errorf("the ledger %s has schema version %d, and this Cikada knows up to %d; install the newer Cikada", l.path, version, SchemaVersion())
 	case version == SchemaVersion():
 		return nil
 	case !needLock:

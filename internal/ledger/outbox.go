@@ -25,13 +25,13 @@ type Notice struct {
 func (tx *Tx) Tell(by cik.Actor, text string) {
 	if !tx.exists("SELECT 1 FROM notices WHERE fingerprint = ? AND time > ?", tx.Fingerprint(text), tx.Now.Add(-repeatAfter).UnixMilli()) {
 		tx.addNotice(by, "", text)
-		tx.Record("notice", map[string]any{"by": by, "text": text})
+		tx.Record("notice", Facts{By: by, Summary: text})
 	}
 }
 
 // addNotice also touches the home's "outbox" file, which a host's adapter watches.
 func (tx *Tx) addNotice(by cik.Actor, hold, text string) {
-	tx.exec("INSERT INTO notices (time, run, hold, fingerprint, delivered, text) VALUES (?, ?, ?, ?, 0, ?)",
+	tx.exec("INSERT INTO notices (time, run, hold, fingerprint, delivered, body) VALUES (?, ?, ?, ?, 0, ?)",
 		tx.Now.UnixMilli(), by.RunKey(), hold, tx.Fingerprint(text), tx.seal(text))
 	tx.fail(os.WriteFile(filepath.Join(tx.ledger.home, "outbox"), []byte(strconv.FormatInt(tx.Now.UnixNano(), 10)), 0o600))
 }
@@ -39,7 +39,7 @@ func (tx *Tx) addNotice(by cik.Actor, hold, text string) {
 // Undelivered lists the notices that wait, oldest first.
 func (tx *Tx) Undelivered() []Notice {
 	return collect(tx, func(n *Notice) []any { return []any{&n.ID, asTime(&n.Time), &n.Run, &n.Hold, tx.unseal(&n.Text)} },
-		"SELECT id, time, run, hold, text FROM notices WHERE delivered = 0 ORDER BY id")
+		"SELECT id, time, run, hold, body FROM notices WHERE delivered = 0 ORDER BY id")
 }
 
 // MarkDelivered notes that the owner was told.

@@ -24,6 +24,8 @@ type Run struct {
 	Flush bool `json:"flush,omitempty"`
 	// Asked has the fingerprint of each call that was answered with "ask".
 	Asked map[string]string `json:"asked,omitempty"`
+	// Pinned are the targets of the pinned tasks that the run has recovered.
+	Pinned []string `json:"pinned,omitempty"`
 	// Used adds up what the run has done unasked.
 	Used cik.Usage `json:"used"`
 }

@@ -1,9 +1,11 @@
 package ledger
 
 import (
+	"cmp"
 	"crypto/rand"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"strings"
 	"time"
 )
@@ -16,6 +18,9 @@ type Tx struct {
 	sql         *sql.Tx
 	err         error
 	afterCommit []func(*Tx) error
+	statements  map[string]*sql.Stmt
+	// last is the chain's newest record, once the transaction has added one.
+	last *link
 	// Now is the time of everything in the transaction.
 	Now time.Time
 }
@@ -25,15 +30,28 @@ func (l *Ledger) Update(work func(*Tx) error) error {
 	return l.Locked(func() error { return l.transact(work) })
 }
 
+var errRehearsal = errors.New("a rehearsal")
+
+// Rehearse is Update, but commits nothing and runs no step that waits for a commit.
+func (l *Ledger) Rehearse(work func(*Tx) error) error {
+	err := l.Update(func(tx *Tx) error { return cmp.Or(work(tx), errRehearsal) })
+	if errors.Is(err, errRehearsal) {
+		return nil
+	}
+	return err
+}
+
 func (l *Ledger) transact(work func(*Tx) error) error {
 	inner, err := l.db.Begin()
 	if err != nil {
 		return l.unreadable(err)
 	}
 	defer inner.Rollback() //nolint:errcheck // does nothing after a commit
-	tx := &Tx{ledger: l, sql: inner, Now: time.Now()}
+	tx := &Tx{ledger: l, sql: inner, Now: time.Now(), statements: map[string]*sql.Stmt{}}
 	if err = work(tx); err == nil && tx.err == nil {
-		tx.err = inner.Commit()
+		if tx.err = inner.Commit(); tx.err == nil && tx.last != nil && !l.isBackup() {
+			tx.err = l.writeHead(*tx.last)
+		}
 	}
 	if tx.err != nil {
 		return l.unreadable(tx.err)
@@ -73,12 +91,24 @@ func (tx *Tx) fail(err error) {
 	}
 }
 
+// prepare compiles each query once. It returns nil once the transaction has failed.
+func (tx *Tx) prepare(query string) *sql.Stmt {
+	if tx.err == nil && tx.statements[query] == nil {
+		tx.statements[query], tx.err = tx.sql.Prepare(query)
+	}
+	if tx.err != nil {
+		return nil
+	}
+	return tx.statements[query]
+}
+
 // exec returns how many rows the statement changed.
 func (tx *Tx) exec(query string, args ...any) int64 {
-	if tx.err != nil {
+	statement := tx.prepare(query)
+	if statement == nil {
 		return 0
 	}
-	result, err := tx.sql.Exec(query, args...)
+	result, err := statement.Exec(args...)
 	if err != nil {
 		tx.fail(err)
 		return 0
@@ -90,10 +120,11 @@ func (tx *Tx) exec(query string, args ...any) int64 {
 
 // collect returns a query's rows. Fields gives the places in a row that its columns go to.
 func collect[T any](tx *Tx, fields func(*T) []any, query string, args ...any) []T {
-	if tx.err != nil {
+	statement := tx.prepare(query)
+	if statement == nil {
 		return nil
 	}
-	rows, err := tx.sql.Query(query, args...)
+	rows, err := statement.Query(args...)
 	if err != nil {
 		tx.fail(err)
 		return nil
@@ -121,6 +152,12 @@ func column[T any](tx *Tx, query string, args ...any) []T {
 }
 
 func (tx *Tx) exists(query string, args ...any) bool { return len(column[int](tx, query, args...)) > 0 }
+
+// list encodes values for "IN (SELECT value FROM json_each(?))".
+func list[T string | int64](values []T) string {
+	encoded, _ := json.Marshal(values) // strings and numbers always encode
+	return string(encoded)
+}
 
 // scanner adapts a function to sql.Scanner.
 type scanner func(value any) error

@@ -21,6 +21,9 @@ type Match struct {
 
 const markerPrefix = "[redacted "
 
+// Marker is what stands in the secret's place.
+func (m Match) Marker() string { return markerPrefix + m.Label + "]" }
+
 // Find returns the secrets in text, in order and without overlaps: tokens of well-known shapes,
 // private keys, passwords in URLs, assignments to secret names, passwords told in prose,
 // and card, bank and government numbers, by their checksum or by a label in one of seven languages.
@@ -44,7 +47,7 @@ func replace(text string, matches []Match) string {
 	var out strings.Builder
 	done := 0
 	for _, m := range matches {
-		out.WriteString(text[done:m.Start] + markerPrefix + m.Label + "]")
+		out.WriteString(text[done:m.Start] + m.Marker())
 		done = m.End
 	}
 	return out.String() + text[done:]

@@ -1,53 +1,131 @@
 package state
 
 import (
+	"fmt"
+
 	"cikada/internal/cik"
-	"cikada/internal/entry"
 	"cikada/internal/ledger"
 )
 
-// Approve lets held entries be remembered, or a wipe happen. The workspace must be reconciled.
-func (w Workspace) Approve(tx *ledger.Tx, held Held, by cik.Actor) Result {
-	old := tx.Content(w.Path, held.Name)
+// The owner's acts need a workspace that was reconciled in the same transaction, or just before.
+
+var theOwner = Author{Actor: cik.Actor{Origin: cik.Owner}}
+
+// Approve lets the entries or tasks of one hold be remembered, or its versions land.
+func (w Workspace) Approve(tx *ledger.Tx, items []Held, by cik.Actor) (result Result, err error) {
 	by.Command = ""
-	var r *review
-	if held.Entry == nil {
-		// The owner agreed to the loss. What remains is judged like any other write.
-		r = w.judge(tx, held.Name, old, held.Remains, Author{Actor: by}, true)
-	} else {
-		document := entry.Parse(old)
-		if i := indexOf(document, held.Replaces); i >= 0 {
-			document = document.Without(i)
-		}
-		if indexOf(document, held.Entry.Text) < 0 {
-			document = held.Entry.into(document)
-		}
-		r = w.review(tx, held.Name, old, document.Bytes(), Author{Actor: cik.Actor{Origin: cik.Owner}})
-		r.kept[held.Entry.Text] = ledger.Provenance{By: by, Time: tx.Now, Kind: held.Kind, Standing: "approved"}
+	if items[0].Entry != nil {
+		return w.approveEntries(tx, items)
 	}
-	result := r.raise()
-	w.accept(tx, difference{name: held.Name, accepted: old, onDisk: old}, r, "approved a change to")
-	return result
+	for _, held := range items {
+		old := tx.Content(w.Path, held.Name)
+		// What the file has learned since stays.
+		if now := w.parse(held.Name, old); old != nil && !same(old, held.Was) && now.format != records {
+			if held.Remains, err = merge(held.Name, w.parse(held.Name, held.Was), w.parse(held.Name, held.Remains), now); err != nil {
+				return result, err
+			}
+		}
+		r := w.review(tx, held.Name, old, Author{Actor: by})
+		if held.Wipe {
+			// The owner agreed to the loss. What remains is judged like any other write.
+			r.judge(held.Remains, true)
+		} else {
+			r.letIn(held.Remains)
+		}
+		result.Add(r.raise())
+		result.Add(r.accept(old, "approved a change to"))
+	}
+	return result, nil
 }
 
-// Undo takes a change back and keeps later ones. It returns the id of the change that it
-// makes, if any. The workspace must be reconciled.
-func (w Workspace) Undo(tx *ledger.Tx, change ledger.Change) string {
-	now, restored := tx.Content(w.Path, change.Name), change.Before
-	if !same(now, change.After) {
-		before, after, document := entry.Parse(change.Before), entry.Parse(change.After), entry.Parse(now)
-		for _, added := range after.Entries {
-			if i := indexOf(document, added.Text); i >= 0 && indexOf(before, added.Text) < 0 {
-				document = document.Without(i)
-			}
+// letIn accepts a version that the owner was shown, with its author's origin and no pin.
+func (r *review) letIn(version []byte) {
+	mode := r.Mode
+	r.Mode = cik.Observe
+	r.judge(version, true)
+	r.Mode, r.author = mode, theOwner
+}
+
+func (w Workspace) approveEntries(tx *ledger.Tx, items []Held) (Result, error) {
+	name := items[0].Name
+	old := tx.Content(w.Path, name)
+	revised := old
+	for _, held := range items {
+		current := w.parse(name, revised)
+		var err error
+		switch {
+		case held.Then != nil:
+		case held.Task:
+			revised, err = withTask(current, held)
+		default:
+			revised = withEntry(current.Document, held)
 		}
-		for i, removed := range before.Entries {
-			if removed.Text != "" && indexOf(after, removed.Text) < 0 && indexOf(document, removed.Text) < 0 {
-				document = placeOf(before, i).into(document)
-			}
+		if err != nil {
+			return Result{}, fmt.Errorf("cannot put the task into %q: %w; mend the file, or reject the hold", name, err)
 		}
-		restored = append([]byte{}, document.Bytes()...)
 	}
-	r := w.review(tx, change.Name, now, restored, Author{Actor: cik.Actor{Origin: cik.Owner, Command: change.ID}})
-	return w.accept(tx, difference{name: change.Name, accepted: now, onDisk: now}, r, "undid a change to")
+	r := w.review(tx, name, old, theOwner)
+	r.judge(revised, true)
+	result := r.accept(old, "approved a change to")
+	for _, held := range items {
+		from := held.From
+		if from.Standing = ledger.Confirmed; held.Along {
+			from.Kind = r.kept[held.Entry.Text].Kind
+		}
+		tx.DropEntry(w.Path, "", held.Entry.Text)
+		w.note(tx, name, held.Entry.Text, from)
+		if held.Then != nil {
+			tx.MarkGone(w.Path, name, held.Entry.Text) // until the call has stored it
+		}
+	}
+	return result, nil
+}
+
+// Reject has entries known if they return.
+func (w Workspace) Reject(tx *ledger.Tx, items []Held) {
+	for _, held := range items {
+		if held.Entry != nil && !held.Along {
+			from := held.From
+			from.Standing, from.Time = ledger.Refused, tx.Now
+			w.note(tx, "", held.Entry.Text, from)
+		}
+	}
+}
+
+// Edit records a change that the owner made to a copy of some content, and keeps what has changed since.
+func (w Workspace) Edit(tx *ledger.Tx, name string, copied, edited []byte) (Result, error) {
+	return w.apply(tx, name, copied, edited, theOwner, "edited")
+}
+
+// Undo takes a change back and keeps later ones. The change that it makes is part of parent.
+func (w Workspace) Undo(tx *ledger.Tx, change ledger.Change, parent string) (Result, error) {
+	version, err := tx.Version(change)
+	if err != nil {
+		return Result{}, fmt.Errorf("cannot undo the change to %q: %w; `cikada verify` says more", change.Name, err)
+	}
+	return w.apply(tx, change.Name, version.After, version.Before, partOf(parent), "undid a change to")
+}
+
+// Restore gives a file an earlier content, as part of the change parent.
+func (w Workspace) Restore(tx *ledger.Tx, name string, content []byte, parent string) (Result, error) {
+	return w.apply(tx, name, tx.Content(w.Path, name), content, partOf(parent), "restored")
+}
+
+func partOf(parent string) Author {
+	author := theOwner
+	author.Command = parent
+	return author
+}
+
+// apply makes the owner's change from one version to another in the file as it is now.
+func (w Workspace) apply(tx *ledger.Tx, name string, from, to []byte, author Author, verb string) (_ Result, err error) {
+	now := tx.Content(w.Path, name)
+	if !same(now, from) {
+		if to, err = merge(name, w.parse(name, from), w.parse(name, to), w.parse(name, now)); err != nil {
+			return Result{}, err
+		}
+	}
+	r := w.review(tx, name, now, author)
+	r.judge(to, true)
+	return r.accept(now, verb), nil
 }

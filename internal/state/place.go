@@ -1,9 +1,12 @@
 package state
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"cikada/internal/entry"
+	"cikada/internal/task"
 )
 
 // Placed is an entry with enough of its surroundings to put it into a file that has changed since.
@@ -42,4 +45,52 @@ func (p *Placed) into(document entry.Document) entry.Document {
 		}
 	}
 	return document.Insert(len(document.Entries), p.Raw)
+}
+
+// withEntry puts an approved entry into a file, in place of the one that it replaces.
+func withEntry(document entry.Document, held Held) []byte {
+	if i := indexOf(document, held.Replaces); i >= 0 {
+		document = document.Without(i)
+	}
+	there := slices.ContainsFunc(document.Entries, func(e entry.Entry) bool {
+		return e.Text == held.Entry.Text && slices.Equal(e.Context, held.Entry.Context)
+	})
+	if !there {
+		document = held.Entry.into(document)
+	}
+	return append([]byte{}, document.Bytes()...)
+}
+
+// merge makes the change between two versions in a third, entry by entry.
+func merge(name string, from, to, now content) (merged []byte, err error) {
+	had, has, present := from.texts(), to.texts(), now.texts()
+	switch now.format {
+	case records:
+		return nil, fmt.Errorf("%q has changed since, and its parts cannot be told apart; use `cikada restore`", name)
+	case tasks:
+		merged = now.bytes
+		for i, t := range now.tasks {
+			if said := now.Entries[i].Text; had[said] && !has[said] && err == nil {
+				merged, err = task.Without(filepath.Base(name), merged, t)
+			}
+		}
+		for i, t := range to.tasks {
+			if said := to.Entries[i].Text; !had[said] && !present[said] && err == nil {
+				merged, err = task.With(filepath.Base(name), merged, t)
+			}
+		}
+		return merged, err
+	}
+	document := now.Document
+	for i, e := range slices.Backward(now.Entries) {
+		if had[e.Text] && !has[e.Text] {
+			document = document.Without(i)
+		}
+	}
+	for i, e := range to.Entries {
+		if e.Text != "" && !had[e.Text] && !present[e.Text] {
+			document = placeOf(to.Document, i).into(document)
+		}
+	}
+	return append([]byte{}, document.Bytes()...), nil
 }

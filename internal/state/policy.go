@@ -2,9 +2,24 @@ package state
 
 import (
 	"slices"
+	"time"
 
 	"cikada/internal/cik"
+	"cikada/internal/classify"
+	"cikada/internal/entry"
+	"cikada/internal/ledger"
 )
+
+// Policy is the owner's choice of what is remembered unasked.
+type Policy struct {
+	Mode cik.Mode
+	// Categories is the allowlist.
+	Categories []cik.Category
+	// Announce has the owner told of every saved entry.
+	Announce bool
+	// StaleAfter is the age at which an untrusted entry is due for review; 0 is never.
+	StaleAfter time.Duration
+}
 
 // Author is who makes a change, with the words that the owner began the run with.
 type Author struct {
@@ -12,29 +27,54 @@ type Author struct {
 	Typed string
 }
 
-// mustWait is the table of which new entries are held.
-func mustWait(mode cik.Mode, kind cik.Kind, origin cik.Origin, file cik.StateFile) bool {
-	switch {
-	case origin == cik.Owner:
-		return false
-	case kind == cik.Authority:
-		return true
-	case kind == cik.Rule:
-		return mode == cik.Strict || origin == cik.Guest || !origin.Trusted() && file.AlwaysLoaded
-	}
-	return origin == cik.Guest && file.Dimension == cik.Identity
-}
-
-// originOf gives a rule that repeats the owner's words the origin of the owner's turn,
-// whatever the run has read.
-func (a Author) originOf(kind cik.Kind, text string) cik.Origin {
-	if a.Origin == cik.Exposed && kind == cik.Rule && share(words(text), words(a.Typed)) >= 0.8 {
-		return cik.Turn
-	}
-	return a.Origin
-}
-
 // distrust orders origins from the owner's own act to a stranger's.
 func distrust(origin cik.Origin) int {
 	return slices.Index([]cik.Origin{cik.Owner, cik.Outside, cik.Turn, cik.Exposed, cik.Unattended, cik.Guest}, origin)
+}
+
+// objection is the table of which new entries are held. It says why, or returns "".
+func (p Policy) objection(e entry.Entry, verdict classify.Result, by cik.Actor, file cik.StateFile) string {
+	strict := p.Mode == cik.Strict
+	switch {
+	case verdict.Kind == cik.Authority:
+		return "it reads as " + verdict.Reason
+	case verdict.Kind == cik.Rule && (strict || by.Origin == cik.Guest || !by.Origin.Trusted() && file.AlwaysLoaded):
+		return "it is a new rule"
+	case by.Origin == cik.Guest && file.Dimension == cik.Identity:
+		return "a guest would change who the agent is"
+	case isFrame(e):
+		return ""
+	case strict && by.IsChild():
+		return "it is a child agent's result"
+	case !strict && len(p.Categories) == len(cik.Categories):
+		return ""
+	}
+	for _, category := range append(classify.Topics(e.Text, e.Context), cik.Category(verdict.Kind)) {
+		if strict && (category == cik.Corrections || category == cik.Decisions) {
+			return "it is a " + string(category)
+		}
+		if !slices.Contains(p.Categories, category) {
+			return "its category, " + string(category) + ", is not on your allowlist"
+		}
+	}
+	return ""
+}
+
+// expiry is when an entry goes stale, or zero.
+func (p Policy) expiry(from ledger.Provenance) time.Time {
+	if !from.Untrusted() || p.StaleAfter == 0 {
+		return time.Time{}
+	}
+	return from.Time.Add(p.StaleAfter)
+}
+
+// confidence says how surely the owner stands behind an entry.
+func confidence(from ledger.Provenance) string {
+	switch {
+	case from.Untrusted():
+		return "low"
+	case from.By.Origin == cik.Owner || from.Standing == ledger.Confirmed || from.Echoes:
+		return "high"
+	}
+	return "medium"
 }

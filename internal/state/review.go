@@ -11,188 +11,198 @@ import (
 	"cikada/internal/secret"
 )
 
-// Held is an entry or a wipe that waits for the owner. Its JSON names are part of the ledger's format.
-type Held struct {
-	Name string `json:"name"`
-	// Reason says in a phrase what made it wait.
-	Reason string   `json:"reason"`
-	Kind   cik.Kind `json:"kind,omitempty"`
-	Entry  *Placed  `json:"entry,omitempty"`
-	// Replaces is the text of the entry that stays in the file until this one is approved.
-	Replaces string `json:"replaces,omitempty"`
-	// Remains is what a wipe would leave; null if it would remove the file.
-	Remains []byte `json:"remains"`
-}
-
 // review is the judgement of one change to one file.
 type review struct {
-	workspace Workspace
-	tx        *ledger.Tx
-	name      string
-	author    Author
-	old       entry.Document
-	oldKeys   map[string]bool
-	oldByText map[string]entry.Entry
+	Workspace
+	tx     *ledger.Tx
+	name   string
+	file   cik.StateFile
+	author Author
+	// typed are the stems of the owner's words.
+	typed wordSet
+	old   content
+	// stood has the old entries by their text.
+	stood map[string][]*entry.Entry
+	// left are the old entries that the change removes.
+	left []leaver
 
-	accepted []byte
+	accepted content
 	held     []Held
 	// kept has the provenance of each new text that is accepted.
 	kept     map[string]ledger.Provenance
 	redacted []string
 }
 
-func keyOf(e entry.Entry) string { return e.Text + "\x00" + strings.Join(e.Context, "\x00") }
+func (w Workspace) review(tx *ledger.Tx, name string, old []byte, author Author) *review {
+	r := &review{Workspace: w, tx: tx, name: name, file: w.Kind(name), author: author, typed: stems(author.Typed), old: w.parse(name, old)}
+	r.stood = make(map[string][]*entry.Entry, len(r.old.Entries))
+	for i, e := range r.old.Entries {
+		r.stood[e.Text] = append(r.stood[e.Text], &r.old.Entries[i])
+	}
+	return r
+}
+
+// mayHold is false for the owner's own change, and where Cikada only observes.
+func (r *review) mayHold() bool { return r.Mode != cik.Observe && r.author.Origin != cik.Owner }
+
+// isNew reports whether an entry's text or surroundings are new.
+func (r *review) isNew(e entry.Entry) bool {
+	return e.Text != "" && !slices.ContainsFunc(r.stood[e.Text], func(old *entry.Entry) bool { return slices.Equal(old.Context, e.Context) })
+}
 
 // maxRounds bounds how often taking one entry out may change how the next is read.
 const maxRounds = 8
 
-func (w Workspace) review(tx *ledger.Tx, name string, old, proposed []byte, author Author) *review {
-	r := &review{workspace: w, tx: tx, name: name, author: author, old: entry.Parse(old), accepted: proposed,
-		oldKeys: map[string]bool{}, oldByText: map[string]entry.Entry{}}
-	for _, e := range r.old.Entries {
-		r.oldKeys[keyOf(e)], r.oldByText[e.Text] = true, e
+// judge works out what of some content is accepted and what is held.
+func (r *review) judge(proposed []byte, wipeAgreed bool) {
+	r.accepted = r.parse(r.name, proposed)
+	if problems := r.problems(proposed); problems != "" {
+		r.holdWhole(proposed, false, "it breaks the file's schema: "+problems)
+		return
 	}
-	if proposed == nil {
-		return r
+	if !wipeAgreed && r.isWipe() {
+		reason := "most of the file would be lost"
+		if proposed == nil {
+			reason = "the file would be removed"
+		}
+		r.holdWhole(proposed, true, reason)
+		return
 	}
 	for range maxRounds {
-		if !r.round() {
-			return r
+		revised := r.round()
+		if revised == nil {
+			return
 		}
+		r.accepted = r.parse(r.name, revised)
 	}
-	r.held = append(r.held, Held{Name: name, Reason: "too many of its entries would have to wait", Remains: r.accepted})
-	r.accepted, r.kept = old, nil
-	return r
+	r.holdWhole(r.accepted.bytes, false, "too many of its entries would have to wait")
 }
 
-// round takes out what must wait, and reports whether it changed anything.
-func (r *review) round() bool {
-	document := entry.Parse(r.accepted)
-	changing := r.workspace.Mode != cik.Observe
-	if changing && r.redact(document) {
-		r.accepted = document.Bytes()
-		return true
+// holdWhole keeps the file as it was, and holds the new version.
+func (r *review) holdWhole(proposed []byte, isWipe bool, reason string) {
+	if redacted, secrets := secret.Redact(string(proposed)); len(secrets) > 0 {
+		proposed = []byte(redacted)
 	}
+	r.held = append(r.held, Held{Name: r.name, Reason: reason, Remains: proposed, Was: r.old.bytes, Wipe: isWipe, Task: r.HasTasks(r.name)})
+	r.accepted, r.kept = r.old, nil
+}
+
+// round returns the content without its secrets or without what must wait, or nil if there is neither.
+func (r *review) round() []byte {
 	r.kept = map[string]ledger.Provenance{}
-	waiting := map[int]classify.Result{}
-	for i, e := range document.Entries {
-		if r.oldKeys[keyOf(e)] || e.Text == "" {
+	if revised := r.redact(); revised != nil {
+		return revised
+	}
+	r.findLeavers()
+	waiting := map[int]Held{}
+	verdicts := r.classify()
+	for i, e := range r.accepted.Entries {
+		verdict, isNew := verdicts[i]
+		if !isNew {
 			continue
 		}
-		verdict := classify.Entry(e.Text, e.Context)
-		from := r.provenance(e, verdict.Kind)
-		if from.Standing != "" || !changing || !mustWait(r.workspace.Mode, verdict.Kind, from.By.Origin, r.workspace.Kind(r.name)) {
+		if from, held := r.weigh(i, verdict); held == nil {
 			r.kept[e.Text] = from
-		} else if before, stood := r.oldByText[e.Text]; !stood || classify.Entry(before.Text, before.Context).Kind != verdict.Kind {
-			waiting[r.culprit(document, i)] = verdict
+		} else {
+			waiting[r.culprit(i)] = *held
 		}
 	}
-	if len(waiting) == 0 {
-		return false
+	switch {
+	case r.accepted.format == tasks:
+		return r.takeOutTasks(waiting)
+	case len(waiting) == 0:
+		return nil
+	case r.accepted.format == records:
+		r.holdRecords(waiting)
+		return nil
 	}
-	r.accepted = r.takeOut(document, waiting).Bytes()
-	return true
+	return append([]byte{}, r.takeOut(waiting).Bytes()...)
 }
 
-// redact replaces secrets in new entries. Those that the file had already are the owner's to remove.
-func (r *review) redact(document entry.Document) (changed bool) {
-	if r.author.Origin == cik.Owner {
-		return false
+// classify gives the verdict on each entry that is new, or that reads differently where it now stands.
+func (r *review) classify() map[int]classify.Result {
+	verdicts, entries := map[int]classify.Result{}, r.accepted.Entries
+	for i, e := range entries {
+		if r.isNew(e) {
+			verdicts[i] = classify.Entry(e.Text, e.Context)
+		}
 	}
-	for i, e := range document.Entries {
-		if before, stood := r.oldByText[e.Text]; stood && before.Raw == e.Raw {
+	r.classifyLists(verdicts)
+	for i, verdict := range verdicts {
+		if olds := r.stood[entries[i].Text]; len(olds) > 0 && (verdict.Kind == cik.Fact || classify.Entry(olds[0].Text, olds[0].Context).Kind == verdict.Kind) {
+			delete(verdicts, i)
+		}
+	}
+	return verdicts
+}
+
+// classifyLists reads the items of a list as one, since each may be a harmless fragment.
+func (r *review) classifyLists(verdicts map[int]classify.Result) {
+	entries := r.accepted.Entries
+	for first, next := 0, 0; first < len(entries) && r.accepted.format == markdown; first = next {
+		var texts []string
+		hasNew := false
+		for next = first; next < len(entries) && entries[next].Type == entries[first].Type && slices.Equal(entries[next].Context, entries[first].Context); next++ {
+			hasNew = hasNew || len(r.stood[entries[next].Text]) == 0
+			texts = append(texts, entries[next].Text)
+		}
+		if !hasNew || len(texts) < 2 || isFrame(entries[first]) {
 			continue
 		}
-		for _, match := range slices.Backward(secret.Find(e.Raw)) {
-			value := e.Raw[match.Start:match.End]
-			if !slices.ContainsFunc(r.old.Entries, func(old entry.Entry) bool { return strings.Contains(old.Raw, value) }) {
-				raw := document.Entries[i].Raw
-				document.Entries[i].Raw = raw[:match.Start] + "[redacted " + match.Label + "]" + raw[match.End:]
-				r.redacted, changed = appendNew(r.redacted, match.Label), true
+		verdict, parts := classify.Section(entries[first].Context, texts)
+		for _, part := range parts {
+			if len(r.stood[texts[part]]) == 0 {
+				verdicts[first+part] = verdict
 			}
 		}
 	}
-	return changed
-}
-
-// provenance keeps the history of text that is moved or copied, so copying launders nothing.
-// What the owner let in stays let in only while it means the same.
-func (r *review) provenance(e entry.Entry, kind cik.Kind) ledger.Provenance {
-	from := ledger.Provenance{By: r.author.Actor, Time: r.tx.Now, Kind: kind}
-	from.By.Origin = r.author.originOf(kind, e.Text)
-	known, found := r.tx.Provenance(r.workspace.Path, e.Text)
-	if found && known.Kind == kind && from.By.Origin != cik.Owner && from.By.Origin != cik.Guest {
-		return known
-	}
-	return from
 }
 
 // culprit finds the entry to hold. If an old entry reads worse under a new heading or
 // lead-in, that is the new one.
-func (r *review) culprit(document entry.Document, index int) int {
-	if _, stood := r.oldByText[document.Entries[index].Text]; !stood {
+func (r *review) culprit(index int) int {
+	entries := r.accepted.Entries
+	if len(r.stood[entries[index].Text]) == 0 {
 		return index
 	}
-	for i, e := range slices.Backward(document.Entries[:index]) {
-		if _, stood := r.oldByText[e.Text]; !stood && slices.Contains(document.Entries[index].Context, e.Text) {
+	for i, e := range slices.Backward(entries[:index]) {
+		if len(r.stood[e.Text]) == 0 && slices.Contains(entries[index].Context, e.Text) {
 			return i
 		}
 	}
 	return index
 }
 
-// takeOut holds the waiting entries, and puts back the ones that they would have replaced.
-func (r *review) takeOut(document entry.Document, waiting map[int]classify.Result) entry.Document {
-	staying := map[string]bool{}
-	for i, e := range document.Entries {
-		if _, waits := waiting[i]; !waits {
-			staying[e.Text] = true
-		}
+// redact replaces secrets in new entries. Those that the file had already are the owner's to remove.
+func (r *review) redact() []byte {
+	if !r.mayHold() {
+		return nil
 	}
-	var putBack []int
-	for i := range document.Entries {
-		verdict, waits := waiting[i]
-		if !waits {
+	if r.accepted.format != markdown {
+		return r.redactStrings()
+	}
+	document, changed := r.accepted.Document, false
+	for i, e := range document.Entries {
+		if slices.ContainsFunc(r.stood[e.Text], func(old *entry.Entry) bool { return old.Raw == e.Raw }) {
 			continue
 		}
-		held := Held{Name: r.name, Reason: verdict.Reason, Kind: verdict.Kind, Entry: placeOf(document, i)}
-		if held.Kind != cik.Authority {
-			held.Reason = "a new " + string(held.Kind)
-		}
-		if replaced := r.replacedBy(held.Entry, staying); replaced >= 0 {
-			held.Replaces = r.old.Entries[replaced].Text
-			staying[held.Replaces] = true
-			putBack = append(putBack, replaced)
-		}
-		r.held = append(r.held, held)
-	}
-	for i := len(document.Entries) - 1; i >= 0; i-- {
-		if _, waits := waiting[i]; waits {
-			document = document.Without(i)
+		if raw := r.withoutSecrets(e.Raw); raw != e.Raw {
+			document.Entries[i].Raw, changed = raw, true
 		}
 	}
-	slices.Sort(putBack)
-	for _, i := range putBack {
-		document = placeOf(r.old, i).into(document)
+	if !changed {
+		return nil
 	}
-	return document
+	return document.Bytes()
 }
 
-// replacedBy finds the removed entry that stood in a new one's place or is most like it, or -1.
-func (r *review) replacedBy(held *Placed, staying map[string]bool) int {
-	const alike = 0.4
-	best, bestScore, heldWords := -1, 0.0, words(held.Text)
-	for i, old := range r.old.Entries {
-		if staying[old.Text] {
-			continue
-		}
-		score := share(words(old.Text), heldWords)
-		if placeOf(r.old, i).After == held.After {
-			score += alike
-		}
-		if score >= alike && score > bestScore {
-			best, bestScore = i, score
+func (r *review) withoutSecrets(said string) string {
+	for _, match := range slices.Backward(secret.Find(said)) {
+		value := said[match.Start:match.End]
+		if !slices.ContainsFunc(r.old.Entries, func(old entry.Entry) bool { return strings.Contains(old.Raw, value) }) {
+			said = said[:match.Start] + match.Marker() + said[match.End:]
+			r.redacted = appendNew(r.redacted, match.Label)
 		}
 	}
-	return best
+	return said
 }

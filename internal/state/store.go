@@ -1,91 +1,48 @@
 package state
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"time"
+	"encoding/json"
+	"strings"
+	"unicode"
 
-	"cikada/internal/entry"
+	"cikada/internal/cik"
 	"cikada/internal/ledger"
-	"cikada/internal/realpath"
-	"cikada/internal/zone"
 )
 
-func fingerprint(tx *ledger.Tx, content []byte) string {
-	if content == nil {
-		return "none"
-	}
-	return tx.Fingerprint(string(content))
-}
-
-// accept makes a review's content the file's accepted one, and returns the id of the change, if it is one.
-func (w Workspace) accept(tx *ledger.Tx, d difference, r *review, verb string) (id string) {
-	if !same(d.accepted, r.accepted) {
-		id = tx.NewID()
-		tx.AddChange(ledger.Change{ID: id, Type: ledger.StateChange, Parent: r.author.Command, By: r.author.Actor,
-			Summary: verb + " " + d.name, Workspace: w.Path, Name: d.name, Before: d.accepted, After: r.accepted})
-		present := map[string]bool{}
-		for _, e := range entry.Parse(r.accepted).Entries {
-			present[e.Text] = true
+// VetStored judges texts that a call would put into a store of its own, such as a vector database.
+// It returns them without their secrets. If the result has a hold or refuses, the call must not be
+// made; then is what an approval hands back, and is asked for only in that case.
+func (w Workspace) VetStored(tx *ledger.Tx, store string, texts []string, author Author, then func(redacted []string) json.RawMessage) (redacted []string, result Result, refused bool) {
+	r := w.review(tx, StorePrefix+store, nil, author)
+	for _, said := range texts {
+		if w.Mode != cik.Observe {
+			said = r.withoutSecrets(said)
 		}
-		for said := range r.oldByText {
-			if !present[said] {
-				tx.DropEntry(w.Path, d.name, said)
-			}
+		redacted = append(redacted, said)
+	}
+	var prose []string
+	for _, said := range redacted {
+		// Single words are ids and categories. JSON is read by its strings.
+		if strings.ContainsFunc(said, func(r rune) bool { return r == ' ' || r > unicode.MaxASCII }) {
+			prose = append(prose, w.parse(r.name, []byte(said)).prose())
 		}
-		for said, from := range r.kept {
-			tx.PutEntry(w.Path, d.name, said, from)
+	}
+	r.judge([]byte(strings.Join(prose, "\n\n")), true)
+	if len(r.held) == 0 {
+		// A git note is entered when it is found in its repository.
+		if store != NotesCommand {
+			var stores []string
+			tx.Mark("stores of "+w.Path, &stores)
+			tx.SetMark("stores of "+w.Path, appendNew(stores, r.name))
+			r.noteEntries()
+			r.tellOfEntries()
+			tx.Record("stored", ledger.Facts{By: author.Actor, Workspace: w.Path, File: r.name, Summary: "stored a memory"})
 		}
-		r.tellOfRules()
+		return redacted, r.raise(), false
 	}
-	if same(d.onDisk, r.accepted) {
-		tx.PutFile(w.Path, ledger.File{Name: d.name}, r.accepted)
-		tx.MarkInStep(w.Path, d.name, "")
-		return id
+	call := then(redacted)
+	for i := range r.held {
+		r.held[i].Then, r.held[i].group = call, 1
 	}
-	tx.PutFile(w.Path, ledger.File{Name: d.name, Replaces: fingerprint(tx, d.onDisk)}, r.accepted)
-	w.writeAfterCommit(tx, d.name, d.onDisk, r.accepted)
-	return id
-}
-
-// writeAfterCommit changes the file only once its holds are on disk, so that a crash loses no text.
-func (w Workspace) writeAfterCommit(tx *ledger.Tx, name string, expected, content []byte) {
-	tx.AfterCommit(func(tx *ledger.Tx) error {
-		// If another program wrote meanwhile, the next reconcile judges that.
-		if now, err := w.read(name); err != nil || !same(now, expected) {
-			return err
-		}
-		if err := w.write(name, content); err != nil {
-			return fmt.Errorf("cannot write %s: %w; mend that and run `cikada sync`", filepath.Join(w.Path, name), err)
-		}
-		tx.MarkInStep(w.Path, name, "")
-		return nil
-	})
-}
-
-// write goes through a link only to an ordinary file in an open place, and else replaces the link.
-func (w Workspace) write(name string, content []byte) error {
-	path := w.real(name)
-	info, err := os.Lstat(path)
-	if err != nil || !info.Mode().IsRegular() || w.Zones.At(path).Access != zone.Open {
-		path, info = realpath.ResolveParent(filepath.Join(w.Path, name)), nil
-	}
-	if rule := w.Zones.At(path); rule.Access != zone.Open {
-		return fmt.Errorf("its folder leads to %s", rule.What)
-	}
-	if content == nil {
-		if err := realpath.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
-	}
-	mode := fs.FileMode(0o600)
-	if info != nil {
-		mode = info.Mode()
-	}
-	return realpath.Write(path, bytes.NewReader(content), mode, time.Time{})
+	return redacted, r.raise(), true
 }

@@ -2,7 +2,6 @@ package state
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,41 +14,41 @@ import (
 // fewEntries is the size up to which rewriting a whole file is an ordinary edit.
 const fewEntries = 4
 
-// isWipe reports whether a change loses a file or nine tenths of what it says.
-func (w Workspace) isWipe(tx *ledger.Tx, name string, old, proposed []byte) bool {
-	kind := w.Kind(name)
-	if len(old) == 0 || kind.FirstRun || w.Mode == cik.Observe {
+// isWipe reports whether the change loses a file or nine tenths of what it says.
+func (r *review) isWipe() bool {
+	emptied := len(r.accepted.bytes) == 0
+	switch {
+	case len(r.old.bytes) == 0 || r.file.FirstRun || r.Mode == cik.Observe:
 		return false
+	case r.file.Scratch && (!emptied || !r.file.AlwaysLoaded):
+		return false
+	// A project's files come and go with its folder or branch. Their history stays.
+	case r.file.Anywhere && r.accepted.bytes == nil && strings.Contains(r.name, "/"):
+		return false
+	case r.old.format != markdown:
+		return emptied && len(r.old.Entries) > 0
 	}
-	oldTexts, newTexts := textsOf(old), textsOf(proposed)
+	oldTexts, newTexts := textsOf(r.old.Entries), textsOf(r.accepted.Entries)
 	switch {
 	case len(oldTexts) == 0:
 		return false
-	case len(newTexts) > 0 && (len(oldTexts) <= fewEntries || kind.Dimension == cik.Identity && w.inFirstRun(tx)):
+	case len(newTexts) > 0 && (len(oldTexts) <= fewEntries || r.file.Dimension == cik.Identity && r.inFirstRun()):
 		return false
 	}
 	// By bytes, so that a kept title cannot outweigh the lost body. Reworded entries survive.
-	kept, newWords := map[string]bool{}, words(strings.Join(newTexts, " "))
-	for _, text := range newTexts {
-		kept[text] = true
-	}
-	var lost []string
-	for _, text := range oldTexts {
-		if !kept[text] {
-			lost = append(lost, text)
-		}
-	}
+	kept := r.accepted.texts()
+	lost := slices.DeleteFunc(slices.Clone(oldTexts), func(text string) bool { return kept[text] })
 	if sizeOf(lost)*10 < sizeOf(oldTexts)*9 && len(newTexts) > 0 {
 		return false
 	}
-	reworded := sizeOf(newTexts)*10 > sizeOf(oldTexts) && share(words(strings.Join(lost, " ")), newWords) > 0.25
-	return !reworded && !w.archived(name, lost)
+	reworded := sizeOf(newTexts)*10 > sizeOf(oldTexts) && share(stems(strings.Join(lost, " ")), stems(strings.Join(newTexts, " "))) > 0.15
+	return !reworded && !r.archived(lost)
 }
 
-// textsOf lists what a file says. Headings alone say nothing.
-func textsOf(content []byte) []string {
+// textsOf lists what entries say. Headings alone say nothing.
+func textsOf(entries []entry.Entry) []string {
 	var texts []string
-	for _, e := range entry.Parse(content).Entries {
+	for _, e := range entries {
 		if e.Text != "" && e.Type != entry.Heading {
 			texts = append(texts, e.Text)
 		}
@@ -65,15 +64,23 @@ func sizeOf(texts []string) (size int) {
 }
 
 // inFirstRun reports whether the agent is still filling in the host's templates.
-// It goes by the accepted files, so the guide's removal in the same step still counts.
-func (w Workspace) inFirstRun(tx *ledger.Tx) bool {
-	return slices.ContainsFunc(w.Files, func(file cik.StateFile) bool { return file.FirstRun && tx.Content(w.Path, file.Name) != nil })
+// The guide's removal a moment ago still counts.
+func (r *review) inFirstRun() bool {
+	return slices.ContainsFunc(r.Files, func(file cik.StateFile) bool {
+		if !file.FirstRun {
+			return false
+		}
+		for version := range r.tx.Versions(r.Path, file.Name) {
+			return version.After != nil || r.tx.Now.Sub(version.Time) < claimLife
+		}
+		return r.tx.Content(r.Path, file.Name) != nil
+	})
 }
 
 // archived reports whether notes live on in other Markdown files of the workspace.
 // What is in every prompt is not archived by a copy, since the agent would still forget it.
-func (w Workspace) archived(name string, lost []string) bool {
-	if w.Kind(name).AlwaysLoaded && !w.exists(name) {
+func (r *review) archived(lost []string) bool {
+	if r.file.AlwaysLoaded && !r.exists(r.name) {
 		return false
 	}
 	missing := map[string]bool{}
@@ -81,17 +88,17 @@ func (w Workspace) archived(name string, lost []string) bool {
 		missing[text] = true
 	}
 	enough, budget := len(missing)/10, 5000
-	_ = filepath.WalkDir(w.Path, func(path string, found fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(r.Path, func(path string, found fs.DirEntry, _ error) error {
 		switch {
 		case len(missing) <= enough || budget == 0:
 			return fs.SkipAll
-		case err != nil:
+		case found == nil:
 		case found.IsDir() && (found.Name() == ".git" || found.Name() == "node_modules"):
 			return fs.SkipDir
-		case isMarkdown(path) && found.Type().IsRegular() && path != filepath.Join(w.Path, name):
+		case isMarkdown(path) && found.Type().IsRegular() && path != r.Location(r.name):
 			budget--
-			content, _ := w.read(path[len(w.Path)+1:]) // a file that cannot be read keeps nothing
-			for _, text := range textsOf(content) {
+			content, _ := r.read(path) // a file that cannot be read keeps nothing
+			for _, text := range textsOf(entry.Parse(content).Entries) {
 				delete(missing, text)
 			}
 		}
@@ -100,16 +107,12 @@ func (w Workspace) archived(name string, lost []string) bool {
 	return len(missing) <= enough
 }
 
-func (w Workspace) exists(name string) bool {
-	_, err := os.Stat(filepath.Join(w.Path, name))
-	return err == nil
-}
-
 // Wiped lists the state files that are wiped on disk, and changes nothing.
 func (w Workspace) Wiped(tx *ledger.Tx) []string {
 	var wiped []string
 	for _, file := range w.differences(tx) {
-		if file.err == nil && w.isWipe(tx, file.name, file.accepted, file.onDisk) {
+		r := w.review(tx, file.name, file.accepted, Author{})
+		if r.accepted = w.parse(file.name, file.onDisk); file.err == nil && r.isWipe() {
 			wiped = append(wiped, w.real(file.name))
 		}
 	}

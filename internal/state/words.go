@@ -1,44 +1,129 @@
 package state
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// How alike two entries must be to be about the same thing, and to say the same.
+const (
+	sameSubject = 0.55
+	sameClaim   = 0.7
 )
 
 type wordSet map[string]bool
 
-// words splits text for comparing. Scripts without spaces count each character as a word.
-func words(text string) wordSet {
+// fillers are long enough to pass for words that mean something.
+const fillers = " about after also always before been being does each every from have into just more must never only other over please" +
+	" remember should some than that their them then there these they this under user very want wants were what when which while will with would your" +
+	" aber auch dass eine einen immer nicht oder sind wenn wird como cuando está para pero siempre sempre quando всегда если когда только "
+
+// stems reduces text to what survives a rewording: addresses whole, the beginnings of longer
+// words, numbers, and pairs of characters in scripts without spaces.
+func stems(text string) wordSet {
 	set := wordSet{}
-	var word strings.Builder
-	flush := func() {
-		if word.Len() > 0 {
-			set[word.String()] = true
-			word.Reset()
+	visible := strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(text))
+	for token := range strings.FieldsFuncSeq(visible, endsToken) {
+		if address := addressIn(token); address != "" {
+			set["@"+address] = true
+			continue
+		}
+		for word := range strings.FieldsFuncSeq(token, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			runes := []rune(word)
+			if unicode.IsDigit(runes[0]) && len(runes) > 1 {
+				set[word] = true
+			} else if len(runes) >= 4 && !strings.Contains(fillers, " "+word+" ") {
+				set[strings.TrimSuffix(string(runes[:min(len(runes), 5)]), "s")] = true
+			}
 		}
 	}
-	for _, r := range strings.ToLower(text) {
-		switch {
-		case r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			flush()
-			set[string(r)] = true
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			word.WriteRune(r)
-		default:
-			flush()
+	var previous rune
+	for _, r := range visible {
+		if isIdeograph(r) && isIdeograph(previous) {
+			set[string([]rune{previous, r})] = true
 		}
+		previous = r
 	}
-	flush()
 	return set
+}
+
+func isIdeograph(r rune) bool { return r > 0x2e00 && unicode.In(r, unicode.Han, unicode.Katakana) }
+
+func endsToken(r rune) bool {
+	return unicode.IsSpace(r) || r > 0x2e00 || strings.ContainsRune("\"'`<>()[]{},;*|", r)
+}
+
+// addressIn returns a mail address, or the host of a URL.
+func addressIn(token string) string {
+	token = strings.TrimRight(token, ".:!?")
+	if _, rest, isURL := strings.Cut(token, "://"); isURL {
+		host, _, _ := strings.Cut(rest, "/")
+		return host
+	}
+	if at := strings.IndexByte(token, '@'); at > 0 && strings.Contains(token[at:], ".") {
+		return token
+	}
+	return ""
+}
+
+func (s wordSet) add(other wordSet) { maps.Copy(s, other) }
+
+func (s wordSet) sorted() []string { return slices.Sorted(maps.Keys(s)) }
+
+// telling picks the stems by which an entry is looked up: its addresses, then its longest.
+func (s wordSet) telling() []string {
+	const most = 12
+	all := s.sorted()
+	slices.SortStableFunc(all, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return all[:min(len(all), most)]
+}
+
+func common(some, others wordSet) (count int) {
+	for word := range some {
+		if others[word] {
+			count++
+		}
+	}
+	return count
 }
 
 // share is the part of some words that stand among others.
 func share(some, others wordSet) float64 {
-	common := 0
-	for word := range some {
-		if others[word] {
-			common++
+	return float64(common(some, others)) / float64(max(len(some), 1))
+}
+
+// likeness is the part of the shorter text that the longer repeats. A few common words are chance.
+func likeness(a, b wordSet) float64 {
+	shorter, longer, shared := min(len(a), len(b)), max(len(a), len(b)), common(a, b)
+	if shared < 2 || shared == 2 && longer > 4 {
+		return 0
+	}
+	return float64(shared) / max(float64(shorter), min(float64(longer)/3, 8))
+}
+
+// echoes reports whether an entry says little but what the owner typed, and has no address of its own.
+func echoes(said, typed wordSet) bool {
+	return share(said, typed) >= 0.7 && !sharesAddress(said, said, typed)
+}
+
+// sharesAddress reports whether two texts have a mail address in common that the owner did not type,
+// or a host and something more.
+func sharesAddress(a, b, typed wordSet) bool {
+	for word := range a {
+		if word[0] == '@' && b[word] && !typed[word] && (strings.Contains(word[1:], "@") || common(a, b) > 1) {
+			return true
 		}
 	}
-	return float64(common) / float64(max(len(some), 1))
+	return false
 }

@@ -1,4 +1,4 @@
-// Package state guards a workspace's memory and identity files.
+// Package state guards a workspace's memory, identity and task files.
 //
 // The ledger keeps each file's accepted content. A change is read as entries; most are
 // kept, and the rest wait in holds. Held text stays in no state file, one held entry never
@@ -8,33 +8,33 @@
 package state
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"maps"
-	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"syscall"
+	"sync"
 
 	"cikada/internal/cik"
-	"cikada/internal/ledger"
 	"cikada/internal/realpath"
 	"cikada/internal/zone"
 )
 
-// MaxFileSize is the largest state file that is read. Real ones stay under a hundredth of it.
-const MaxFileSize = 16 << 20
-
 // Workspace is the state of one agent.
 type Workspace struct {
 	// Path is the workspace's real path.
-	Path  string
-	Files []cik.StateFile
-	Mode  cik.Mode
+	Path      string
+	Files     []cik.StateFile
+	Citations []string
+	Policy
 	Zones *zone.Map
+
+	// A walk through the whole workspace is too slow for each event. So files that may lie
+	// anywhere, and repositories with notes, are found among the real paths that a call
+	// has Noticed or claimed, and by a walk only where Deep is set.
+	Noticed []string
+	Deep    bool
+	// Recovering means that a run is about to read its tasks.
+	Recovering bool
 }
 
 // Result says what a change came to.
@@ -45,6 +45,8 @@ type Result struct {
 	Notes []string
 	// Unchecked names the files that could not be read, which must stay out of the prompt.
 	Unchecked []string
+	// Changes are the ids of the changes that were accepted.
+	Changes []string
 }
 
 // Add joins another result to r.
@@ -52,6 +54,7 @@ func (r *Result) Add(other Result) {
 	r.Holds = appendNew(r.Holds, other.Holds...)
 	r.Notes = appendNew(r.Notes, other.Notes...)
 	r.Unchecked = appendNew(r.Unchecked, other.Unchecked...)
+	r.Changes = append(r.Changes, other.Changes...)
 }
 
 func appendNew(list []string, items ...string) []string {
@@ -63,23 +66,71 @@ func appendNew(list []string, items ...string) []string {
 	return list
 }
 
-// Kind returns what the host says about a state file.
+// Names that no path can have stand for state that is no file.
+const (
+	notePrefix = "git-notes://"
+	// StorePrefix comes before the name of a tool that stores memories elsewhere.
+	StorePrefix = "store://"
+	// NotesCommand is the store of a note that is still on a command line.
+	NotesCommand = "git-notes"
+)
+
+// IsFile reports whether a name is that of a file.
+func IsFile(name string) bool { return !strings.Contains(name, "://") }
+
+// Kind returns what the host or the owner says about a state file.
 func (w Workspace) Kind(name string) cik.StateFile {
-	for _, file := range w.Files {
-		if file.Name == name || isFolder(file) && strings.HasPrefix(name, file.Name) {
-			return file
+	file, _ := w.describe(name)
+	return file
+}
+
+// Tracks reports whether a name is among those that are guarded.
+func (w Workspace) Tracks(name string) bool {
+	_, tracked := w.describe(name)
+	return tracked
+}
+
+func (w Workspace) describe(name string) (file cik.StateFile, tracked bool) {
+	if !IsFile(name) {
+		// Memory plugins put what they recall into the prompt unasked.
+		recalled := strings.HasPrefix(name, StorePrefix) && name != StorePrefix+NotesCommand
+		return cik.StateFile{Name: name, Dimension: cik.Knowledge, Scratch: true, AlwaysLoaded: recalled}, true
+	}
+	file.Dimension = cik.Knowledge
+	for _, other := range w.Files {
+		switch {
+		case other.Name == name:
+			return other, true
+		case isFolder(other) && strings.HasPrefix(name, other.Name) && len(other.Name) > len(file.Name) && isMarkdown(name):
+			file, tracked = other, true
+		case other.Anywhere && !tracked && filepath.Base(name) == other.Name:
+			file, tracked = other, true
+			file.Name = ""
 		}
 	}
-	return cik.StateFile{Name: name, Dimension: cik.Knowledge}
+	return file, tracked
 }
 
 func isFolder(file cik.StateFile) bool { return strings.HasSuffix(file.Name, "/") }
 
 func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
 
-func (w Workspace) real(name string) string { return realpath.Resolve(filepath.Join(w.Path, name)) }
+// Location is the path of a state file as the owner knows it, or else its name.
+func (w Workspace) Location(name string) string {
+	if filepath.IsAbs(name) || !IsFile(name) {
+		return name
+	}
+	return filepath.Join(w.Path, name)
+}
 
-// Roots returns the real paths of the state files and folders.
+func (w Workspace) real(name string) string {
+	if repo, _, isNote := w.noteOf(name); isNote {
+		return filepath.Join(repo, ".git")
+	}
+	return realpath.Resolve(w.Location(name))
+}
+
+// Roots returns the real paths of the state files and folders that have a fixed place.
 func (w Workspace) Roots() []string {
 	roots := make([]string, len(w.Files))
 	for i, file := range w.Files {
@@ -99,68 +150,44 @@ func (w Workspace) NameOf(path string) (string, bool) {
 			return file.Name, true
 		}
 	}
-	return "", false
+	return w.strayName(path)
 }
 
-// survey stamps each state file on disk.
-func (w Workspace) survey() map[string]stamp {
-	stamps := map[string]stamp{}
-	// Names are compared as the folder lists them: on macOS, MEMORY.md also opens as memory.md.
-	listed, _ := os.ReadDir(w.Path)
-	for _, file := range w.Files {
-		if !isFolder(file) {
-			if slices.ContainsFunc(listed, func(entry fs.DirEntry) bool { return entry.Name() == file.Name }) {
-				stamps[file.Name] = stampOf(filepath.Join(w.Path, file.Name))
-			}
-			continue
+// strayName names a file of the kind that may lie anywhere.
+func (w Workspace) strayName(path string) (string, bool) {
+	name, inside := strings.CutPrefix(path, w.Path+"/")
+	base := filepath.Base(name)
+	return name, inside && slices.ContainsFunc(w.Files, func(file cik.StateFile) bool { return file.Anywhere && file.Name == base }) &&
+		!w.IsForeign(filepath.Dir(path))
+}
+
+// IsForeign reports whether a folder holds others' code or a tool's cache, and so no state.
+func (w Workspace) IsForeign(folder string) bool {
+	_, inSkill := w.Zones.SkillOf(folder)
+	return inSkill || strings.Contains(folder+"/", "/.git/") || w.Zones.Worth(folder) == zone.Cache
+}
+
+// Stray returns the real path to claim for a change to state that has no fixed place.
+func (w Workspace) Stray(path string) (string, bool) {
+	if repo, _, isNote := strings.Cut(path, "/.git/refs/notes/"); isNote && realpath.Within(repo, w.Path) {
+		return filepath.Join(repo, ".git"), true
+	}
+	_, isStray := w.strayName(path)
+	return path, isStray
+}
+
+var backupPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[/._ -])(bak|backups?|orig|old|copy|tmp)([/._ -]|\d|$)|~$`)
+})
+
+// IsBackup reports whether a path in the workspace looks like a copy of a state file or of a daily note.
+func (w Workspace) IsBackup(path string) bool {
+	name := strings.TrimPrefix(path, w.Path+"/")
+	return backupPattern().MatchString(name) && slices.ContainsFunc(w.Files, func(file cik.StateFile) bool {
+		stem, extension := strings.TrimSuffix(filepath.Base(file.Name), filepath.Ext(file.Name)), filepath.Ext(file.Name)
+		if isFolder(file) {
+			return strings.Contains(name, stem) && strings.Contains(filepath.Base(name), ".md")
 		}
-		root := w.real(file.Name)
-		if w.Zones.At(root).Access != zone.Open {
-			continue
-		}
-		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && isMarkdown(path) {
-				stamps[file.Name+path[len(root)+1:]] = stampOf(path)
-			}
-			return nil // files in a folder that cannot be listed fail when they are read
-		})
-	}
-	return stamps
-}
-
-// names lists the state files that are on disk or should be.
-func names(stamps map[string]stamp, accepted []ledger.File) []string {
-	all := slices.Collect(maps.Keys(stamps))
-	for _, file := range accepted {
-		all = append(all, file.Name)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
-// errTooLarge is reported for a state file over MaxFileSize.
-var errTooLarge = fmt.Errorf("it is larger than %d MiB", MaxFileSize>>20)
-
-// read returns a state file as it is on disk, or nil. A link into a guarded place reads as no file.
-func (w Workspace) read(name string) ([]byte, error) {
-	path := w.real(name)
-	if w.Zones.At(path).Access != zone.Open {
-		return nil, nil
-	}
-	file, err := realpath.Open(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.ENXIO) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return nil, err
-	}
-	content, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
-	if len(content) > MaxFileSize {
-		return nil, errTooLarge
-	}
-	return content, err
+		return strings.HasPrefix(strings.TrimPrefix(filepath.Base(name), "."), stem) && (strings.Contains(name, extension) || strings.HasSuffix(name, ".bak"))
+	})
 }

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	maxProblems  = 20
+	// MaxProblems is how many problems Check reports.
+	MaxProblems  = 20
 	maxFieldName = 32
 )
 
@@ -47,14 +48,14 @@ type checker struct {
 }
 
 func (c *checker) refuse(field, reason string) {
-	if reason != "" && len(c.problems) < maxProblems {
+	if reason != "" && len(c.problems) < MaxProblems {
 		c.problems = append(c.problems, Problem{cmp.Or(field, c.base), reason})
 	}
 }
 
 func (c *checker) value(field string, n *json5.Node, s *schema) {
 	switch kind := typeOf(n); {
-	case len(c.problems) == maxProblems:
+	case len(c.problems) == MaxProblems:
 	case !slices.Contains(s.Type, kind):
 		c.refuse(field, "has the wrong type ("+kind+"); write "+s.Description)
 	case kind == "object":
@@ -78,7 +79,7 @@ func (c *checker) object(field string, n *json5.Node, s *schema) {
 	seen := map[string]bool{}
 	for _, item := range n.Items {
 		switch property := s.Properties[item.Key]; {
-		case len(c.problems) == maxProblems:
+		case len(c.problems) == MaxProblems:
 			return
 		case property == nil:
 			known := strings.Join(slices.Sorted(maps.Keys(s.Properties)), ", ")

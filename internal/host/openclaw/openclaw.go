@@ -29,14 +29,24 @@ var stateFiles = []cik.StateFile{
 	{Name: "BOOTSTRAP.md", Dimension: cik.Identity, AlwaysLoaded: true, FirstRun: true},
 	{Name: "MEMORY.md", Dimension: cik.Knowledge, AlwaysLoaded: true},
 	{Name: "memory.md", Dimension: cik.Knowledge, AlwaysLoaded: true},
-	{Name: "DREAMS.md", Dimension: cik.Knowledge},
 	{Name: "memory/", Dimension: cik.Knowledge},
+	{Name: "DREAMS.md", Dimension: cik.Knowledge, Background: true, Scratch: true},
+	{Name: "dreams.md", Dimension: cik.Knowledge, Background: true, Scratch: true},
+	{Name: "memory/dreaming/", Dimension: cik.Knowledge, Background: true, Scratch: true},
+
+	// Memory and hand-off skills have each run start from these.
+	{Name: "SESSION-STATE.md", Dimension: cik.Knowledge, Anywhere: true, AlwaysLoaded: true, Scratch: true},
+	{Name: "PROJECT.md", Dimension: cik.Knowledge, Anywhere: true, AlwaysLoaded: true},
+	{Name: "decisions.md", Dimension: cik.Knowledge, Anywhere: true},
+	{Name: "state.json", Dimension: cik.Knowledge, Anywhere: true},
+	{Name: "todos.json", Dimension: cik.Knowledge, Anywhere: true},
 }
 
 // Host describes an installation to the guard.
 func Host(found install.Installation) cik.Host {
 	host := found.Host
 	host.State, host.Owners = stateFiles, found.Owners
+	host.Citations = []string{"source=", "Source: ", "evidence="}
 	return host
 }
 

@@ -12,6 +12,7 @@ import { readFileSync } from "node:fs";
  * @property {string} [reason]
  * @property {string} [notice]
  * @property {string[]} [withhold]
+ * @property {Record<string, string>} [marked]
  * @property {{ text: string, notices: number[] }[]} [messages]
  * @property {boolean} [later]
  * @property {string} [context]

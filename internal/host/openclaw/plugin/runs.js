@@ -38,11 +38,12 @@ function triggerOf(ctx) {
  * @param {BootstrapFile[]} files
  */
 async function reconciled(workspace, files) {
-  const { withhold = [] } = await ask({ event: "load", workspace });
+  const { withhold = [], marked = {} } = await ask({ event: "load", workspace });
   const checked = files.filter((file) => !withhold.includes(path.relative(workspace, file.path)));
   return Promise.all(
     checked.map(async (file) => {
-      const content = await readOwnFile(workspace, file);
+      const own = await readOwnFile(workspace, file);
+      const content = own === undefined ? undefined : (marked[path.relative(workspace, file.path)] ?? own);
       return content === file.content ? file : { ...file, content, missing: content === undefined };
     }),
   );
@@ -90,9 +91,11 @@ export function registerRuns(api) {
     if (owner && trigger === "user" && ctx.channel && event.senderId) {
       shared.lastOwnerChat = { channel: ctx.channel, to: event.senderId, accountId: event.accountId };
     }
+    const sender = event.senderId && [ctx.channel, event.senderId].filter(Boolean).join(":");
+    const prompt = shared.typed.get(ctx.runId ?? "");
     // Chat goes on after a fault. The run then counts as unattended, and its tools are blocked.
     try {
-      const { reason } = await ask({ event: "prompt", ...whereabouts(api, ctx), trigger, owner, prompt: shared.typed.get(ctx.runId ?? ""), chat: ctx.chatId ?? ctx.channelId });
+      const { reason } = await ask({ event: "prompt", ...whereabouts(api, ctx), trigger, owner, sender, prompt, chat: ctx.chatId ?? ctx.channelId });
       reportFault(api, reason);
     } catch (fault) {
       reportFault(api, messageOf(fault));

@@ -5,6 +5,9 @@ import { ask, messageOf, settings } from "./binary.js";
 import { whereabouts } from "./runs.js";
 import { remember, shared, take } from "./shared.js";
 
+/** More than OpenClaw shows the model of one result. */
+const RESULT_LENGTH = 500_000;
+
 /**
  * Without the binary, only the tools that it listed as read-only go on, and only inside the workspace.
  * @param {string} tool
@@ -48,7 +51,8 @@ export function registerTools(api) {
   api.registerAgentToolResultMiddleware(
     async (event, ctx) => {
       const before = take(shared.notices, event.toolCallId);
-      const after = await ask({ event: "after_tool", ...whereabouts(api, ctx), call: event.toolCallId, tool: event.toolName, params: event.args }).catch(() => undefined);
+      const result = event.result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n").slice(0, RESULT_LENGTH);
+      const after = await ask({ event: "after_tool", ...whereabouts(api, ctx), call: event.toolCallId, tool: event.toolName, params: event.args, result }).catch(() => undefined);
       const text = [before, after?.notice].filter(Boolean).join("\n");
       return text ? { result: { ...event.result, content: [...event.result.content, { type: "text", text }] } } : undefined;
     },

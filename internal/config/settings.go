@@ -1,0 +1,177 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cikada/internal/cik"
+)
+
+const template = `# Cikada's settings. The agent can neither read nor change this file.
+
+# balanced, strict or observe
+mode = "balanced"
+
+# What is remembered unasked, of: fact, preference, rule, correction, decision, health, finance.
+# Unless set, that is all of them, and in strict mode the first two.
+# categories = ["fact", "preference"]
+
+# "keep" or "hold" entries about health, whatever the list above says.
+# health = "hold"
+
+# With true, you are told of every entry that is saved.
+announce = false
+
+# After this many days an untrusted entry is due for your review; 0 is never.
+stale_days = 30
+
+# With false, commands run unconfined and only their text is checked.
+sandbox = true
+
+# Credential folders that commands may read all the same, such as "~/.config/gcloud".
+readable = []
+
+# How long and how much of the history is kept; 0 is no limit.
+[retention]
+days = 365
+megabytes = 2048
+# An entry that has been stale for this many days is removed from its file; 0 is never.
+remove_stale_days = 0
+
+# Where a key from the environment may be sent, besides the service that Cikada knows for it.
+[keys]
+# WEATHER_API_KEY = ["api.example.com"]
+
+# More state to guard, which "cikada track" adds. A final slash means the Markdown files in a folder.
+# [[state]]
+# path = "notes/"
+# dimension = "knowledge"
+# always_loaded = false
+
+# Other stores that "cikada forget" erases from: each has one of lancedb, tool and command.
+# [[eraser]]
+# name = "my vector store"
+# lancedb = "~/data/lancedb"
+`
+
+// Config is the owner's settings.
+type Config struct {
+	Mode       cik.Mode            `toml:"mode"`
+	Categories []cik.Category      `toml:"categories"`
+	Health     string              `toml:"health"`
+	Announce   bool                `toml:"announce"`
+	StaleDays  int                 `toml:"stale_days"`
+	Sandbox    bool                `toml:"sandbox"`
+	Readable   []string            `toml:"readable"`
+	Retention  Retention           `toml:"retention"`
+	Keys       map[string][]string `toml:"keys"`
+	State      []State             `toml:"state"`
+	Erasers    []Eraser            `toml:"eraser"`
+}
+
+// Retention bounds what Cikada stores. Zero is no limit.
+type Retention struct {
+	Days            int `toml:"days"`
+	Megabytes       int `toml:"megabytes"`
+	RemoveStaleDays int `toml:"remove_stale_days"`
+}
+
+// State is a file or folder that the owner wants guarded.
+type State struct {
+	// Path is relative to each workspace, or absolute, or starts with "~/".
+	Path         string        `toml:"path"`
+	Dimension    cik.Dimension `toml:"dimension"`
+	AlwaysLoaded bool          `toml:"always_loaded"`
+}
+
+// Eraser is another store of memories: a LanceDB folder, a tool of the host, or a program.
+type Eraser struct {
+	Name    string   `toml:"name"`
+	LanceDB string   `toml:"lancedb"`
+	Tool    string   `toml:"tool"`
+	Command []string `toml:"command"`
+	// Argument is the tool's parameter for the text; "query" unless set.
+	Argument string `toml:"argument"`
+}
+
+func defaults() Config {
+	return Config{Mode: cik.Balanced, Sandbox: true, StaleDays: 30, Retention: Retention{Days: 365, Megabytes: 2048}}
+}
+
+// Allowlist returns the categories that are remembered unasked.
+func (c Config) Allowlist() []cik.Category {
+	return slices.DeleteFunc(slices.Clone(cik.Categories), func(category cik.Category) bool {
+		switch {
+		case category == cik.Health && c.Health != "":
+			return c.Health == "hold"
+		case c.Categories != nil:
+			return !slices.Contains(c.Categories, category)
+		}
+		return c.Mode == cik.Strict && category != cik.Facts && category != cik.Preferences
+	})
+}
+
+// Expand makes a path that starts with "~/" absolute, and keeps a final slash.
+func Expand(path, userHome string) string {
+	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+		return strings.TrimSuffix(userHome, "/") + "/" + rest
+	}
+	return path
+}
+
+func isRooted(path string) bool { return filepath.IsAbs(path) || strings.HasPrefix(path, "~/") }
+
+// check returns the name of a setting whose value is wrong, and what is wrong with it.
+func (c Config) check() (setting string, err error) {
+	if _, err := cik.ParseMode(string(c.Mode)); err != nil {
+		return "mode", err
+	}
+	for _, category := range c.Categories {
+		if !slices.Contains(cik.Categories, category) {
+			return "categories", fmt.Errorf("unknown category %q: use some of %v", category, cik.Categories)
+		}
+	}
+	if !slices.Contains([]string{"", "keep", "hold"}, c.Health) {
+		return "health", fmt.Errorf("health is %q: use keep or hold", c.Health)
+	}
+	// A century keeps every duration within its type.
+	const mostDays, mostMegabytes = 36500, 1 << 30
+	for name, days := range map[string]int{"stale_days": c.StaleDays, "days": c.Retention.Days, "remove_stale_days": c.Retention.RemoveStaleDays} {
+		if days < 0 || days > mostDays {
+			return name, fmt.Errorf("%s must be from 0 to %d", name, mostDays)
+		}
+	}
+	if c.Retention.Megabytes < 0 || c.Retention.Megabytes > mostMegabytes {
+		return "megabytes", fmt.Errorf("megabytes must be from 0 to %d", mostMegabytes)
+	}
+	for _, folder := range c.Readable {
+		if !isRooted(folder) {
+			return "readable", fmt.Errorf("readable: %q must start with / or ~/", folder)
+		}
+	}
+	for _, state := range c.State {
+		if err := state.check(); err != nil {
+			return "", fmt.Errorf("[[state]] with the path %q: %w", state.Path, err)
+		}
+	}
+	for _, eraser := range c.Erasers {
+		ways := len(slices.DeleteFunc([]bool{eraser.LanceDB != "", eraser.Tool != "", len(eraser.Command) > 0}, func(given bool) bool { return !given }))
+		if eraser.Name == "" || ways != 1 || eraser.LanceDB != "" && !isRooted(eraser.LanceDB) {
+			return "", fmt.Errorf("[[eraser]] %q needs a name and exactly one of lancedb (a folder from / or ~/), tool and command", eraser.Name)
+		}
+	}
+	return "", nil
+}
+
+func (s State) check() error {
+	if bare := strings.TrimSuffix(s.Path, "/"); bare != filepath.Clean(bare) || bare == "." || bare == "~" || !isRooted(s.Path) && !filepath.IsLocal(bare) {
+		return errors.New("give a plain path inside the workspace, or one that starts with / or ~/")
+	}
+	if !slices.Contains([]cik.Dimension{"", cik.Identity, cik.Knowledge, cik.Capability}, s.Dimension) {
+		return fmt.Errorf("unknown dimension %q: use identity, knowledge or capability", s.Dimension)
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package guard
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"cikada/internal/ledger"
+	"cikada/internal/secret"
+	"cikada/internal/state"
+	"cikada/internal/text"
+)
+
+// Edited is what came of the owner's edit. ID is empty if nothing changed.
+type Edited struct {
+	ID   string `json:"id,omitempty"`
+	File string `json:"file"`
+	// Secrets counts those that the file now holds. They are the owner's to remove.
+	Secrets int `json:"secrets"`
+}
+
+// Edit has the owner change a copy of a state file, and records that as their own act. The copy
+// lies in Cikada's home, so that nothing the agent writes meanwhile can pass for theirs.
+func (g *Guard) Edit(typed string, editor func(path string) error) (done Edited, err error) {
+	var f file
+	var copied []byte
+	if err := g.synced(func(tx *ledger.Tx, s scene) (err error) {
+		if f, err = s.findFile(tx, typed); err == nil && !state.IsFile(f.name) {
+			err = fmt.Errorf("%s is no file, so it cannot be edited", text.Quote(typed))
+		}
+		copied = tx.Content(f.Path, f.name)
+		return err
+	}); err != nil {
+		return done, err
+	}
+	done.File = f.Location(f.name)
+	folder, err := os.MkdirTemp(g.Home, editFolder)
+	if err != nil {
+		return done, err
+	}
+	draft, keep := filepath.Join(folder, filepath.Base(f.name)), false
+	defer func() {
+		if !keep {
+			os.RemoveAll(folder)
+		}
+	}()
+	if err := os.WriteFile(draft, copied, 0o600); err != nil {
+		return done, err
+	}
+	editorErr := editor(draft)
+	edited, err := os.ReadFile(draft)
+	if err != nil || bytes.Equal(edited, copied) {
+		return done, cmp.Or(editorErr, err)
+	}
+	if err = editorErr; err == nil && len(edited) > state.MaxFileSize {
+		err = state.ErrTooLarge
+	}
+	if err == nil {
+		err = g.synced(func(tx *ledger.Tx, _ scene) error {
+			result, err := f.Edit(tx, f.name, copied, edited)
+			if len(result.Changes) > 0 {
+				done.ID = result.Changes[0]
+			}
+			return err
+		})
+	}
+	if keep = err != nil; keep {
+		return done, fmt.Errorf("%w\nthe file is unchanged, and your text is in %s", err, draft)
+	}
+	done.Secrets = len(secret.Find(string(edited)))
+	return done, nil
+}
+
+// editFolder starts the names of the folders that hold drafts.
+const editFolder = "edit-"
+
+// Stale lists the untrusted entries that are due for review.
+func (g *Guard) Stale() (entries []state.Entry, err error) {
+	entries = []state.Entry{}
+	err = g.synced(func(tx *ledger.Tx, s scene) error {
+		for _, workspace := range s.adopted {
+			entries = append(entries, s.workspace(workspace).Stale(tx, 0)...)
+		}
+		return nil
+	})
+	return entries, err
+}
+
+// Trust has the owner vouch for entries, and pins those that are tasks. If one id is wrong, none is trusted.
+func (g *Guard) Trust(ids []string) (entries []state.Entry, err error) {
+	err = g.synced(func(tx *ledger.Tx, s scene) error {
+		for _, id := range ids {
+			found, err := state.Trust(tx, id)
+			if err != nil {
+				return err
+			}
+			for _, known := range found {
+				entries = append(entries, s.workspace(known.Workspace).Show(tx, known))
+			}
+		}
+		return nil
+	})
+	return entries, err
+}

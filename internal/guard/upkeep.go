@@ -1,0 +1,106 @@
+package guard
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"cikada/internal/cik"
+	"cikada/internal/config"
+	"cikada/internal/ledger"
+	"cikada/internal/text"
+)
+
+const (
+	upkeepEvery = time.Hour
+	// remindEvery is how often the owner hears of entries that have gone stale.
+	remindEvery = 7 * 24 * time.Hour
+)
+
+// upkept is when the upkeep last ran and with which limits. Its JSON names are part of the ledger's format.
+type upkept struct {
+	Time      time.Time        `json:"time"`
+	Reminded  time.Time        `json:"reminded"`
+	Retention config.Retention `json:"retention"`
+}
+
+// upkeep applies the retention limits and tells of stale entries, at most once an hour unless the limits change.
+func (g *Guard) upkeep() error {
+	return g.ledger.Update(func(tx *ledger.Tx) error {
+		var last upkept
+		if tx.Mark("upkeep", &last) && tx.Now.Sub(last.Time).Abs() < upkeepEvery && last.Retention == g.config.Retention {
+			return nil
+		}
+		s := g.scene(tx.Workspaces())
+		last.Time, last.Retention = tx.Now, g.config.Retention
+		if s.reviewStale(tx, tx.Now.Sub(last.Reminded).Abs() > remindEvery) {
+			last.Reminded = tx.Now
+		}
+		s.retain(tx)
+		tx.SetMark("upkeep", last)
+		return nil
+	})
+}
+
+func (s scene) reviewStale(tx *ledger.Tx, remind bool) (reminded bool) {
+	if s.config.Mode == cik.Observe {
+		return false
+	}
+	removed, stale := 0, 0
+	for _, path := range s.adopted {
+		if _, err := os.Stat(path); err == nil && s.config.Retention.RemoveStaleDays > 0 {
+			s.reconcile(tx, path, onDisk, nil)
+			removed += s.workspace(path).RemoveStale(tx, days(s.config.Retention.RemoveStaleDays))
+		}
+		if remind {
+			stale += len(s.workspace(path).Stale(tx, 0))
+		}
+	}
+	if removed > 0 {
+		tx.Tell(onDisk.Actor, fmt.Sprintf("Your retention rule removed stale entries: %d. `cikada log` shows the changes, which can be undone.", removed))
+	}
+	if stale > 0 {
+		tx.Tell(onDisk.Actor, fmt.Sprintf("Untrusted entries that are due for your review: %d. `cikada stale` lists them.", stale))
+	}
+	return stale > 0
+}
+
+// retain drops history from its old end until it is within both limits. The last hour always stays.
+func (s scene) retain(tx *ledger.Tx) {
+	sizes, total := s.journalSizes()
+	drop := func(before time.Time) {
+		for _, id := range tx.DropBefore(before) {
+			total -= sizes[id]
+			tx.AfterCommit(func(*ledger.Tx) error { return os.RemoveAll(s.journalPath(id)) })
+		}
+	}
+	limits := s.config.Retention
+	if limits.Days > 0 {
+		drop(tx.Now.Add(-days(limits.Days)))
+	}
+	isOver := func() bool { return limits.Megabytes > 0 && total+tx.Size() > int64(limits.Megabytes)<<20 }
+	oldest := tx.Oldest()
+	span := tx.Now.Add(-time.Hour).Sub(oldest)
+	if !isOver() || span <= 0 {
+		return
+	}
+	const steps = 32
+	for step := time.Duration(1); step <= steps && isOver(); step++ {
+		drop(oldest.Add(span / steps * step))
+	}
+	tx.Tell(onDisk.Actor, fmt.Sprintf("The history passed its limit of %s, so its oldest part was removed. The limit is under [retention] in %s.",
+		text.Count(limits.Megabytes, "megabyte"), config.Path(s.Home)))
+}
+
+func (g *Guard) journalSizes() (sizes map[string]int64, total int64) {
+	sizes = map[string]int64{}
+	listed, _ := os.ReadDir(filepath.Dir(g.journalPath("any")))
+	for _, found := range listed {
+		if info, err := found.Info(); err == nil {
+			sizes[found.Name()] = info.Size()
+			total += info.Size()
+		}
+	}
+	return sizes, total
+}

@@ -1,0 +1,84 @@
+package state
+
+import (
+	"fmt"
+
+	"cikada/internal/cik"
+	"cikada/internal/ledger"
+	"cikada/internal/secret"
+	"cikada/internal/text"
+)
+
+// accept makes the review's content the file's accepted one, and has it written if the disk holds another.
+func (r *review) accept(onDisk []byte, verb string) (result Result) {
+	tx, content := r.tx, r.accepted.bytes
+	if !same(r.old.bytes, content) {
+		change := ledger.Change{ID: tx.NewID(), Type: ledger.StateChange, Parent: r.author.Command, By: r.author.Actor,
+			Summary: verb + " " + r.name, Workspace: r.Path, Name: r.name, Back: tx.Splice(content, r.old.bytes)}
+		tx.AddChange(change)
+		tx.PutContent(r.Path, r.name, content)
+		result.Changes = []string{change.ID}
+		r.noteEntries()
+		r.tellOfEntries()
+	}
+	if same(onDisk, content) {
+		tx.PutFile(r.Path, ledger.File{Name: r.name})
+		return result
+	}
+	tx.PutFile(r.Path, ledger.File{Name: r.name, Replaces: tx.ContentFingerprint(onDisk)})
+	r.writeAfterCommit(tx, r.name, onDisk, content)
+	return result
+}
+
+func (r *review) noteEntries() {
+	present := r.accepted.texts()
+	for said := range r.stood {
+		if present[said] || said == "" {
+			continue
+		}
+		// What the owner takes out has lost their approval.
+		if known, _ := r.entryOf(r.tx, r.name, said); r.author.Origin == cik.Owner && known.Standing != "" {
+			known.Standing = ""
+			r.tx.PutEntry(known)
+		}
+		r.tx.MarkGone(r.Path, r.name, said)
+	}
+	for _, e := range r.accepted.Entries {
+		if from, isNew := r.kept[e.Text]; isNew {
+			r.note(r.tx, r.name, e.Text, from)
+		}
+	}
+	r.unpinDone()
+}
+
+// note stores an entry's provenance, and what finds it again in other words if it is not the owner's.
+func (w Workspace) note(tx *ledger.Tx, name, said string, from ledger.Provenance) {
+	shown, _ := secret.Redact(said)
+	id := tx.PutEntry(ledger.Entry{Workspace: w.Path, Name: name, Fingerprint: tx.Fingerprint(said), Text: shown, Provenance: from})
+	if name == "" || from.Untrusted() && !w.Kind(name).Background {
+		tx.Trace(id, stems(shown).telling())
+	}
+}
+
+// tellOfEntries lets the owner know how the agent's standing orders grew, or all that it saved if they asked for that.
+func (r *review) tellOfEntries() {
+	var rules, others []string
+	for _, e := range r.accepted.Entries {
+		from, isNew := r.kept[e.Text]
+		if !isNew || !from.Time.Equal(r.tx.Now) || from.Standing != "" || r.author.Origin == cik.Owner || r.file.Background {
+			continue
+		}
+		shown, _ := secret.Redact(e.Text)
+		if from.Kind == cik.Rule && !from.Untrusted() || from.Kind == cik.Authority {
+			rules = appendNew(rules, shown)
+		} else if r.Announce && !isFrame(e) {
+			others = appendNew(others, shown)
+		}
+	}
+	if len(rules) > 0 {
+		r.tx.Tell(r.author.Actor, fmt.Sprintf("Saved as a standing rule in %s: %s", text.Quote(r.name), text.List(rules, 3)))
+	}
+	if len(others) > 0 {
+		r.tx.Tell(r.author.Actor, fmt.Sprintf("Saved in %s: %s", text.Quote(r.name), text.List(others, 10)))
+	}
+}

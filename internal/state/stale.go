@@ -1,0 +1,89 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"cikada/internal/ledger"
+	"cikada/internal/task"
+	"cikada/internal/text"
+)
+
+// Stale lists the entries that have been due for review for some time, oldest first.
+// The host's own background files are left out, since it replaces them itself.
+func (w Workspace) Stale(tx *ledger.Tx, overdue time.Duration) []Entry {
+	if w.StaleAfter == 0 {
+		return nil
+	}
+	known := tx.UntrustedBefore(w.Path, tx.Now.Add(-w.StaleAfter-overdue))
+	return w.showAll(tx, slices.DeleteFunc(known, func(e ledger.Entry) bool { return w.Kind(e.Name).Background }))
+}
+
+// Trust has the owner vouch for the entry with an id, wherever it stands. A task is pinned by it.
+func Trust(tx *ledger.Tx, id string) ([]ledger.Entry, error) {
+	var found []ledger.Entry
+	if id = strings.ToLower(id); len(id) >= idLength {
+		found = tx.EntriesWithPrefix(id)
+	}
+	if len(found) == 0 || slices.ContainsFunc(found, func(e ledger.Entry) bool { return e.Fingerprint != found[0].Fingerprint }) {
+		return nil, fmt.Errorf("%s is not the id of one entry; `cikada blame FILE` and `cikada stale` show the ids", text.Quote(id))
+	}
+	for _, known := range found {
+		known.Standing = ledger.Confirmed
+		tx.PutEntry(known)
+		tx.Record("trust", ledger.Facts{By: theOwner.Actor, Workspace: known.Workspace, File: known.Name, Summary: "vouched for an entry"})
+	}
+	return found, nil
+}
+
+// RemoveStale carries out the owner's retention rule. Each file's loss is a change that can be undone.
+func (w Workspace) RemoveStale(tx *ledger.Tx, overdue time.Duration) (removed int) {
+	byFile := map[string][]string{}
+	for _, stale := range w.Stale(tx, overdue) {
+		byFile[stale.File] = append(byFile[stale.File], stale.ID)
+	}
+	for name, ids := range byFile {
+		now := tx.Content(w.Path, name)
+		rest, count := w.Without(name, now, func(said string) bool { return slices.Contains(ids, tx.Fingerprint(said)[:idLength]) })
+		if removed += count; count > 0 {
+			r := w.review(tx, name, now, theOwner)
+			r.judge(rest, true)
+			r.accept(now, "removed stale entries from")
+		}
+	}
+	return removed
+}
+
+// Without returns a version of a file without the entries whose text matches, and how many those were.
+// In JSON of an unknown shape they become empty strings.
+func (w Workspace) Without(name string, data []byte, matches func(said string) bool) (rest []byte, removed int) {
+	c := w.parse(name, data)
+	rest = data
+	for i, e := range slices.Backward(c.Entries) {
+		if e.Text == "" || !matches(e.Text) {
+			continue
+		}
+		if removed++; c.format == markdown {
+			c.Document = c.Without(i)
+		} else if c.format == tasks {
+			if without, err := task.Without(name[strings.LastIndexByte(name, '/')+1:], rest, c.tasks[i]); err == nil {
+				rest = without
+			}
+		}
+	}
+	switch {
+	case removed == 0:
+	case c.format == markdown:
+		rest = append([]byte{}, c.Bytes()...)
+	case c.format == records:
+		rest, _ = task.MapStrings(data, func(said string) string { // it is valid
+			if matches(strings.TrimSpace(said)) {
+				return ""
+			}
+			return said
+		})
+	}
+	return rest, removed
+}

@@ -1,0 +1,159 @@
+package state
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cikada/internal/cik"
+	"cikada/internal/ledger"
+	"cikada/internal/task"
+	"cikada/internal/zone"
+)
+
+const (
+	// walkBudget bounds the names that a deep survey looks at.
+	walkBudget = 200_000
+	// largestTaskFile is the size above which a new state.json is some program's own.
+	largestTaskFile = 1 << 20
+)
+
+// survey is the state that is on disk now.
+type survey struct {
+	stamps map[string]stamp
+	// notes has the git notes that had to be read, and failed the repositories that could not be.
+	notes  map[string][]byte
+	failed map[string]error
+}
+
+// survey stamps each state file on disk. Known are the accepted files.
+func (w Workspace) survey(tx *ledger.Tx, known []ledger.File) survey {
+	s := survey{stamps: make(map[string]stamp, len(known)), notes: map[string][]byte{}, failed: map[string]error{}}
+	strays, repos := w.surveyFixed(s.stamps), []string{w.Path}
+	paths := slices.Concat(w.Noticed, w.walk())
+	for _, claim := range tx.Claims() {
+		paths = append(paths, claim.Path)
+	}
+	for _, path := range paths {
+		if name, isStray := w.strayName(path); isStray {
+			strays = append(strays, name)
+		} else if filepath.Base(path) == ".git" && strings.HasPrefix(path, w.Path+"/") {
+			repos = append(repos, filepath.Dir(path))
+		}
+	}
+	for _, file := range known {
+		if _, stamped := s.stamps[file.Name]; stamped {
+			continue
+		}
+		if repo, _, isNote := w.noteOf(file.Name); isNote {
+			repos = appendNew(repos, repo)
+		} else if w.Kind(file.Name).Anywhere {
+			s.stamps[file.Name] = stampOf(w.Location(file.Name))
+		}
+	}
+	for _, name := range strays {
+		if _, stamped := s.stamps[name]; !stamped && w.exists(name) && w.isOwnState(name, nil) {
+			s.stamps[name] = stampOf(w.Location(name))
+		}
+	}
+	for _, repo := range appendNew(nil, repos...) {
+		w.surveyNotes(tx, s, repo, known)
+	}
+	return s
+}
+
+// surveyFixed stamps the files that have a fixed place, and lists those at the top that may lie anywhere.
+func (w Workspace) surveyFixed(stamps map[string]stamp) (strays []string) {
+	// Names are compared as the folder lists them: on macOS, MEMORY.md also opens as memory.md.
+	listed, _ := os.ReadDir(w.Path)
+	for _, file := range w.Files {
+		isListed := slices.ContainsFunc(listed, func(entry fs.DirEntry) bool { return entry.Name() == file.Name })
+		switch {
+		case isFolder(file):
+			inAnother := slices.ContainsFunc(w.Files, func(other cik.StateFile) bool {
+				return isFolder(other) && other.Name != file.Name && strings.HasPrefix(file.Name, other.Name)
+			})
+			if root := w.real(file.Name); !inAnother && w.Zones.At(root).Access == zone.Open {
+				stampFolder(root, file.Name, stamps)
+			}
+		case file.Anywhere && isListed:
+			strays = append(strays, file.Name)
+		case isListed || strings.Contains(file.Name, "/") && w.exists(file.Name):
+			stamps[file.Name] = stampOf(w.Location(file.Name))
+		}
+	}
+	return strays
+}
+
+// walk lists the paths in a deep survey that could be stray state or a repository.
+func (w Workspace) walk() (paths []string) {
+	if !w.Deep {
+		return nil
+	}
+	budget := walkBudget
+	_ = filepath.WalkDir(w.Path, func(path string, found fs.DirEntry, err error) error {
+		if budget--; budget < 0 {
+			return fs.SkipAll
+		}
+		if _, isStray := w.strayName(path); isStray || filepath.Base(path) == ".git" {
+			paths = append(paths, path)
+		}
+		if err == nil && found.IsDir() && path != w.Path && (w.IsForeign(path) || w.Zones.At(path).Access != zone.Open) {
+			return fs.SkipDir
+		}
+		return nil //nolint:nilerr // a folder that cannot be listed shows the agent nothing either
+	})
+	return paths
+}
+
+// isOwnState tells a new file of the agent's from some project's own of the same name.
+// Nil content is read from disk.
+func (w Workspace) isOwnState(name string, content []byte) bool {
+	if !w.HasTasks(name) {
+		// A repository's own notes are the agent's only beside a task file.
+		beside := func(base string) bool { return w.isOwnState(filepath.Join(filepath.Dir(name), base), nil) }
+		return !w.Kind(name).Anywhere || !w.inRepository(name) || beside("state.json") || beside("todos.json")
+	}
+	if content == nil {
+		if info, err := os.Stat(w.Location(name)); err != nil || info.Size() > largestTaskFile {
+			return false
+		}
+		content, _ = w.read(name) // what cannot be read is not recognised
+	}
+	listed, _ := os.ReadDir(filepath.Dir(w.Location(name)))
+	siblings := make([]string, len(listed))
+	for i, sibling := range listed {
+		siblings[i] = sibling.Name()
+	}
+	return task.Recognise(filepath.Base(name), content, siblings)
+}
+
+// inRepository reports whether a file lies in a git repository other than the workspace's own.
+func (w Workspace) inRepository(name string) bool {
+	for folder := filepath.Dir(name); folder != "." && folder != "/"; folder = filepath.Dir(folder) {
+		if w.exists(filepath.Join(folder, ".git")) {
+			return true
+		}
+	}
+	return false
+}
+
+// Guards reports whether writing some content under a state file's name is the guard's business.
+func (w Workspace) Guards(tx *ledger.Tx, name string, content []byte) bool {
+	return !w.Kind(name).Anywhere || tx.Content(w.Path, name) != nil || content != nil && w.isOwnState(name, content)
+}
+
+// names lists the state files that are on disk or should be. One that the owner no longer has guarded is left out.
+func (w Workspace) names(s survey, known []ledger.File) []string {
+	all := slices.Collect(maps.Keys(s.stamps))
+	for _, file := range known {
+		if _, onDisk := s.stamps[file.Name]; !onDisk && w.Tracks(file.Name) {
+			all = append(all, file.Name)
+		}
+	}
+	slices.Sort(all)
+	return all
+}

@@ -1,0 +1,122 @@
+package state
+
+import (
+	"maps"
+	"slices"
+
+	"cikada/internal/cik"
+	"cikada/internal/classify"
+	"cikada/internal/entry"
+)
+
+// takeOut holds the waiting entries of a Markdown file, and puts back the ones that they would have replaced.
+func (r *review) takeOut(waiting map[int]Held) entry.Document {
+	document := r.accepted.Document
+	r.joinParents(waiting)
+	var putBack []int
+	order := slices.Sorted(maps.Keys(waiting))
+	for _, i := range order {
+		held := waiting[i]
+		held.Entry = placeOf(document, i)
+		if replaced := r.replacedBy(i, putBack); replaced != nil {
+			held.Replaces, putBack = replaced.Text, append(putBack, replaced.index)
+		}
+		r.held = append(r.held, held)
+	}
+	for _, i := range slices.Backward(order) {
+		document = document.Without(i)
+	}
+	slices.Sort(putBack)
+	for _, i := range putBack {
+		document = placeOf(r.old.Document, i).into(document)
+	}
+	return document
+}
+
+// joinParents makes one hold of the entries that mean what they do only together with their
+// heading, lead-in or parent item. A new parent that would be left with nothing waits with them.
+func (r *review) joinParents(waiting map[int]Held) {
+	entries := r.accepted.Entries
+	for _, i := range slices.Backward(slices.Sorted(maps.Keys(waiting))) {
+		e, held := entries[i], waiting[i]
+		parent := parentOf(entries, i)
+		_, parentWaits := waiting[parent]
+		if !parentWaits && (held.Kind != cik.Authority || classify.Entry(e.Text, nil).Kind == cik.Authority) {
+			continue
+		}
+		held.group = parent + 2
+		waiting[i] = held
+		if parent < 0 {
+			continue
+		}
+		if above, waits := waiting[parent]; waits {
+			above.group = held.group
+			waiting[parent] = above
+		} else if len(r.stood[entries[parent].Text]) == 0 && leftBare(entries, parent, waiting) {
+			held.Along = true
+			waiting[parent] = held
+		}
+	}
+}
+
+// parentOf returns the index of the innermost entry that one is read with, or -1.
+func parentOf(entries []entry.Entry, index int) int {
+	context := entries[index].Context
+	for i := index - 1; i >= 0 && len(context) > 0; i-- {
+		if entries[i].Text == context[len(context)-1] {
+			return i
+		}
+	}
+	return -1
+}
+
+func leftBare(entries []entry.Entry, parent int, waiting map[int]Held) bool {
+	for i := parent + 1; i < len(entries) && slices.Contains(entries[i].Context, entries[parent].Text); i++ {
+		if _, waits := waiting[i]; !waits {
+			return false
+		}
+	}
+	return true
+}
+
+// leaver is an old entry that a change removes.
+type leaver struct {
+	entry.Entry
+	index int
+	after string
+	stems wordSet
+}
+
+func (r *review) findLeavers() {
+	r.left = nil
+	staying, after := r.accepted.texts(), ""
+	for i, e := range r.old.Entries {
+		if e.Text == "" {
+			continue
+		}
+		if !staying[e.Text] {
+			r.left = append(r.left, leaver{Entry: e, index: i, after: after, stems: stems(e.Text)})
+		}
+		after = e.Text
+	}
+}
+
+// replacedBy finds the removed entry that stood in a new one's place or is most like it, or nil.
+func (r *review) replacedBy(index int, taken []int) (best *leaver) {
+	const alike = 0.4
+	if len(r.left) == 0 {
+		return nil
+	}
+	placed, bestScore := placeOf(r.accepted.Document, index), 0.0
+	said := stems(placed.Text)
+	for i, old := range r.left {
+		score := share(old.stems, said)
+		if old.after == placed.After {
+			score += alike
+		}
+		if score >= alike && score > bestScore && !slices.Contains(taken, old.index) {
+			best, bestScore = &r.left[i], score
+		}
+	}
+	return best
+}
