@@ -14,6 +14,7 @@ const (
 	Install    EffectKind = "install"    // a skill or plugin from outside
 	Configure  EffectKind = "configure"  // the host's settings, or something left to run later
 	Unconfined EffectKind = "unconfined" // work that the sandbox cannot follow
+	Reach      EffectKind = "reach"      // a connection to a private or link-local address
 	Tamper     EffectKind = "tamper"     // reading or changing Cikada itself
 )
 
@@ -43,6 +44,8 @@ type Effect struct {
 	Files []string `json:"files,omitempty"`
 	// Attachments means that a message carries files.
 	Attachments bool `json:"attachments,omitempty"`
+	// Sensitive means that what is sent holds a card, bank or government number.
+	Sensitive bool `json:"sensitive,omitempty"`
 	// Local means that the effect is on this machine's files.
 	Local bool `json:"local,omitempty"`
 	// Reversible means that Cikada or the service can restore what is deleted.
