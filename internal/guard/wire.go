@@ -55,24 +55,6 @@ func (s *session) wireReader() effect.Reader {
 	return reader
 }
 
-// pass spends the allowance on effects and puts the rest to the gate. If all may
-// happen it books them, and else it returns what must be asked.
-func (s *session) pass(tx *ledger.Tx, effects []cik.Effect) []card.Finding {
-	left := s.left
-	unapproved := slices.DeleteFunc(slices.Clone(effects), func(effect cik.Effect) (covered bool) {
-		left, covered = left.Spend(effect)
-		return covered
-	})
-	run := runOf(tx, s.ticket.By)
-	findings, used := judge(unapproved, s.gateContext(tx, run))
-	if len(findings) == 0 {
-		s.left, run.Used = left, used
-		tx.PutRun(run)
-		tx.Record("effect", ledger.Facts{By: s.ticket.By, Effects: effects})
-	}
-	return findings
-}
-
 // Request implements proxy.Judge. A held request is stored whole, so that an approval
 // sends exactly it, without the script's other steps.
 func (s *session) Request(request *proxy.Request) (instead *proxy.Response) {
