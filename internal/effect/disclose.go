@@ -81,7 +81,7 @@ func (c *call) belongsAt(found secret.Known, to destination, routes [][]string) 
 		return true
 	}
 	for _, route := range routes {
-		if !slices.ContainsFunc(servicesAt(to, route), func(s *service) bool { return s.Credentials == found.Service }) {
+		if !slices.ContainsFunc(c.servicesAt(to, route), func(s *service) bool { return s.Credentials == found.Service }) {
 			return false
 		}
 	}
@@ -102,7 +102,7 @@ func (c *call) misplacedSecrets(x *exchange) []secret.Known {
 	if len(found) == 0 {
 		return nil
 	}
-	inContent := c.scan(x.content())
+	inContent := c.scan(x.content(c.servicesAt(x.to, x.routes[0])))
 	return slices.DeleteFunc(found, func(known secret.Known) bool {
 		// A credential for a host that is not yet known is judged on the wire.
 		atHome := x.to.name == "" || c.belongsAt(known, x.to, x.routes)
@@ -127,10 +127,9 @@ func (x *exchange) envelope() string {
 }
 
 // content returns the parts of the request that are no place for a credential.
-func (x *exchange) content() string {
+func (x *exchange) content(owners []*service) string {
 	var text strings.Builder
 	text.WriteString(x.mailText)
-	owners := servicesAt(x.to, x.routes[0])
 	if len(owners) > 0 && !owners[0].CredentialInPath {
 		text.WriteString(x.URL.Path + "\n")
 	}

@@ -36,6 +36,8 @@ type Reader struct {
 	// Bindings maps a secret's variable name to the hosts that the owner bound it to:
 	// "api.example.com" or "*.example.com", with an optional port.
 	Bindings map[string][]string
+	// Custom are the owner's own data files.
+	Custom Custom
 }
 
 // Reading is what a command or a tool call does and touches.

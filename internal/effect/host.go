@@ -99,16 +99,16 @@ func parseURL(address string) *url.URL {
 func (r Reader) Stream(host string, port int) []cik.Effect {
 	c := r.begin()
 	to := newDestination(host, strconv.Itoa(port))
-	c.add(streamEffects(to)...)
+	c.add(c.streamEffects(to)...)
 	if len(c.Effects) > 0 {
 		c.disclose(to, c.scan(host), nil)
 	}
 	return c.finish().Effects
 }
 
-func streamEffects(to destination) []cik.Effect {
+func (r Reader) streamEffects(to destination) []cik.Effect {
 	if to.port == "22" || to.port == "443" {
-		for _, s := range services() {
+		for _, s := range r.services() {
 			if slices.Contains(s.SSHHosts, to.name) {
 				return nil
 			}

@@ -42,7 +42,22 @@ type apiCommand struct {
 
 var loadedPrograms sync.Map
 
-func programNamed(name string) *program {
+// programNamed prefers the owner's file, also where a built-in one says that it is the same as another.
+func (r Reader) programNamed(name string) *program {
+	p, isCustom := r.Custom.programs[name]
+	if !isCustom {
+		p = builtInProgram(name)
+	}
+	if p == nil || p.SameAs == "" {
+		return p
+	}
+	if same := r.Custom.programs[p.SameAs]; same != nil && same.SameAs == "" {
+		return same
+	}
+	return Reader{}.programNamed(p.SameAs)
+}
+
+func builtInProgram(name string) *program {
 	if p, found := loadedPrograms.Load(name); found {
 		return p.(*program)
 	}
@@ -53,15 +68,12 @@ func programNamed(name string) *program {
 	}
 	p := &program{}
 	decodeData(file, content, p)
-	if p.SameAs != "" {
-		p = programNamed(p.SameAs)
-	}
 	loadedPrograms.Store(name, p)
 	return p
 }
 
 func (c *call) describedProgram(name string, cmd shell.Command) {
-	p := programNamed(name)
+	p := c.programNamed(name)
 	if p == nil {
 		return
 	}

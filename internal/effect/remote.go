@@ -23,7 +23,7 @@ func (c *call) connect(to destination, text string) {
 	if to.name == "" && len(files) == 0 {
 		return
 	}
-	for _, e := range streamEffects(to) {
+	for _, e := range c.streamEffects(to) {
 		e.Files, e.Unbounded = files, e.Unbounded || to.name == ""
 		c.add(e)
 	}

@@ -109,7 +109,7 @@ type verdict struct {
 func (c *call) classify(x *exchange) []cik.Effect {
 	var specific, generic []cik.Effect
 	for _, route := range x.routes {
-		owners := servicesAt(x.to, route)
+		owners := c.servicesAt(x.to, route)
 		for _, method := range x.methods(owners) {
 			v := c.judge(x, owners, method, route)
 			if v.generic {
@@ -155,7 +155,7 @@ func (c *call) judge(x *exchange, owners []*service, method string, route []stri
 		}
 	}
 	var resembled []cik.Effect
-	for _, s := range services() {
+	for _, s := range c.services() {
 		if s.Anywhere && !x.handMade {
 			if effects, found := x.apply(s, method, route); found {
 				return verdict{effects: effects}

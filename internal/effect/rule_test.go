@@ -43,7 +43,7 @@ func TestServiceFiles(t *testing.T) {
 func TestCommandFiles(t *testing.T) {
 	files, _ := fs.Glob(dataFiles, "commands/*.toml")
 	for _, file := range files {
-		p := programNamed(strings.TrimSuffix(path.Base(file), ".toml"))
+		p := Reader{}.programNamed(strings.TrimSuffix(path.Base(file), ".toml"))
 		if p == nil {
 			t.Fatalf("%s: same_as names no program", file)
 		}

@@ -76,9 +76,9 @@ func (s *service) ruleFor(method string, route []string, fs fields) (*rule, fiel
 }
 
 // servicesAt returns the services that a destination belongs to: by its host, or, for a mock on loopback, by its path.
-func servicesAt(to destination, route []string) []*service {
+func (r Reader) servicesAt(to destination, route []string) []*service {
 	var byHost, byPath []*service
-	for _, s := range services() {
+	for _, s := range r.services() {
 		owner := s.hasHost(to.name)
 		if (owner || to.isLoopback()) && s.hasPath(route) {
 			byPath = append(byPath, s)

@@ -37,6 +37,7 @@ type Setting struct {
 type Guard struct {
 	Setting
 	config config.Config
+	custom effect.Custom
 	ledger *ledger.Ledger
 }
 
@@ -51,6 +52,9 @@ func open(setting Setting, openLedger func(string) (*ledger.Ledger, error)) (*Gu
 	gitnotes.Scratch = setting.Home
 	var err error
 	if g.config, err = config.Load(setting.Home); err == nil {
+		g.custom, err = effect.LoadCustom(setting.Home)
+	}
+	if err == nil {
 		g.ledger, err = openLedger(setting.Home)
 	}
 	if err != nil && os.Getenv(InsideVariable) != "" {
@@ -102,7 +106,7 @@ func (s scene) workspace(path string) state.Workspace {
 func days(count int) time.Duration { return time.Duration(count) * 24 * time.Hour }
 
 func (s scene) reader(dir string, environ []string) effect.Reader {
-	return effect.Reader{Home: s.UserHome, Dir: dir, Environ: environ, Secrets: s.secrets, Bindings: s.config.Keys}
+	return effect.Reader{Home: s.UserHome, Dir: dir, Environ: environ, Secrets: s.secrets, Bindings: s.config.Keys, Custom: s.custom}
 }
 
 // reconcile judges a workspace's files. One that is gone altogether may only be unmounted, and is left alone.
