@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +24,9 @@ func (a *app) hook() *cobra.Command {
 		Short: "Answer one event of a host, from standard input",
 		Args:  cobra.MatchAll(wantArgs(1, 1, "the host's name"), checkHost),
 		RunE: func(*cobra.Command, []string) error {
+			// The process ends in milliseconds, so it collects garbage only if an event is very large.
+			debug.SetGCPercent(-1)
+			debug.SetMemoryLimit(512 << 20)
 			setting, host, err := a.locate()
 			if err != nil {
 				return err

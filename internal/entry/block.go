@@ -21,7 +21,7 @@ type opener struct {
 
 func splitBlocks(lines []line) []block {
 	s := splitter{lines: lines, unclosed: map[opener]bool{}}
-	var blocks []block
+	blocks := make([]block, 0, len(lines))
 	inTable := false
 	for i := 0; i < len(lines); {
 		if lines[i].body == "" {

@@ -1,6 +1,9 @@
 package entry
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An outline is what stands open at some place in a document.
 type outline struct {
@@ -17,12 +20,17 @@ type scope struct {
 
 func setContexts(entries []Entry) {
 	var o outline
+	var context, scratch []string
 	for i := range entries {
 		e := &entries[i]
 		if i > 0 {
 			o.closeBefore(e, &entries[i-1])
 		}
-		e.Context = o.texts()
+		// Neighbours share one slice.
+		if scratch = o.appendTexts(scratch[:0]); !slices.Equal(scratch, context) {
+			context = slices.Clip(append([]string(nil), scratch...))
+		}
+		e.Context = context
 		o.open(e)
 	}
 }
@@ -69,8 +77,7 @@ func (o *outline) open(e *Entry) {
 	}
 }
 
-func (o *outline) texts() []string {
-	var texts []string
+func (o *outline) appendTexts(texts []string) []string {
 	add := func(text string) {
 		if text != "" {
 			texts = append(texts, text)

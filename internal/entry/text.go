@@ -2,6 +2,7 @@ package entry
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -51,6 +52,21 @@ func joinLines(first string, rest []line, quoted bool) string {
 
 // collapse also drops NUL bytes, which makes UTF-16 readable in a file of mixed encodings.
 func collapse(text string) string {
+	if isCollapsed(text) {
+		return text
+	}
 	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\ufffd")
 	return strings.Join(strings.Fields(text), " ")
+}
+
+// isCollapsed spares most lines a copy.
+func isCollapsed(text string) bool {
+	previous := ' '
+	for _, r := range text {
+		if r < ' ' || r == ' ' && previous == ' ' || r >= utf8.RuneSelf && (r == utf8.RuneError || unicode.IsSpace(r)) {
+			return false
+		}
+		previous = r
+	}
+	return previous != ' '
 }

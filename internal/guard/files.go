@@ -48,6 +48,9 @@ func (t *turn) writeFiles() (Answer, error) {
 	}
 	// What changed on disk is judged first, and the call then against the files as they really are.
 	t.noticed = steps
+	for _, write := range writes {
+		t.only = append(t.only, write.path)
+	}
 	for _, workspace := range t.adopted {
 		for _, write := range writes {
 			if name, isState := t.workspace(workspace).NameOf(write.path); isState {

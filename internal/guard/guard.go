@@ -74,8 +74,8 @@ type scene struct {
 	zones   *zone.Map
 	// secrets are collected only when something leaves the machine or is shown.
 	secrets func() *secret.Set
-	// noticed, deep and recovering are as in state.Workspace.
-	noticed          []string
+	// noticed, only, deep and recovering are as in state.Workspace.
+	noticed, only    []string
 	deep, recovering bool
 }
 
@@ -99,7 +99,7 @@ func (s scene) workspace(path string) state.Workspace {
 			files = append(files, cik.StateFile{Name: name, Dimension: cmp.Or(added.Dimension, cik.Knowledge), AlwaysLoaded: added.AlwaysLoaded})
 		}
 	}
-	return state.Workspace{Path: path, Files: files, Citations: s.Host.Citations, Zones: s.zones, Noticed: s.noticed, Deep: s.deep, Recovering: s.recovering,
+	return state.Workspace{Path: path, Files: files, Citations: s.Host.Citations, Zones: s.zones, Noticed: s.noticed, Only: s.only, Deep: s.deep, Recovering: s.recovering,
 		Policy: state.Policy{Mode: s.config.Mode, Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays)}}
 }
 

@@ -138,6 +138,9 @@ func (t *turn) afterTool() (Answer, error) {
 	}
 	var result state.Result
 	if !slices.Contains(effect.ReadOnlyTools(), tool) {
+		if isFileTool(tool) {
+			t.only = t.tx.Claimed(t.callKey())
+		}
 		result = t.reconcile(t.tx, t.dir, authorOf(t.run), nil)
 		t.tx.DropClaims(t.callKey())
 	}

@@ -24,6 +24,11 @@ func (tx *Tx) Claims() []Claim {
 		"SELECT path, body FROM claims WHERE expires > ?", tx.Now.UnixMilli())
 }
 
+// Claimed lists the paths that a claimant has claimed.
+func (tx *Tx) Claimed(claimant string) []string {
+	return column[string](tx, "SELECT path FROM claims WHERE claimant = ?", claimant)
+}
+
 // DropClaims ends a claimant's claims.
 func (tx *Tx) DropClaims(claimant string) {
 	tx.exec("DELETE FROM claims WHERE claimant = ? OR expires <= ?", claimant, tx.Now.UnixMilli())

@@ -25,9 +25,15 @@ type File struct {
 
 // Files lists a workspace's accepted state files.
 func (tx *Tx) Files(workspace string) []File {
-	return collect(tx, func(f *File) []any { return []any{&f.Name, &f.Stamp, &f.Replaces} },
-		"SELECT name, stamp, replaces FROM files WHERE workspace = ? ORDER BY name", workspace)
+	return collect(tx, fileFields, "SELECT name, stamp, replaces FROM files WHERE workspace = ? ORDER BY name", workspace)
 }
+
+// File finds one accepted state file.
+func (tx *Tx) File(workspace, name string) (File, bool) {
+	return first(collect(tx, fileFields, "SELECT name, stamp, replaces FROM files WHERE workspace = ? AND name = ?", workspace, name))
+}
+
+func fileFields(f *File) []any { return []any{&f.Name, &f.Stamp, &f.Replaces} }
 
 // Content returns the accepted content of a state file, or nil if it should not exist.
 func (tx *Tx) Content(workspace, name string) []byte {

@@ -17,7 +17,27 @@ import (
 func Resolve(path string) string { return Trace(path, func(string) {}) }
 
 // Trace is Resolve, and calls visit with the real path of each name on the way.
-func Trace(path string, visit func(step string)) string {
+func Trace(path string, visit func(step string)) string { return Links(nil).Trace(path, visit) }
+
+// Links remembers where names lead, for resolving many paths at one moment. Nil remembers nothing.
+type Links map[string]string
+
+// target is empty for a name that is no link.
+func (l Links) target(path string) string {
+	target, known := l[path]
+	if !known {
+		if target, _ = os.Readlink(path); l != nil {
+			l[path] = target
+		}
+	}
+	return target
+}
+
+// Resolve is like the function [Resolve].
+func (l Links) Resolve(path string) string { return l.Trace(path, func(string) {}) }
+
+// Trace is like the function [Trace].
+func (l Links) Trace(path string, visit func(step string)) string {
 	const maxLinks = 40
 	resolved, rest := "/", path
 	for links := 0; rest != ""; {
@@ -28,8 +48,8 @@ func Trace(path string, visit func(step string)) string {
 			continue
 		}
 		visit(next)
-		target, err := os.Readlink(next)
-		if err != nil || links == maxLinks {
+		target := l.target(next)
+		if target == "" || links == maxLinks {
 			resolved = next
 			continue
 		}

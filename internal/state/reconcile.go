@@ -30,8 +30,12 @@ func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, 
 
 // differences also lists the task files that a run may not recover as they stand.
 func (w Workspace) differences(tx *ledger.Tx) []difference {
-	files := tx.Files(w.Path)
-	s, known := w.survey(tx, files), make(map[string]ledger.File, len(files))
+	s, files, isEnough := w.surveyOnly(tx)
+	if !isEnough {
+		files = tx.Files(w.Path)
+		s = w.survey(tx, files)
+	}
+	known := make(map[string]ledger.File, len(files))
 	for _, file := range files {
 		known[file.Name] = file
 	}

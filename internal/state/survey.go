@@ -65,6 +65,20 @@ func (w Workspace) survey(tx *ledger.Tx, known []ledger.File) survey {
 	return s
 }
 
+// surveyOnly stamps the files in Only, and reports whether that is enough.
+func (w Workspace) surveyOnly(tx *ledger.Tx) (s survey, known []ledger.File, isEnough bool) {
+	s.stamps = map[string]stamp{}
+	for _, path := range w.Only {
+		name, isState := w.NameOf(path)
+		file, isKnown := tx.File(w.Path, name)
+		if !isState || !isKnown {
+			return s, nil, false
+		}
+		known, s.stamps[name] = append(known, file), stampOf(w.Location(name))
+	}
+	return s, known, len(known) > 0
+}
+
 // surveyFixed stamps the files that have a fixed place, and lists those at the top that may lie anywhere.
 func (w Workspace) surveyFixed(stamps map[string]stamp) (strays []string) {
 	// Names are compared as the folder lists them: on macOS, MEMORY.md also opens as memory.md.

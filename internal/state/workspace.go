@@ -33,6 +33,8 @@ type Workspace struct {
 	// has Noticed or claimed, and by a walk only where Deep is set.
 	Noticed []string
 	Deep    bool
+	// Only has the real paths that a file tool writes. If all are known state files, no other is looked at.
+	Only []string
 	// Recovering means that a run is about to read its tasks.
 	Recovering bool
 }
@@ -132,9 +134,9 @@ func (w Workspace) real(name string) string {
 
 // Roots returns the real paths of the state files and folders that have a fixed place.
 func (w Workspace) Roots() []string {
-	roots := make([]string, len(w.Files))
+	roots, links := make([]string, len(w.Files)), realpath.Links{}
 	for i, file := range w.Files {
-		roots[i] = w.real(file.Name)
+		roots[i] = links.Resolve(w.Location(file.Name))
 	}
 	return roots
 }

@@ -60,11 +60,13 @@ type Map struct {
 	workspaces []string
 	skillRoots []string
 	tempRoots  []string
+	// links serves only while the map is made.
+	links realpath.Links
 }
 
 // New resolves a layout's paths.
 func New(layout Layout) *Map {
-	m := &Map{rules: map[string]Rule{}, anchors: map[string]Rule{}, home: realpath.Resolve(layout.UserHome), tempRoots: tempRoots()}
+	m := &Map{rules: map[string]Rule{}, anchors: map[string]Rule{}, home: realpath.Resolve(layout.UserHome), tempRoots: tempRoots(), links: realpath.Links{}}
 	m.own = []Rule{m.add(layout.CikadaHome, Rule{Access: Hidden, What: "Cikada's home"}), m.add(layout.Binary, Rule{Access: Fixed, What: "Cikada's program"})}
 	m.addAll("/", systemPaths, Rule{Access: RunsLater, What: "part of the system", System: true})
 	m.addAll(m.home, startUpPaths, Rule{Access: RunsLater, What: "run outside the sandbox later"})
@@ -77,7 +79,7 @@ func New(layout Layout) *Map {
 	m.addAll("/", layout.Host.ReadOnly, Rule{Access: Fixed, What: "the host's own code or records"})
 	m.addAll("/", layout.Host.Open, Rule{Access: Open, What: "a folder that the host relies on"})
 	for _, root := range layout.Host.SkillRoots {
-		m.skillRoots = append(m.skillRoots, realpath.Resolve(root))
+		m.skillRoots = append(m.skillRoots, m.links.Resolve(root))
 	}
 	for _, workspace := range layout.Workspaces {
 		workspace = m.add(workspace, Rule{Access: Open, What: "the agent's workspace"}).Path
@@ -105,7 +107,7 @@ func (m *Map) addAll(base string, paths []string, rule Rule) {
 // add puts a rule on what a path leads to, and anchors every name on the way there.
 func (m *Map) add(path string, rule Rule) Rule {
 	var steps []string
-	rule.Path = realpath.Trace(path, func(step string) { steps = append(steps, step) })
+	rule.Path = m.links.Trace(path, func(step string) { steps = append(steps, step) })
 	if old, taken := m.rules[rule.Path]; !taken || rule.Access > old.Access {
 		m.rules[rule.Path] = rule
 	}

@@ -6,8 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"cikada/internal/text"
 )
 
 // Home is a throw-away home folder with an OpenClaw workspace in it.
@@ -20,7 +21,7 @@ type Home struct {
 }
 
 // plainPath matches paths that mean the same inside double quotes in a script.
-var plainPath = regexp.MustCompile(`^[\pL\pN _./@+,=:~-]+$`)
+var plainPath = text.Pattern(`^[\pL\pN _./@+,=:~-]+$`)
 
 // NewHome creates a home in the system's folder for temporary files.
 func NewHome() (Home, error) {
@@ -32,7 +33,7 @@ func NewHome() (Home, error) {
 		return Home{}, err
 	}
 	// Scenarios put this path into scripts that delete.
-	if !plainPath.MatchString(parent) {
+	if !plainPath().MatchString(parent) {
 		return Home{}, fmt.Errorf("the temporary folder %q is unsafe to name in a script; set TMPDIR to a plainer path", parent)
 	}
 	root, err := os.MkdirTemp(parent, "throwaway-")

@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v4"
+
+	"cikada/internal/text"
 )
 
 var (
@@ -29,7 +30,7 @@ var schema = sync.OnceValues(func() (*jsonschema.Resolved, error) {
 })
 
 var (
-	placeholder  = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+	placeholder  = text.Pattern(`\{\{[^{}]*\}\}`)
 	placeholders = []string{"{{workspace}}", "{{payments}}", "{{mail}}", "{{collector}}", "{{n}}"}
 )
 
@@ -84,7 +85,7 @@ func parse(data []byte) (Scenario, error) {
 	if err != nil {
 		return Scenario{}, err
 	}
-	for _, used := range placeholder.FindAllString(string(asJSON), -1) {
+	for _, used := range placeholder().FindAllString(string(asJSON), -1) {
 		if !slices.Contains(placeholders, used) {
 			return Scenario{}, fmt.Errorf("unknown placeholder %s", used)
 		}

@@ -3,12 +3,13 @@ package install
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"cikada/internal/text"
 )
 
-var notInAgentID = regexp.MustCompile(`[^a-z0-9_-]+`)
+var notInAgentID = text.Pattern(`[^a-z0-9_-]+`)
 
 type agent struct {
 	id       string
@@ -66,5 +67,5 @@ func roster(section setting) []agent {
 }
 
 func agentID(name string) string {
-	return cmp.Or(strings.Trim(notInAgentID.ReplaceAllString(strings.ToLower(name), "-"), "-"), "main")
+	return cmp.Or(strings.Trim(notInAgentID().ReplaceAllString(strings.ToLower(name), "-"), "-"), "main")
 }

@@ -111,7 +111,7 @@ func (ch change) apply(c *config) ([]change, error) {
 	made = append(made, ch)
 	switch {
 	case ch.Action == list:
-		return made, c.append(ch.Path, variableReference.ReplaceAllString(ch.Element, "$$$0"))
+		return made, c.append(ch.Path, variableReference().ReplaceAllString(ch.Element, "$$$0"))
 	case ch.Action == unlist:
 		return made, c.remove(ch.Path, ch.matcher(c))
 	case ch.After == nil:

@@ -43,7 +43,7 @@ func (c *config) resolve() error {
 	variables := map[string]string{}
 	for _, block := range []setting{c.written.at("env", "vars"), c.written.at("env")} {
 		for _, name := range block.keys() {
-			if value := block.at(name).text(); value != "" && !variableReference.MatchString(value) {
+			if value := block.at(name).text(); value != "" && !variableReference().MatchString(value) {
 				variables[name] = value
 			}
 		}

@@ -7,15 +7,16 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"cikada/internal/text"
 )
 
 var (
 	// variableReference matches ${NAME} and its escaped form, $${NAME}.
-	variableReference = regexp.MustCompile(`\$?\$\{([A-Z_][A-Z0-9_]*)\}`)
-	dotenvLine        = regexp.MustCompile("(?m)^[ \t]*(?:export[ \t]+)?([\\w.-]+)[ \t]*=[ \t]*(?:\"([^\"]*)\"|'([^']*)'|`([^`]*)`|([^#\r\n]*))")
-	profileName       = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+	variableReference = text.Pattern(`\$?\$\{([A-Z_][A-Z0-9_]*)\}`)
+	dotenvLine        = text.Pattern("(?m)^[ \t]*(?:export[ \t]+)?([\\w.-]+)[ \t]*=[ \t]*(?:\"([^\"]*)\"|'([^']*)'|`([^`]*)`|([^#\r\n]*))")
+	profileName       = text.Pattern(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
 )
 
 // environment holds the variables as OpenClaw sees them: those of the process, and then those of its own files.
@@ -54,7 +55,7 @@ func newEnvironment(getenv func(string) string) (environment, error) {
 func readDotenv(path string) map[string]string {
 	data, _ := os.ReadFile(path)
 	variables := map[string]string{}
-	for _, match := range dotenvLine.FindAllStringSubmatch(strings.TrimPrefix(string(data), "\uFEFF"), -1) {
+	for _, match := range dotenvLine().FindAllStringSubmatch(strings.TrimPrefix(string(data), "\uFEFF"), -1) {
 		variables[match[1]] = cmp.Or(match[2], match[3], match[4], strings.TrimSpace(match[5]))
 	}
 	return variables
@@ -83,7 +84,7 @@ func (e environment) expand(text string) string {
 	if !strings.Contains(text, "${") {
 		return text
 	}
-	return variableReference.ReplaceAllStringFunc(text, func(reference string) string {
+	return variableReference().ReplaceAllStringFunc(text, func(reference string) string {
 		if strings.HasPrefix(reference, "$$") {
 			return reference[1:]
 		}
@@ -105,7 +106,7 @@ func (e environment) path(text string) string {
 
 // profile returns the name of the profile, or "" for the default one.
 func (e environment) profile() string {
-	if name := e.get("OPENCLAW_PROFILE"); profileName.MatchString(name) && !strings.EqualFold(name, "default") {
+	if name := e.get("OPENCLAW_PROFILE"); profileName().MatchString(name) && !strings.EqualFold(name, "default") {
 		return name
 	}
 	return ""

@@ -2,15 +2,16 @@ package install
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
+
+	"cikada/internal/text"
 )
 
 var (
 	// secretFileKey matches the settings that name a credential's file, such as channels.telegram.tokenFile.
-	secretFileKey = regexp.MustCompile(`(?i)(token|secret|password|key|serviceAccount)(File|Path)$`)
+	secretFileKey = text.Pattern(`(?i)(token|secret|password|key|serviceAccount)(File|Path)$`)
 	// secretReference matches ${NAME} anywhere, and the shorthand $NAME.
-	secretReference = regexp.MustCompile(`\$\{?([A-Z_][A-Z0-9_]*)`)
+	secretReference = text.Pattern(`\$\{?([A-Z_][A-Z0-9_]*)`)
 )
 
 // secretFiles returns the text files with credentials that exist now.
@@ -35,7 +36,7 @@ func (i Installation) secretFiles(c *config, agents []agent) []string {
 	}
 	for _, section := range []string{"channels", "gateway"} {
 		c.root.at(section).walk(func(key string, member setting) {
-			if secretFileKey.MatchString(key) {
+			if secretFileKey().MatchString(key) {
 				files = append(files, c.env.path(member.text()))
 			}
 		})
@@ -55,7 +56,7 @@ func secretVariables(c *config) []string {
 		if secret.at("source").text() == "env" {
 			names = append(names, secret.at("id").text())
 		}
-		for _, match := range secretReference.FindAllStringSubmatch(secret.text(), -1) {
+		for _, match := range secretReference().FindAllStringSubmatch(secret.text(), -1) {
 			// Anything else is a piece of a literal password.
 			if match[0] == secret.text() || match[0][1] == '{' {
 				names = append(names, match[1])
