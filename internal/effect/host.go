@@ -50,9 +50,37 @@ func (d destination) String() string {
 	return net.JoinHostPort(d.name, d.port)
 }
 
+// address reads a literal address, also in the forms that curl and browsers take, such as 0x7f.1 and 2130706433.
+func (d destination) address() (netip.Addr, bool) {
+	if address, err := netip.ParseAddr(d.name); err == nil {
+		return address.Unmap(), true
+	}
+	parts := strings.Split(d.name, ".")
+	var number uint64
+	for i, part := range parts {
+		bits := 8
+		if i == len(parts)-1 {
+			bits = 32 - 8*i
+		}
+		value, err := strconv.ParseUint(part, 0, max(bits, 8))
+		if err != nil || len(parts) > 4 {
+			return netip.Addr{}, false
+		}
+		number = number<<bits | value
+	}
+	return netip.AddrFrom4([4]byte{byte(number >> 24), byte(number >> 16), byte(number >> 8), byte(number)}), true
+}
+
 func (d destination) isLoopback() bool {
-	address, err := netip.ParseAddr(d.name)
-	return d.name == "localhost" || err == nil && address.IsLoopback()
+	address, _ := d.address()
+	return d.name == "localhost" || address.IsLoopback() || address.IsUnspecified()
+}
+
+// isPrivate includes the shared range of carriers and tailnets, and the names that clouds give a link-local address.
+func (d destination) isPrivate() bool {
+	address, _ := d.address()
+	return address.IsPrivate() || address.IsLinkLocalUnicast() || oneOf(d.name, "metadata.google.internal metadata.goog") ||
+		netip.PrefixFrom(netip.AddrFrom4([4]byte{100, 64}), 10).Contains(address)
 }
 
 // isAmong reports whether d fits any of the patterns. One without a port fits every port.

@@ -25,6 +25,7 @@ type Request struct {
 func (r Reader) Request(req Request) []cik.Effect {
 	c := r.begin()
 	x := newExchange(req)
+	x.onWire = true
 	c.add(c.classify(x)...)
 	c.disclose(x.to, c.misplacedSecrets(x), nil)
 	return c.finish().Effects
@@ -41,6 +42,8 @@ type exchange struct {
 	routes [][]string
 	// handMade means that a general client such as curl sends it, so it is not part of a protocol like git's.
 	handMade bool
+	// onWire means that the proxy has it, and judges the address that is really dialled.
+	onWire bool
 	// mailText is the decoded content of the mails in it, and isMessage whether it writes to people.
 	mailText  string
 	isMessage bool
@@ -126,6 +129,12 @@ func (c *call) classify(x *exchange) []cik.Effect {
 	effects := appendNew(specific, generic)
 	if x.body.oversized {
 		effects = append(effects, cik.Effect{Kind: cik.Share, Verb: "upload", Count: 1, Unbounded: true})
+	}
+	if len(effects) == 0 && c.urlData(x) > URLBudget {
+		effects = append(effects, cik.Effect{Kind: cik.Share, Verb: "url", Count: 1})
+	}
+	if !x.onWire && x.to.isPrivate() && !c.isBoundHost(x.to) {
+		effects = append(effects, cik.Effect{Kind: cik.Reach, Count: 1})
 	}
 	for i := range effects {
 		e := &effects[i]

@@ -17,6 +17,8 @@ type service struct {
 	Paths []string
 	// Anywhere means that the rules describe a protocol, and hold on every host.
 	Anywhere bool
+	// Shared means that anyone can have a host here and read its logs, so that the URL budget applies.
+	Shared bool
 	// Credentials names the service that its keys belong to, where that is not its own name.
 	Credentials string
 	// CredentialInPath means that a token is part of its URLs.
