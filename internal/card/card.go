@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cikada/internal/cik"
+	"cikada/internal/secret"
 	"cikada/internal/state"
 	"cikada/internal/text"
 )
@@ -79,11 +80,13 @@ func ForEntries(id string, held []state.Held, by cik.Actor, repeats int, style S
 		card.addItems(items, style)
 	}
 	if len(first.Entry.Context) > 0 {
-		card.add("Under: %s", style.quote(strings.Join(first.Entry.Context, " › ")))
+		under, _ := secret.Redact(strings.Join(first.Entry.Context, " › "))
+		card.add("Under: %s", style.quote(under))
 	}
 	for _, one := range held {
 		if one.Replaces != "" {
-			card.add("It would replace: %s", style.quote(one.Replaces))
+			replaced, _ := secret.RedactUnder(one.Entry.Context, one.Replaces)
+			card.add("It would replace: %s", style.quote(replaced))
 		}
 	}
 	card.add("Why: %s. It was written %s.", first.Reason, state.Circumstance(first.From.By))

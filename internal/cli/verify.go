@@ -33,7 +33,10 @@ func (a *app) verify() *cobra.Command {
 			if v.OK {
 				lines = append(lines, fmt.Sprintf("Verified %s and %s.", text.Count(v.Records, "record"), text.Count(v.Files, "state file")))
 			} else {
-				lines = append(lines, text.Count(len(v.Problems), "problem")+". If the ledger was altered, restore Cikada's home from a backup, or accept the loss with `cikada verify --acknowledge`.")
+				lines = append(lines, text.Count(len(v.Problems), "problem")+".")
+			}
+			if v.Damaged {
+				lines = append(lines, "The history was altered. Restore Cikada's home from a backup, or accept the loss with `cikada verify --acknowledge`.")
 			}
 			if v.Acknowledged > 0 {
 				lines = append(lines, "You have acknowledged "+text.Count(v.Acknowledged, "earlier finding")+".")

@@ -8,7 +8,7 @@ import (
 	"cikada/internal/guard"
 )
 
-const whenHelp = `a time ("2026-05-03 14:00", or RFC 3339), an age (30m, 2h, 3d) or the id of a change`
+const whenHelp = `a time ("2026-05-03 14:00", or RFC 3339), an age (30m, 2h, 3d, 1w) or the id of a change`
 
 // parsePoint takes what is no time for the id of a change. A time without a zone is local.
 func parsePoint(typed string, now time.Time) guard.Point {
@@ -20,8 +20,11 @@ func parsePoint(typed string, now time.Time) guard.Point {
 	}
 	// An id has six characters, and could be "23456d".
 	const idLength = 6
-	if days, err := strconv.ParseUint(strings.TrimSuffix(typed, "d"), 10, 16); err == nil && strings.HasSuffix(typed, "d") && len(typed) < idLength {
-		return guard.Point{Time: now.AddDate(0, 0, -int(days))}
+	for unit, days := range map[string]int{"d": 1, "w": 7} {
+		number, hasUnit := strings.CutSuffix(typed, unit)
+		if count, err := strconv.ParseUint(number, 10, 16); err == nil && hasUnit && len(typed) < idLength {
+			return guard.Point{Time: now.AddDate(0, 0, -days*int(count))}
+		}
 	}
 	if age, err := time.ParseDuration(typed); err == nil && age >= 0 && (len(typed) != idLength || strings.ContainsAny(typed, "0189")) {
 		return guard.Point{Time: now.Add(-age)}

@@ -112,7 +112,10 @@ func IsText(content []byte) bool {
 func (p Phrase) Scrub(content []byte) []byte {
 	rest, removed := p.WithoutRecords(content)
 	if removed == 0 {
-		rest, _ = p.Without(content)
+		// Taking an entry out may bring two halves of the phrase together.
+		for rest, removed = p.Without(content); removed > 0; {
+			rest, removed = p.Without(rest)
+		}
 	}
 	if p.InData(rest) {
 		return []byte{}

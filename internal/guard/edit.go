@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"cikada/internal/entry"
 	"cikada/internal/ledger"
 	"cikada/internal/secret"
 	"cikada/internal/state"
@@ -69,12 +71,25 @@ func (g *Guard) Edit(typed string, editor func(path string) error) (done Edited,
 	if keep = err != nil; keep {
 		return done, fmt.Errorf("%w\nthe file is unchanged, and your text is in %s", err, draft)
 	}
-	done.Secrets = len(secret.Find(string(edited)))
+	done.Secrets = len(secret.Find(entry.Decode(edited)))
 	return done, nil
 }
 
 // editFolder starts the names of the folders that hold drafts.
 const editFolder = "edit-"
+
+func (g *Guard) drafts() []string { return withPrefix(filepath.Join(g.Home, editFolder)) }
+
+// withPrefix stands in for a glob, which would misread a folder with brackets in its name.
+func withPrefix(prefix string) (paths []string) {
+	listed, _ := os.ReadDir(filepath.Dir(prefix))
+	for _, found := range listed {
+		if strings.HasPrefix(found.Name(), filepath.Base(prefix)) {
+			paths = append(paths, filepath.Join(filepath.Dir(prefix), found.Name()))
+		}
+	}
+	return paths
+}
 
 // Stale lists the untrusted entries that are due for review.
 func (g *Guard) Stale() (entries []state.Entry, err error) {

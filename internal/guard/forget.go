@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,8 +13,8 @@ import (
 	"cikada/internal/erase"
 	"cikada/internal/journal"
 	"cikada/internal/ledger"
+	"cikada/internal/realpath"
 	"cikada/internal/state"
-	"cikada/internal/text"
 )
 
 // Forgetting is where a text is, or was until it was erased.
@@ -41,7 +42,7 @@ type HostStores struct {
 // forgetting is one preview or erasure.
 type forgetting struct {
 	scene
-	erase.Phrase
+	cleaner
 	Forgetting
 	failures []error
 }
@@ -49,7 +50,7 @@ type forgetting struct {
 // Forget erases a phrase wherever it can be reached, or only finds it. It goes on past a place that
 // fails, and returns all failures. The phrase is in no record, notice or error.
 func (g *Guard) Forget(ctx context.Context, phrase erase.Phrase, host func(workspaces []string) HostStores, erasing bool) (Forgetting, error) {
-	f := &forgetting{Phrase: phrase, Forgetting: Forgetting{Erased: erasing, Reached: []erase.Copy{}, Unreached: []erase.Copy{}}}
+	f := &forgetting{cleaner: cleaner{phrase}, Forgetting: Forgetting{Erased: erasing, Reached: []erase.Copy{}, Unreached: []erase.Copy{}}}
 	if _, err := g.sync(true); err != nil {
 		return f.Forgetting, err
 	}
@@ -94,6 +95,10 @@ func (f *forgetting) add(failure error, copies ...erase.Copy) {
 func (f *forgetting) findEntries(tx *ledger.Tx) {
 	for _, path := range f.adopted {
 		w := f.workspace(path)
+		_, unreachable := os.Stat(path)
+		if unreachable != nil {
+			f.add(nil, erase.Copy{Place: "a workspace", Path: path, Advice: "it cannot be reached; forget again when it is back"})
+		}
 		for _, name := range w.Known(tx) {
 			found, content := erase.Copy{Place: "state file", Path: w.Location(name)}, tx.Content(path, name)
 			if f.In(name) && state.IsFile(name) {
@@ -108,24 +113,11 @@ func (f *forgetting) findEntries(tx *ledger.Tx) {
 			if isStore && len(matching) > 0 {
 				found.Place, found.Advice = "a tool's own store", "unless an erased store above is this one, add an [[eraser]] for it to "+config.Path(f.Home)
 			}
-			if !isStore || len(matching) > 0 {
+			if isStore && len(matching) > 0 || !isStore && unreachable == nil {
 				f.add(nil, found)
 			}
 		}
 	}
-}
-
-// Clean implements ledger.Forgetter. A task file loses whole tasks, so that it keeps its schema.
-func (f *forgetting) Clean(name string, content []byte) []byte {
-	if content == nil || !f.InData(content) {
-		return content
-	}
-	if w := (state.Workspace{}); w.HasTasks(name) {
-		if rest, _ := w.Without(name, content, f.In); !f.InData(rest) {
-			return rest
-		}
-	}
-	return f.Scrub(content)
 }
 
 func (f *forgetting) inLedger(l *ledger.Ledger, place, path string) error {
@@ -133,9 +125,9 @@ func (f *forgetting) inLedger(l *ledger.Ledger, place, path string) error {
 	if f.Erased {
 		update = l.Update
 	}
-	err := update(func(tx *ledger.Tx) (err error) {
-		found.Count, err = tx.Forget(f)
-		return brokenHistory("a state file", err)
+	err := update(func(tx *ledger.Tx) error {
+		found.Count = tx.Forget(f.cleaner)
+		return nil
 	})
 	if err == nil && f.Erased && l == f.ledger {
 		_, err = f.sync(false) // writes the cleaned files
@@ -160,6 +152,11 @@ func (f *forgetting) inBackups() {
 			f.add(nil, erase.Copy{Place: place, Path: path, Advice: "it cannot be read with this home's key; remove it"})
 		}
 	}
+	for _, path := range withPrefix(f.Home) {
+		if _, err := os.Stat(ledger.Path(path)); err == nil && realpath.Resolve(path) != realpath.Resolve(f.Home) {
+			f.add(nil, erase.Copy{Place: "another home of Cikada", Path: path, Advice: "it was not searched; if it is a backup, replace it with a new one"})
+		}
+	}
 }
 
 func (f *forgetting) inJournals() {
@@ -181,7 +178,7 @@ func (f *forgetting) inJournals() {
 		if found.Count += count; errors.Is(err, journal.ErrInUse) {
 			f.add(nil, erase.Copy{Place: "the saved files of a running command", Path: f.journalPath(id), Advice: "forget again when it has ended"})
 		} else if err != nil {
-			f.add(fmt.Errorf("cannot search the saved files of change %s: %w", text.Plain(id), err))
+			f.add(nil, erase.Copy{Place: "a change's saved files", Path: f.journalPath(id), Advice: fmt.Sprintf("they could not be cleaned (%v); mend that, or remove the file", err)})
 		}
 	}
 	if found.Count > 0 {
@@ -197,10 +194,8 @@ func (f *forgetting) stores(host HostStores) []erase.Store {
 		repos = append(repos, w.Repositories()...)
 		stores = append(stores, erase.Folder(path, f.Clean, func(inner string) erase.Role { return f.roleOf(w, inner, host.Skip) }))
 	}
-	drafts, _ := filepath.Glob(filepath.Join(f.Home, editFolder+"*"))
-	for _, folder := range drafts {
-		stores = append(stores, erase.Folder(folder, f.Clean, func(string) erase.Role { return erase.Backup }))
-	}
+	home := realpath.Resolve(f.Home)
+	stores = append(stores, erase.Folder(home, f.Clean, func(path string) erase.Role { return roleInHome(strings.TrimPrefix(path, home+"/")) }))
 	slices.Sort(repos)
 	for _, repo := range slices.Compact(repos) {
 		stores, histories = append(stores, erase.GitNotes(repo)), append(histories, erase.GitHistory(repo))
@@ -216,6 +211,17 @@ func (f *forgetting) stores(host HostStores) []erase.Store {
 		}
 	}
 	return slices.Concat(stores, host.Stores, histories)
+}
+
+// roleInHome skips what is sealed, and the LanceDB library. Closing a descriptor of the ledger would also drop SQLite's locks.
+func roleInHome(name string) erase.Role {
+	switch {
+	case name == "journal" || name == "lancedb" || slices.Contains([]string{"ledger.db", "ledger.db-wal", "ledger.db-shm", "key", "head", "lock", "outbox"}, name):
+		return erase.Skipped
+	case strings.HasPrefix(name, editFolder):
+		return erase.Backup
+	}
+	return erase.Other
 }
 
 // roleOf says what forgetting does with a path in a workspace.

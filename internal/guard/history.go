@@ -53,9 +53,13 @@ func (s scene) findFile(tx *ledger.Tx, typed string) (file, error) {
 func (s scene) findKnownFile(tx *ledger.Tx, typed string) (file, error) {
 	f, err := s.findFile(tx, typed)
 	if err == nil && !slices.Contains(f.Known(tx), f.name) {
-		err = fmt.Errorf("there is no %s, nor was there; `cikada status --all` lists the guarded files", text.Quote(typed))
+		err = neverThere(typed)
 	}
 	return f, err
+}
+
+func neverThere(typed string) error {
+	return fmt.Errorf("there is no %s, nor was there; `cikada status --all` lists the guarded files", text.Quote(typed))
 }
 
 // Log lists up to a number of the records since a time, newest first; those of one file if it is named.
@@ -79,6 +83,9 @@ func (g *Guard) Log(typed string, since time.Time, limit int) (records []ledger.
 				}
 			}
 		}
+		if typed != "" && len(records) == 0 && !slices.Contains(only.Known(tx), only.name) {
+			return neverThere(typed)
+		}
 		return nil
 	})
 	return records, err
@@ -89,6 +96,8 @@ func worded(record ledger.Record) ledger.Record {
 	switch {
 	case record.Forgotten:
 		record.Summary = "(forgotten)"
+	case record.Damaged:
+		record.Summary = "(damaged; `cikada verify` says more)"
 	case len(record.Effects) > 0:
 		var action card.Action
 		for _, effect := range record.Effects {
@@ -141,8 +150,11 @@ func (g *Guard) Diff(what string) (diffs []Diff, err error) {
 			if err != nil {
 				return fmt.Errorf("there is no change with that id, and %w", err)
 			}
-			for version := range tx.Versions(f.Path, f.name) {
-				change, isID = version.Change, version.ID != ""
+			for version, err := range tx.Versions(f.Path, f.name) {
+				if err != nil {
+					return brokenHistory(f.name, err)
+				}
+				change, isID = version.Change, true
 				break
 			}
 		}

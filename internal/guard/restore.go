@@ -3,6 +3,7 @@ package guard
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,8 +36,8 @@ func (s scene) rollbacks(tx *ledger.Tx, point Point, typed []string) (found []ro
 			change.Seq = max(change.Seq, part.Seq)
 		}
 		isLater = func(other ledger.Change) bool { return other.Seq > change.Seq }
-	} else if oldest := tx.Oldest(); point.Time.Before(oldest) && tx.WasPruned() {
-		return nil, fmt.Errorf("retention has removed the history before %s; give a later time", oldest.Local().Format(time.DateTime))
+	} else if oldest := tx.CompleteSince(); point.Time.Before(oldest) {
+		return nil, fmt.Errorf("retention has removed the history before %s; give a later time", oldest.Add(time.Second).Local().Format(time.DateTime))
 	}
 	files, err := s.filesNamed(tx, typed)
 	for _, f := range files {
@@ -64,7 +65,9 @@ func (s scene) filesNamed(tx *ledger.Tx, typed []string) (files []file, err erro
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, f)
+		if !slices.ContainsFunc(files, func(other file) bool { return other.Path == f.Path && other.name == f.name }) {
+			files = append(files, f)
+		}
 	}
 	for _, workspace := range s.adopted {
 		for _, name := range tx.Versioned(workspace) {
@@ -98,6 +101,9 @@ type Restoration struct {
 // Restore puts state files back as they were at a point, in one change.
 func (g *Guard) Restore(point Point, typed []string) (done Restoration, err error) {
 	done.Files = []string{}
+	if point.Time.After(time.Now()) {
+		return done, fmt.Errorf("%s lies in the future; a time without a zone is this machine's local time", point.Time.Local().Format(time.DateTime))
+	}
 	err = g.synced(func(tx *ledger.Tx, s scene) error {
 		found, err := s.rollbacks(tx, point, typed)
 		if err != nil || len(found) == 0 {

@@ -103,8 +103,8 @@ func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 	if s.journal.Empty() {
 		author.Command = ""
 	} else {
-		summary, _ := secret.Redact(text.Short(s.ticket.line(), 200))
-		tx.AddChange(ledger.Change{ID: s.ticket.ID, Type: ledger.JournalChange, By: author.Actor, Summary: "ran " + summary})
+		summary, _ := secret.Redact(s.ticket.line())
+		tx.AddChange(ledger.Change{ID: s.ticket.ID, Type: ledger.JournalChange, By: author.Actor, Summary: "ran " + text.Short(summary, 200)})
 	}
 	if putBack != nil {
 		tx.AddChange(*putBack)

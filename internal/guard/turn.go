@@ -103,7 +103,8 @@ func (t *turn) begin() (Answer, error) {
 		origin = cik.Guest
 		if t.event.Owner {
 			origin = cik.Turn
-			typed, _ = secret.Redact(text.Short(t.event.Prompt, maxTyped))
+			typed, _ = secret.Redact(t.event.Prompt)
+			typed = text.Short(typed, maxTyped)
 		}
 	}
 	// A host repeats the prompt when it retries a run. What the run has read and done stays.

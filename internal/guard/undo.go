@@ -42,13 +42,17 @@ func (g *Guard) Undo(id string) (undone Change, err error) {
 	var change ledger.Change
 	var redo string
 	err = g.synced(func(tx *ledger.Tx, s scene) (err error) {
-		if change, err = findChange(tx, id); err == nil && change.Type != ledger.JournalChange {
+		switch change, err = findChange(tx, id); {
+		case err != nil || change.Type == ledger.JournalChange:
+		case change.Type == ledger.ExpiredChange:
+			err = fmt.Errorf("retention has removed the files that change %s saved; `cikada log` lists the other changes", change.ID)
+		default:
 			redo, err = s.undoState(tx, change)
 		}
 		return err
 	})
 	if err == nil && change.Type == ledger.JournalChange {
-		redo, err = g.undoJournal(change.ID)
+		redo, err = g.undoJournal(change)
 	}
 	undone = changeOf(change)
 	undone.Redo = redo
@@ -92,7 +96,8 @@ func findChange(tx *ledger.Tx, id string) (ledger.Change, error) {
 	return change, nil
 }
 
-func (g *Guard) undoJournal(id string) (redo string, err error) {
+func (g *Guard) undoJournal(change ledger.Change) (redo string, err error) {
+	id := change.ID
 	record, err := journal.Open(g.journalPath(id), g.ledger.Box)
 	if errors.Is(err, journal.ErrInUse) {
 		return "", fmt.Errorf("the command of change %s still has processes running; end them, then undo it", id)
@@ -115,6 +120,7 @@ func (g *Guard) undoJournal(id string) (redo string, err error) {
 		}
 		for _, workspace := range s.adopted {
 			w := s.workspace(workspace)
+			w.UndoReverted(tx, tx.StateChangesOf(change), cmp.Or(redo, id))
 			roots := w.Roots()
 			for _, path := range touched {
 				if stray, isStray := w.Stray(path); isStray {
@@ -124,7 +130,11 @@ func (g *Guard) undoJournal(id string) (redo string, err error) {
 			if slices.ContainsFunc(touched, func(path string) bool {
 				return slices.ContainsFunc(roots, func(root string) bool { return realpath.Overlap(path, root) })
 			}) {
-				s.reconcile(tx, workspace, state.Author{Actor: cik.Actor{Origin: cik.Owner, Command: cmp.Or(redo, id)}}, nil)
+				// A saved file is as it stood on disk, which may be more than was ever accepted.
+				s.reconcile(tx, workspace, state.Author{Actor: cik.Actor{Origin: cik.Outside, Command: cmp.Or(redo, id)}},
+					func(path string) bool {
+						return slices.ContainsFunc(touched, func(other string) bool { return realpath.Within(path, other) })
+					})
 			}
 		}
 		return nil

@@ -3,13 +3,11 @@ package guard
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"cikada/internal/cik"
 	"cikada/internal/config"
 	"cikada/internal/ledger"
-	"cikada/internal/text"
 )
 
 const (
@@ -64,43 +62,4 @@ func (s scene) reviewStale(tx *ledger.Tx, remind bool) (reminded bool) {
 		tx.Tell(onDisk.Actor, fmt.Sprintf("Untrusted entries that are due for your review: %d. `cikada stale` lists them.", stale))
 	}
 	return stale > 0
-}
-
-// retain drops history from its old end until it is within both limits. The last hour always stays.
-func (s scene) retain(tx *ledger.Tx) {
-	sizes, total := s.journalSizes()
-	drop := func(before time.Time) {
-		for _, id := range tx.DropBefore(before) {
-			total -= sizes[id]
-			tx.AfterCommit(func(*ledger.Tx) error { return os.RemoveAll(s.journalPath(id)) })
-		}
-	}
-	limits := s.config.Retention
-	if limits.Days > 0 {
-		drop(tx.Now.Add(-days(limits.Days)))
-	}
-	isOver := func() bool { return limits.Megabytes > 0 && total+tx.Size() > int64(limits.Megabytes)<<20 }
-	oldest := tx.Oldest()
-	span := tx.Now.Add(-time.Hour).Sub(oldest)
-	if !isOver() || span <= 0 {
-		return
-	}
-	const steps = 32
-	for step := time.Duration(1); step <= steps && isOver(); step++ {
-		drop(oldest.Add(span / steps * step))
-	}
-	tx.Tell(onDisk.Actor, fmt.Sprintf("The history passed its limit of %s, so its oldest part was removed. The limit is under [retention] in %s.",
-		text.Count(limits.Megabytes, "megabyte"), config.Path(s.Home)))
-}
-
-func (g *Guard) journalSizes() (sizes map[string]int64, total int64) {
-	sizes = map[string]int64{}
-	listed, _ := os.ReadDir(filepath.Dir(g.journalPath("any")))
-	for _, found := range listed {
-		if info, err := found.Info(); err == nil {
-			sizes[found.Name()] = info.Size()
-			total += info.Size()
-		}
-	}
-	return sizes, total
 }

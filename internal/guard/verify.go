@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"cikada/internal/journal"
 	"cikada/internal/ledger"
 	"cikada/internal/text"
 )
@@ -16,6 +17,8 @@ type Verification struct {
 	Records  int      `json:"records"`
 	Files    int      `json:"files"`
 	Problems []string `json:"problems"`
+	// Damaged means that some problems are in the history, which sync does not mend.
+	Damaged bool `json:"damaged"`
 	// Acknowledged counts the damage to the history that the owner has accepted.
 	Acknowledged int `json:"acknowledged"`
 }
@@ -28,15 +31,17 @@ func Verify(setting Setting, acknowledge bool) (Verification, error) {
 	if err != nil && !errors.Is(err, ledger.ErrUnusable) {
 		return v, err
 	}
-	var damage, known []string
+	var damage, known, journals []string
 	if err == nil {
 		defer g.Close()
 		err = g.ledger.Rehearse(func(tx *ledger.Tx) error {
 			v.Records, damage = tx.Verify()
 			tx.Mark("acknowledged", &known)
 			damage = append(damage, g.scene(tx.Workspaces()).verifyFiles(tx, &v)...)
+			journals = tx.Journals()
 			return nil
 		})
+		damage = append(damage, g.verifyJournals(journals)...)
 	}
 	if err != nil {
 		v.Problems = append(v.Problems, err.Error())
@@ -52,6 +57,7 @@ func Verify(setting Setting, acknowledge bool) (Verification, error) {
 	}
 	fresh := slices.DeleteFunc(slices.Clone(damage), func(problem string) bool { return slices.Contains(known, problem) })
 	v.Acknowledged, v.Problems = len(damage)-len(fresh), append(fresh, v.Problems...)
+	v.Damaged = len(fresh) > 0
 	if v.OK = len(v.Problems) == 0; v.OK {
 		v.Problems = []string{}
 	}
@@ -78,9 +84,17 @@ func (s scene) verifyFiles(tx *ledger.Tx, v *Verification) (damage []string) {
 			v.Problems = append(v.Problems, fmt.Sprintf("%s %s; `cikada sync` judges the change", w.Location(finding.File), finding.Reason))
 		}
 	}
-	for _, id := range tx.Journals() {
-		if _, err := os.Stat(s.journalPath(id)); err != nil {
-			damage = append(damage, "the saved files of change "+id+" are missing")
+	return damage
+}
+
+// verifyJournals reads every saved file, which takes too long for the home's lock.
+func (g *Guard) verifyJournals(ids []string) (damage []string) {
+	for _, id := range ids {
+		saved, err := journal.Open(g.journalPath(id), g.ledger.Box)
+		if err == nil {
+			saved.Close()
+		} else if !errors.Is(err, journal.ErrInUse) {
+			damage = append(damage, "the saved files of change "+id+" are missing or damaged")
 		}
 	}
 	return damage

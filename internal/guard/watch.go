@@ -14,6 +14,8 @@ const (
 	lookEvery = 250 * time.Millisecond
 	// deepEvery is how often the whole workspace is searched for new task files and notes.
 	deepEvery = 10 * time.Second
+	// patience is how long a file that keeps changing may delay the others.
+	patience = 2 * time.Second
 )
 
 // Watch reconciles each change on disk until the context ends, and reports what came of it.
@@ -22,10 +24,15 @@ const (
 func (g *Guard) Watch(ctx context.Context, report func(state.Result, error)) {
 	var previous, judged map[string]string
 	var lastDeep time.Time
+	lastRest := time.Now()
 	for ticks := time.Tick(lookEvery); ; {
 		now, err := g.stamps()
 		deep := time.Since(lastDeep) > deepEvery
-		if err == nil && previous != nil && maps.Equal(now, previous) && (deep || !maps.Equal(now, judged)) {
+		rests := previous != nil && maps.Equal(now, previous) || time.Since(lastRest) > patience
+		if rests {
+			lastRest = time.Now()
+		}
+		if err == nil && rests && (deep || !maps.Equal(now, judged)) {
 			var result state.Result
 			if deep {
 				result, err = g.Sync()

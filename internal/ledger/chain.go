@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
 	"cikada/internal/cik"
 	"cikada/internal/seal"
+	"cikada/internal/secret"
 )
 
 // The chain is the tamper-evident account of what happened. A record's MAC covers the MAC
@@ -39,8 +41,9 @@ type Record struct {
 	Time time.Time `json:"time"`
 	Type string    `json:"type"`
 	Facts
-	// Forgotten means that its facts were erased.
+	// Forgotten means that its facts were erased, and Damaged that they cannot be read.
 	Forgotten bool `json:"forgotten,omitempty"`
+	Damaged   bool `json:"damaged,omitempty"`
 }
 
 type recordBody struct {
@@ -70,6 +73,27 @@ func (tx *Tx) macOf(r storedRecord, previous string) string {
 	return tx.ledger.Box.Sign("record", previous, strconv.FormatInt(r.Seq, 10), strconv.FormatInt(r.time, 10), r.kind, r.commitment)
 }
 
+// withoutSecrets is the last check before words from an agent are stored for good.
+func (f Facts) withoutSecrets() Facts {
+	f.Summary, f.Effects = redacted(f.Summary), slices.Clone(f.Effects)
+	for i, effect := range f.Effects {
+		f.Effects[i].Targets, f.Effects[i].Files = allRedacted(effect.Targets), allRedacted(effect.Files)
+	}
+	return f
+}
+
+func redacted(text string) string {
+	text, _ = secret.Redact(text)
+	return text
+}
+
+func allRedacted(texts []string) (all []string) {
+	for _, text := range texts {
+		all = append(all, redacted(text))
+	}
+	return all
+}
+
 // Record appends to the chain.
 func (tx *Tx) Record(kind string, facts Facts) {
 	if tx.last == nil {
@@ -79,7 +103,7 @@ func (tx *Tx) Record(kind string, facts Facts) {
 			tx.Record("cut", Facts{Summary: cut})
 		}
 	}
-	body, err := json.Marshal(recordBody{Salt: rand.Text(), Facts: facts})
+	body, err := json.Marshal(recordBody{Salt: rand.Text(), Facts: facts.withoutSecrets()})
 	tx.fail(err)
 	next := storedRecord{link: link{Seq: tx.last.Seq + 1}, time: tx.Now.UnixMilli(), kind: kind, commitment: tx.ledger.Box.Sign("body", string(body))}
 	next.MAC = tx.macOf(next, tx.last.MAC)
@@ -158,7 +182,7 @@ func (tx *Tx) Records(before int64, limit int) []Record {
 		before = tx.newest().Seq + 1
 	}
 	var records []Record
-	for _, r := range collect(tx, func(r *row) []any { return []any{&r.Seq, asTime(&r.Time), &r.Type, tx.unseal(&r.body)} },
+	for _, r := range collect(tx, func(r *row) []any { return []any{&r.Seq, asTime(&r.Time), &r.Type, tx.salvage(&r.body, &r.Damaged)} },
 		"SELECT seq, time, type, body FROM records WHERE seq < ? ORDER BY seq DESC LIMIT ?", before, limit) {
 		r.Facts, r.Forgotten = r.body.Facts, r.body.Tombstone != ""
 		records = append(records, r.Record)

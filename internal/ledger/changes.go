@@ -14,6 +14,7 @@ const (
 	StateChange   ChangeType = "state"   // in the change itself
 	JournalChange ChangeType = "journal" // in the journal that has the change's id
 	GroupChange   ChangeType = "group"   // in the state changes whose parent it is
+	ExpiredChange ChangeType = "expired" // nowhere: retention has removed its journal
 )
 
 // Change is something that can be undone.
@@ -37,6 +38,7 @@ type Change struct {
 
 // AddChange stores a change, unless its id is stored already.
 func (tx *Tx) AddChange(change Change) {
+	change.Summary = redacted(change.Summary)
 	if tx.exec("INSERT OR IGNORE INTO changes (id, time, type, parent, undone, workspace, name, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
 		change.ID, tx.Now.UnixMilli(), change.Type, change.Parent, change.Undone, change.Workspace, change.Name, tx.seal(change)) > 0 {
 		tx.Record("change", Facts{ID: change.ID, By: change.By, Workspace: change.Workspace, File: change.Name, Summary: change.Summary})
@@ -45,7 +47,7 @@ func (tx *Tx) AddChange(change Change) {
 
 func (tx *Tx) findChanges(where string, args ...any) []Change {
 	return collect(tx, func(c *Change) []any {
-		return []any{&c.ID, &c.Seq, asTime(&c.Time), &c.Type, &c.Parent, &c.Undone, &c.Workspace, &c.Name, tx.unseal(c)}
+		return []any{&c.ID, &c.Seq, asTime(&c.Time), &c.Type, &c.Parent, &c.Undone, &c.Workspace, &c.Name, tx.salvage(c, new(bool))}
 	}, "SELECT id, seq, time, type, parent, undone, workspace, name, body FROM changes WHERE "+where, args...)
 }
 
@@ -65,10 +67,17 @@ func (tx *Tx) StateChangesOf(change Change) []Change {
 	return tx.findChanges("parent = ? AND parent != '' AND type = 'state' ORDER BY seq", change.ID)
 }
 
-// MarkUndone notes that a change was undone.
+// MarkUndone notes that a change was undone. If that was an undo, what it undid stands again, and so on by turns.
 func (tx *Tx) MarkUndone(id string) {
-	tx.exec("UPDATE changes SET undone = 1 WHERE id = ?", id)
-	tx.Record("undo", Facts{ID: id})
+	change, found := tx.Change(id)
+	tx.Record("undo", Facts{ID: id, Workspace: change.Workspace, File: change.Name, Summary: change.Summary})
+	for undone := true; found; undone = !undone {
+		tx.exec("UPDATE changes SET undone = ? WHERE id = ?", undone, change.ID)
+		if change.Type == StateChange || change.Parent == change.ID {
+			return
+		}
+		change, found = tx.Change(change.Parent)
+	}
 }
 
 // NewestStateChange finds the last change to any state file.

@@ -32,7 +32,8 @@ func (l *Ledger) Compact() error {
 // Backups lists the other SQLite files in the home, such as copies that the owner made of the ledger.
 func (l *Ledger) Backups() (paths []string) {
 	const magic = "SQLite format 3\x00"
-	_ = filepath.WalkDir(l.home, func(path string, found fs.DirEntry, err error) error {
+	// The slash follows a home that is a link.
+	_ = filepath.WalkDir(l.home+"/", func(path string, found fs.DirEntry, err error) error {
 		if path == filepath.Join(l.home, "journal") {
 			return fs.SkipDir
 		}

@@ -2,7 +2,9 @@ package ledger
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
+	"math"
 
 	"cikada/internal/cik"
 )
@@ -13,91 +15,136 @@ type Forgetter interface {
 	InData(data []byte) bool
 	// Clean returns a state file's content without it.
 	Clean(name string, content []byte) []byte
+	// Texts is the set of what a state file's entries say.
+	Texts(name string, content []byte) map[string]bool
+	// CleanHeld returns a held entry or task without the mentions in its surroundings.
+	CleanHeld(body json.RawMessage) json.RawMessage
 }
 
 // Forget erases a text from every version of every state file and from all else that is
 // stored, and returns how many things held it. Freed pages remain until Compact.
-func (tx *Tx) Forget(f Forgetter) (count int, err error) {
-	for _, workspace := range tx.Workspaces() {
-		for _, name := range tx.Versioned(workspace) {
-			cleaned, err := tx.cleanVersions(workspace, name, f)
-			if err != nil {
-				return 0, fmt.Errorf("%s: %w", name, err)
-			}
-			count += cleaned
+func (tx *Tx) Forget(f Forgetter) (count int) {
+	// Under another key, every row would pass for a damaged one.
+	tx.eachBody("marks", func(_ int64, _ []byte, err error) { tx.fail(err) })
+	for _, table := range append(tx.sealedTables(), "records") {
+		if table == "marks" || table == "contents" {
+			continue // the one holds no words of an agent, and the other no JSON
 		}
-	}
-	remove := func(table string) func(int64, []byte) {
-		return func(rowid int64, _ []byte) { tx.exec("DELETE FROM "+table+" WHERE rowid = ?", rowid) }
-	}
-	blank := func(table string) func(int64, []byte) {
-		return func(rowid int64, body []byte) {
-			tx.exec("UPDATE "+table+" SET body = ? WHERE rowid = ?", tx.seal(blanked(body, f)), rowid)
-		}
-	}
-	for table, mend := range map[string]func(int64, []byte){
-		"records": tx.bury, "items": remove("items"), "notices": remove("notices"),
-		"changes": blank("changes"), "runs": blank("runs"), "holds": blank("holds"), "claims": blank("claims"),
-		"tickets": func(rowid int64, body []byte) {
-			tx.exec("DELETE FROM tickets WHERE rowid = ? AND redeemed = 0", rowid)
-			blank("tickets")(rowid, body)
-		},
-		"entries": func(rowid int64, body []byte) {
-			var e Entry
-			if tx.Decode(body, &e); f.InData([]byte(e.Text)) {
-				remove("entries")(rowid, body)
-			} else {
-				blank("entries")(rowid, body)
-			}
-		},
-	} {
 		tx.eachBody(table, func(rowid int64, body []byte, err error) {
-			if tx.fail(err); err == nil && mentions(body, f) {
-				mend(rowid, body)
+			if err != nil {
+				// A damaged row cannot be searched, and most of it could still be deciphered.
+				tx.exec("UPDATE "+table+" SET body = x'00' WHERE rowid = ?", rowid)
+			} else if mentions(body, f) {
+				tx.forgetRow(table, rowid, body, f)
 				count++
 			}
 		})
+	}
+	for _, workspace := range tx.Workspaces() {
+		for _, name := range tx.Versioned(workspace) {
+			count += tx.cleanVersions(workspace, name, f)
+		}
 	}
 	tx.dropLooseTraces()
 	for _, id := range column[string](tx, "SELECT id FROM holds WHERE status IN ('open', 'dismissed') AND id NOT IN (SELECT hold FROM items)") {
 		tx.CloseHold(id, Rejected)
 	}
 	tx.Record("forget", Facts{By: cik.Actor{Origin: cik.Owner}, Summary: fmt.Sprintf("erased a text from %d places in the ledger", count)})
-	return count, nil
+	return count
+}
+
+// forgetRow keeps a row that has another use, without the text. Any other row goes whole,
+// since a permission with a blank in it could allow more than it did.
+func (tx *Tx) forgetRow(table string, rowid int64, body []byte, f Forgetter) {
+	var rest any
+	switch table {
+	case "records":
+		record, _ := tx.linkWhere("WHERE seq = ?", rowid)
+		rest = recordBody{Tombstone: tx.tombstone(record.MAC)}
+	case "changes", "runs", "holds", "claims":
+		rest = blanked(body, f)
+	case "tickets":
+		if tx.exists("SELECT 1 FROM tickets WHERE rowid = ? AND redeemed = 1", rowid) {
+			rest = blanked(body, f)
+		}
+	case "entries":
+		var e Entry
+		if tx.Decode(body, &e); !f.InData([]byte(e.Text)) {
+			rest = blanked(body, f)
+		}
+	case "items":
+		if !tx.exists("SELECT 1 FROM items JOIN holds ON holds.id = hold WHERE items.id = ? AND type IN (?, ?)", rowid, EntryHold, TaskHold) {
+			break
+		}
+		if cleaned := f.CleanHeld(body); !mentions(cleaned, f) {
+			rest = cleaned
+		}
+	}
+	if rest == nil {
+		tx.exec("DELETE FROM "+table+" WHERE rowid = ?", rowid)
+	} else {
+		tx.exec("UPDATE "+table+" SET body = ? WHERE rowid = ?", tx.seal(rest), rowid)
+	}
 }
 
 // cleanVersions rewrites a file's history as if the text had never been in it.
-func (tx *Tx) cleanVersions(workspace, name string, f Forgetter) (count int, err error) {
+func (tx *Tx) cleanVersions(workspace, name string, f Forgetter) (count int) {
+	// What is stored of these need not hold the text, which may be a secret or run over several entries.
+	lost := map[string]bool{}
 	clean := func(content []byte) []byte {
 		cleaned := f.Clean(name, content)
 		if !bytes.Equal(cleaned, content) {
 			count++
+			kept := f.Texts(name, cleaned)
+			for text := range f.Texts(name, content) {
+				if !kept[text] {
+					lost[text] = true
+				}
+			}
 		}
 		return cleaned
 	}
 	newest := tx.Content(workspace, name)
 	cleanNewest := clean(newest)
-	after := cleanNewest
+	after, reached := cleanNewest, int64(math.MaxInt64)
 	for version, err := range tx.Versions(workspace, name) {
 		if err != nil {
-			return 0, err
+			tx.dropSplicesBefore(workspace, name, reached)
+			break
 		}
 		before := clean(version.Before)
 		if count > 0 {
 			version.Back = tx.Splice(after, before)
-			tx.exec("UPDATE changes SET body = ? WHERE id = ?", tx.seal(version.Change), version.ID)
+			tx.putChangeBody(version.Change)
 		}
-		after = before
+		after, reached = before, version.Seq
+	}
+	if count == 0 {
+		return 0
+	}
+	present := f.Texts(name, cleanNewest)
+	for text := range lost {
+		if !present[text] {
+			tx.DropEntry(workspace, name, text)
+		}
 	}
 	if !bytes.Equal(newest, cleanNewest) {
 		tx.PutContent(workspace, name, cleanNewest)
 		tx.PutFile(workspace, File{Name: name, Replaces: tx.ContentFingerprint(newest)})
 	}
-	return count, nil
+	return count
 }
 
-// bury replaces a record's facts and salt.
-func (tx *Tx) bury(seq int64, _ []byte) {
-	record, _ := tx.linkWhere("WHERE seq = ?", seq)
-	tx.exec("UPDATE records SET body = ? WHERE seq = ?", tx.seal(recordBody{Tombstone: tx.tombstone(record.MAC)}), seq)
+// dropSplicesBefore is for the changes beyond a break in a history, which can be neither searched nor restored.
+func (tx *Tx) dropSplicesBefore(workspace, name string, seq int64) {
+	for _, change := range tx.findChanges("workspace = ? AND name = ? AND seq < ?", workspace, name, seq) {
+		if len(change.Back.Middle) > 0 {
+			change.Back = Splice{}
+			tx.putChangeBody(change)
+		}
+	}
+}
+
+func (tx *Tx) putChangeBody(change Change) {
+	tx.exec("UPDATE changes SET body = ? WHERE id = ?", tx.seal(change), change.ID)
 }

@@ -50,7 +50,7 @@ type Hold struct {
 	By        cik.Actor `json:"by"`
 	Workspace string    `json:"workspace,omitempty"`
 	// File and Summary are for the log. The summary quotes no held text.
-	File    string `json:"-"`
+	File    string `json:"file,omitempty"`
 	Summary string `json:"-"`
 }
 
@@ -122,10 +122,11 @@ func (tx *Tx) MarkShown(id string) {
 func (tx *Tx) CloseHold(id string, verdict Status) {
 	tx.exec("UPDATE holds SET status = ? WHERE id = ?", verdict, id)
 	tx.exec("UPDATE items SET status = ?, changed = ? WHERE hold = ? AND status = 'open'", verdict, tx.Now.UnixMilli(), id)
-	if hold, _ := tx.Hold(id); hold.Type == EffectHold {
+	hold, _ := tx.Hold(id)
+	if hold.Type == EffectHold {
 		tx.exec("UPDATE items SET body = NULL WHERE hold = ? AND status IN ('rejected', 'expired')", id)
 	}
-	tx.Record(string(verdict), Facts{ID: id})
+	tx.Record(string(verdict), Facts{ID: id, Workspace: hold.Workspace, File: hold.File})
 }
 
 func (tx *Tx) findItems(where string, args ...any) []Item {

@@ -158,7 +158,7 @@ func (l *Ledger) upgrade(needLock bool) error {
 
 func migrate(db *sql.DB, from int) error {
 	for version := from; version < SchemaVersion(); version++ {
-		script := fmt.Sprintf("PRAGMA journal_mode = wal; BEGIN; %s; PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
+		script := fmt.Sprintf("PRAGMA auto_vacuum = incremental; PRAGMA journal_mode = wal; BEGIN; %s; PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
 			migrations[version], applicationID, version+1)
 		if _, err := db.Exec(script); err != nil {
 			return fmt.Errorf("bring the ledger to schema version %d: %w", version+1, err)

@@ -23,7 +23,7 @@ type Notice struct {
 
 // Tell queues a line for the owner, unless they were told the same within a day.
 func (tx *Tx) Tell(by cik.Actor, text string) {
-	if !tx.exists("SELECT 1 FROM notices WHERE fingerprint = ? AND time > ?", tx.Fingerprint(text), tx.Now.Add(-repeatAfter).UnixMilli()) {
+	if text = redacted(text); !tx.exists("SELECT 1 FROM notices WHERE fingerprint = ? AND time > ?", tx.Fingerprint(text), tx.Now.Add(-repeatAfter).UnixMilli()) {
 		tx.addNotice(by, "", text)
 		tx.Record("notice", Facts{By: by, Summary: text})
 	}

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// DropBefore removes the history from before a time: changes, records, decided holds and
+// DropBefore removes the history from before a time: changes, records, notices, decided holds and
 // entries that have left their files. It returns the ids of the journals that are no longer needed.
 func (tx *Tx) DropBefore(before time.Time) (journals []string) {
 	// By number rather than by time, so that a clock that was set back leaves no hole in a history.
@@ -23,7 +23,11 @@ func (tx *Tx) DropBefore(before time.Time) (journals []string) {
 	kept := firstKept("changes")
 	journals = column[string](tx, "SELECT id FROM changes WHERE seq < ? AND type = 'journal'", kept)
 	changes := tx.exec("DELETE FROM changes WHERE seq < ?", kept)
+	for _, last := range column[int64](tx, "SELECT time FROM records WHERE seq = ?", floor.Seq) {
+		tx.SetMark("complete since", time.UnixMilli(last))
+	}
 	tx.exec("DELETE FROM records WHERE seq <= ?", floor.Seq)
+	tx.exec("DELETE FROM notices WHERE time < ?", before.UnixMilli())
 	tx.SetMark("floor", floor)
 	const decided = "SELECT id FROM holds WHERE status != 'open' AND NOT EXISTS (SELECT 1 FROM items WHERE hold = holds.id AND changed >= ?1) AND created < ?1"
 	holds := list(column[string](tx, decided, before.UnixMilli()))
@@ -34,6 +38,33 @@ func (tx *Tx) DropBefore(before time.Time) (journals []string) {
 	}
 	tx.Record("retention", Facts{Summary: fmt.Sprintf("removed %d changes and the records up to %d", changes, floor.Seq)})
 	return journals
+}
+
+// JournalsBefore lists the ids of the changes before a time that have a journal, oldest first.
+func (tx *Tx) JournalsBefore(before time.Time) []string {
+	return column[string](tx, "SELECT id FROM changes WHERE type = 'journal' AND time < ? ORDER BY seq", before.UnixMilli())
+}
+
+// NeedsJournal reports whether a change or a running command has the journal with an id.
+func (tx *Tx) NeedsJournal(id string) bool {
+	return tx.exists("SELECT 1 FROM changes WHERE id = ?1 AND type = 'journal' UNION SELECT 1 FROM tickets WHERE id = ?1", id)
+}
+
+// DropJournal notes that a change is to lose its journal.
+func (tx *Tx) DropJournal(id string) {
+	tx.exec("UPDATE changes SET type = ? WHERE id = ?", ExpiredChange, id)
+	tx.Record("retention", Facts{ID: id, Summary: "removed the files that this change had saved"})
+}
+
+// DropUnclaimed drops the approved commands and the results that nobody came for, since they may carry a key.
+func (tx *Tx) DropUnclaimed() {
+	tx.exec(`UPDATE items SET body = NULL WHERE body IS NOT NULL AND status IN ('approved', 'done') AND changed < ?
+		AND hold IN (SELECT id FROM holds WHERE type = 'effect')`, tx.Now.Add(-keepRuns).UnixMilli())
+}
+
+// Shrink hands the database's free pages back to the file system.
+func (tx *Tx) Shrink() {
+	collect(tx, func(*struct{}) []any { return nil }, "PRAGMA incremental_vacuum") // each row that is read frees a page
 }
 
 func (tx *Tx) dropLooseTraces() {
@@ -55,5 +86,8 @@ func (tx *Tx) Oldest() time.Time {
 	return time.UnixMilli(oldest)
 }
 
-// WasPruned reports whether retention has removed anything.
-func (tx *Tx) WasPruned() bool { return tx.floor() != start }
+// CompleteSince is the time after which retention has removed nothing. It is zero if all is there.
+func (tx *Tx) CompleteSince() (since time.Time) {
+	tx.Mark("complete since", &since)
+	return since
+}

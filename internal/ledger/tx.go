@@ -194,6 +194,15 @@ func (tx *Tx) unseal(into any) scanner {
 	}
 }
 
+// salvage is unseal for history, where one damaged row must not block the others. Verify reports it.
+func (tx *Tx) salvage(into any, damaged *bool) scanner {
+	return func(value any) error {
+		sealed, _ := value.([]byte)
+		*damaged = len(sealed) == 0 || tx.unseal(into)(value) != nil
+		return nil
+	}
+}
+
 // Decode reads a stored body, whose shape belongs to the package that stored it.
 func (tx *Tx) Decode(body json.RawMessage, into any) {
 	if body != nil {

@@ -8,8 +8,11 @@ import (
 	"strings"
 )
 
-// sealedTables have a sealed body in each row, and a rowid.
-var sealedTables = []string{"marks", "contents", "entries", "claims", "changes", "runs", "tickets", "holds", "items", "notices"}
+// sealedTables lists the tables other than the chain that have sealed bodies. Each must have a rowid.
+func (tx *Tx) sealedTables() []string {
+	return column[string](tx, `SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c
+		WHERE t.type = 'table' AND c.name = 'body' AND t.name != 'records' ORDER BY t.name`)
+}
 
 // pageSize is how many rows are in memory at once.
 const pageSize = 500
@@ -41,14 +44,14 @@ func (tx *Tx) Verify() (records int, problems []string) {
 	if report := column[string](tx, "PRAGMA integrity_check(3)"); !slices.Equal(report, []string{"ok"}) {
 		return 0, []string{"the database is damaged: " + strings.Join(report, "; ")}
 	}
-	for _, table := range sealedTables {
+	for _, table := range tx.sealedTables() {
 		tx.eachBody(table, func(rowid int64, _ []byte, err error) {
 			if err != nil {
 				problems = append(problems, fmt.Sprintf("row %d of %s was edited", rowid, table))
 			}
 		})
 	}
-	told := account{changes: map[string]bool{}, holds: map[string]string{}}
+	told := account{changes: map[string]int64{}, holds: map[string]string{}}
 	previous := tx.floor()
 	for after := int64(-1 << 63); ; {
 		page := collect(tx, func(r *storedRecord) []any { return []any{&r.Seq, &r.time, &r.kind, &r.body, &r.commitment, &r.MAC} },
@@ -58,7 +61,7 @@ func (tx *Tx) Verify() (records int, problems []string) {
 			if problem != "" {
 				problems = append(problems, problem)
 			}
-			told.add(r.kind, facts)
+			told.add(r, facts)
 			previous, after = r.link, r.Seq
 		}
 		if records += len(page); len(page) < pageSize {
@@ -93,16 +96,18 @@ func (tx *Tx) tombstone(mac string) string { return tx.ledger.Box.Sign("forgotte
 
 // account is what the chain says of the changes and holds.
 type account struct {
-	changes map[string]bool
+	// changes has each change's time.
+	changes map[string]int64
 	// holds has each hold's verdict, or "".
 	holds map[string]string
 }
 
-func (a account) add(kind string, facts Facts) {
+func (a account) add(r storedRecord, facts Facts) {
+	kind := r.kind
 	switch _, known := a.holds[facts.ID]; {
 	case facts.ID == "":
 	case kind == "change":
-		a.changes[facts.ID] = true
+		a.changes[facts.ID] = r.time
 	case kind == "hold":
 		a.holds[facts.ID] = ""
 	case known && slices.Contains([]Status{Approved, Rejected, Expired}, Status(kind)):
@@ -111,8 +116,11 @@ func (a account) add(kind string, facts Facts) {
 }
 
 func (a account) compare(tx *Tx) (problems []string) {
-	for _, id := range column[string](tx, "SELECT id FROM changes") {
-		delete(a.changes, id)
+	for _, change := range collect(tx, func(c *Change) []any { return []any{&c.ID, asTime(&c.Time)} }, "SELECT id, time FROM changes") {
+		if recorded, known := a.changes[change.ID]; known && recorded != change.Time.UnixMilli() {
+			problems = append(problems, "the time of change "+change.ID+" or of its record was edited")
+		}
+		delete(a.changes, change.ID)
 	}
 	for id := range a.changes {
 		problems = append(problems, "change "+id+" was removed")

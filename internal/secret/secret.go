@@ -29,7 +29,7 @@ func (m Match) Marker() string { return markerPrefix + m.Label + "]" }
 // and card, bank and government numbers, by their checksum or by a label in one of seven languages.
 func Find(text string) []Match {
 	return merge(findPrivateKeys(text), findTokens(text, false), findURLPasswords(text),
-		findAssigned(text), findIBANs(text), findNumbers(text), findLabelled(text))
+		findAssigned(text), findIBANs(text), findNumbers(text), findLabelled(text), findBelowLabels(text))
 }
 
 // Redact replaces each secret by a marker such as "[redacted Stripe key]" and changes no other byte.

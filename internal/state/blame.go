@@ -65,8 +65,8 @@ func (w Workspace) Blame(tx *ledger.Tx, name string) []Entry {
 		known, found := w.entryOf(tx, name, e.Text)
 		if !found {
 			known = ledger.Entry{Fingerprint: tx.Fingerprint(e.Text), Name: name, Provenance: ledger.Provenance{By: cik.Actor{Origin: cik.Outside}, Kind: cik.Fact}}
-			known.Text, _ = secret.Redact(e.Text)
 		}
+		known.Text, _ = secret.RedactUnder(e.Context, e.Text)
 		shown := w.Show(tx, known)
 		shown.Line = e.Line
 		entries = append(entries, shown)

@@ -15,6 +15,11 @@ func Shown(content []byte) string {
 	return shown
 }
 
+// Texts is the set of what the entries of a file's version say.
+func Texts(name string, content []byte) map[string]bool {
+	return Workspace{}.parse(name, content).texts()
+}
+
 // Diff is the unified diff between two versions of a file, without their secrets. Nil is no file.
 func Diff(name string, before, after []byte) string {
 	label := func(side string, content []byte) string {

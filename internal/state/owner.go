@@ -2,6 +2,8 @@ package state
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"cikada/internal/cik"
 	"cikada/internal/ledger"
@@ -117,15 +119,41 @@ func partOf(parent string) Author {
 	return author
 }
 
-// apply makes the owner's change from one version to another in the file as it is now.
-func (w Workspace) apply(tx *ledger.Tx, name string, from, to []byte, author Author, verb string) (_ Result, err error) {
-	now := tx.Content(w.Path, name)
-	if !same(now, from) {
-		if to, err = merge(name, w.parse(name, from), w.parse(name, to), w.parse(name, now)); err != nil {
-			return Result{}, err
+// UndoReverted takes back a command's changes to this workspace, once its journal has put the old files
+// on disk. What they have learned since stays. A file that cannot be merged is left for Reconcile.
+func (w Workspace) UndoReverted(tx *ledger.Tx, changes []ledger.Change, parent string) {
+	undone := map[string][]byte{}
+	for _, change := range slices.Backward(changes) {
+		if change.Workspace != w.Path {
+			continue
+		}
+		now, seen := undone[change.Name]
+		if !seen {
+			now = tx.Content(w.Path, change.Name)
+		}
+		if version, err := tx.Version(change); err == nil {
+			if merged, err := w.carryOver(change.Name, version.After, version.Before, now); err == nil {
+				undone[change.Name] = merged
+			}
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(undone)) {
+		if onDisk, err := w.read(name); err == nil {
+			r := w.review(tx, name, tx.Content(w.Path, name), partOf(parent))
+			r.judge(undone[name], true)
+			r.accept(onDisk, "undid a change to")
+		}
+	}
+}
+
+// apply makes the owner's change from one version to another in the file as it is now.
+func (w Workspace) apply(tx *ledger.Tx, name string, from, to []byte, author Author, verb string) (Result, error) {
+	now := tx.Content(w.Path, name)
+	merged, err := w.carryOver(name, from, to, now)
+	if err != nil {
+		return Result{}, err
+	}
 	r := w.review(tx, name, now, author)
-	r.judge(to, true)
+	r.judge(merged, true)
 	return r.accept(now, verb), nil
 }

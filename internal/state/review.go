@@ -80,7 +80,10 @@ func (r *review) judge(proposed []byte, wipeAgreed bool) {
 
 // holdWhole keeps the file as it was, and holds the new version.
 func (r *review) holdWhole(proposed []byte, isWipe bool, reason string) {
-	if redacted, secrets := secret.Redact(string(proposed)); len(secrets) > 0 {
+	told := r.redacted
+	if redacted := r.redact(); redacted != nil {
+		proposed, r.redacted = redacted, told
+	} else if redacted, secrets := secret.Redact(string(proposed)); len(secrets) > 0 && r.accepted.format != markdown {
 		proposed = []byte(redacted)
 	}
 	r.held = append(r.held, Held{Name: r.name, Reason: reason, Remains: proposed, Was: r.old.bytes, Wipe: isWipe, Task: r.HasTasks(r.name)})
@@ -186,7 +189,7 @@ func (r *review) redact() []byte {
 		if slices.ContainsFunc(r.stood[e.Text], func(old *entry.Entry) bool { return old.Raw == e.Raw }) {
 			continue
 		}
-		if raw := r.withoutSecrets(e.Raw); raw != e.Raw {
+		if raw := r.withoutSecrets(e.Raw, e.Context...); raw != e.Raw {
 			document.Entries[i].Raw, changed = raw, true
 		}
 	}
@@ -196,8 +199,8 @@ func (r *review) redact() []byte {
 	return document.Bytes()
 }
 
-func (r *review) withoutSecrets(said string) string {
-	for _, match := range slices.Backward(secret.Find(said)) {
+func (r *review) withoutSecrets(said string, context ...string) string {
+	for _, match := range slices.Backward(secret.FindUnder(context, said)) {
 		value := said[match.Start:match.End]
 		if !slices.ContainsFunc(r.old.Entries, func(old entry.Entry) bool { return strings.Contains(old.Raw, value) }) {
 			said = said[:match.Start] + match.Marker() + said[match.End:]
