@@ -105,6 +105,9 @@ func (w *walker) run(args []string, stdin string) string {
 	if w.builtin(command) {
 		return ""
 	}
+	if name := command.Name(); name == "printenv" || name == "env" && len(args) == 1 {
+		return w.scope.listing(ParseArgs(args[1:], "").Operands)
+	}
 	return output(command)
 }
 

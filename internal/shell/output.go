@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"encoding/base64"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,7 +30,14 @@ func output(c Command) string {
 			return concatenate(c, parsed.Operands)
 		}
 		return blur(concatenate(c, ParseArgs(args, "").Operands))
-	case "base64", "base32", "xxd", "od", "gzip", "bzip2", "xz", "zstd", "rev", "tac", "sort", "uniq", "strings":
+	case "base64":
+		parsed := ParseArgs(args, "-w -b --wrap")
+		return recode(concatenate(c, slices.Concat(parsed.Operands, parsed.Values("--input"))), parsed.Has("-d", "-D", "--decode"))
+	case "tr":
+		if len(args) == 2 && args[0] == "-d" && (args[1] == `\n` || args[1] == "\n") && Known(c.Stdin) {
+			return strings.ReplaceAll(c.Stdin, "\n", "")
+		}
+	case "base32", "xxd", "od", "gzip", "bzip2", "xz", "zstd", "rev", "tac", "sort", "uniq", "strings":
 		return blur(concatenate(c, ParseArgs(args, "-w -b --wrap").Operands))
 	case "head", "tail", "cut":
 		return blur(concatenate(c, ParseArgs(args, "-n -c -d -f").Operands))
@@ -43,6 +52,25 @@ func output(c Command) string {
 		return Unknown
 	}
 	return blur(c.Stdin)
+}
+
+// recode predicts base64, without its line breaks.
+func recode(input string, decodes bool) string {
+	if input == "" || IsHole(input) {
+		return blur(input)
+	}
+	if decodes {
+		plain, err := base64.StdEncoding.DecodeString(strings.TrimSpace(input))
+		if err != nil {
+			return blur(input)
+		}
+		return string(plain)
+	}
+	encoded := base64.StdEncoding.EncodeToString([]byte(Show(input)))
+	if !Known(input) {
+		encoded += blur(input)
+	}
+	return encoded + "\n"
 }
 
 func concatenate(c Command, operands []string) string {

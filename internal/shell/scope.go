@@ -14,6 +14,8 @@ import (
 type scope struct {
 	vars  map[string]expand.Variable
 	funcs map[string]function
+	// inherited are the variables that the script started with. Copies of the scope share them.
+	inherited map[string]expand.Variable
 	// params are $1 and onward.
 	params []string
 	dir    string
@@ -43,6 +45,7 @@ func newScope(env Env) *scope {
 	if _, set := s.vars["HOME"]; !set && env.Home != "" {
 		s.export("HOME", env.Home)
 	}
+	s.inherited = maps.Clone(s.vars)
 	return s
 }
 
@@ -59,6 +62,37 @@ func (s *scope) export(name, value string) {
 	variable := scalar(value)
 	variable.Exported = true
 	s.vars[name] = variable
+}
+
+// exports returns the exported variables that differ from the inherited ones.
+func (s *scope) exports() map[string]string {
+	var changed map[string]string
+	for name, variable := range s.vars {
+		if variable.Exported && variable.Str != s.inherited[name].Str {
+			if changed == nil {
+				changed = map[string]string{}
+			}
+			changed[name] = variable.Str
+		}
+	}
+	return changed
+}
+
+// listing is what env or printenv prints. The hole is for the variables that the host adds.
+func (s *scope) listing(names []string) string {
+	var out strings.Builder
+	for _, name := range names {
+		out.WriteString(cmp.Or(s.vars[name].Str, Unknown) + "\n")
+	}
+	if len(names) > 0 {
+		return out.String()
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.vars)) {
+		if s.vars[name].Exported {
+			out.WriteString(name + "=" + s.vars[name].Str + "\n")
+		}
+	}
+	return out.String() + Unknown
 }
 
 func (s *scope) forget(name string) { s.set(name, scalar(Unknown)) }

@@ -43,6 +43,8 @@ type Command struct {
 	Args []string
 	// Dir is the folder that it runs in.
 	Dir string
+	// Env holds the variables that the script itself exports to it.
+	Env map[string]string
 	// Stdin is what a pipe, a here-document or a redirection feeds it.
 	Stdin     string
 	Redirects []Redirect

@@ -85,6 +85,9 @@ func TestCommands(t *testing.T) {
 		{`trap 'a 1' EXIT; watch -n 1 b`, "a,1; b*"},
 		{`echo 1 2 3 | xargs -n 2 a`, "echo,1,2,3; a,1,2; a,3"},
 		{`printf '%s\n' x y | xargs -I{} a -{}-`, `printf,%s\n,x,y; a,-x-; a,-y-`},
+		{`parallel -j2 a -{} ::: x 'y z'; t | parallel b`, "a,-x; a,-y z; t; b,…*"},
+		{`pnpm dlx a; op run --env-file f -- b; conda run -n x c; script -qc 'd 1' /dev/null`, "a; b; c; d,1"},
+		{`a $(printenv TO) $(echo hi | base64) $(echo aGk= | base64 -d)`, "printenv,TO; echo,hi; base64; echo,aGk=; base64,-d; a,anna@example.com,aGkK,hi"},
 		{`t | xargs a`, "t; a,…*"},
 		{`find . -exec a {} \; -exec b {} +`, "find,.,-exec,a,{},;,-exec,b,{},+; a,…*; b,…*"},
 	} {
@@ -229,4 +232,11 @@ func FuzzRead(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestACommandKnowsWhatTheScriptExportsToIt(t *testing.T) {
+	commands := read(t, `A=1; export B=2; C=3 a`)
+	if got, want := commands[0].Env, (map[string]string{"B": "2", "C": "3"}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }

@@ -124,7 +124,8 @@ func (w *walker) stmt(stmt *syntax.Stmt, stdin string) string {
 }
 
 func (w *walker) emit(args []string, stdin string) int {
-	w.commands = append(w.commands, Command{Args: args, Dir: w.scope.dir, Stdin: stdin, Repeats: w.repeats})
+	w.steps += len(w.scope.vars) / 256
+	w.commands = append(w.commands, Command{Args: args, Dir: w.scope.dir, Env: w.scope.exports(), Stdin: stdin, Repeats: w.repeats})
 	return len(w.commands) - 1
 }
 

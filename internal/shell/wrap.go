@@ -1,9 +1,7 @@
 package shell
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -11,7 +9,7 @@ import (
 
 // wrapper describes a program whose operands are another command.
 type wrapper struct {
-	// subcommand must come first, as "run" does in "uv run".
+	// subcommand lists the words of which one must come first, as "run" does in "uv run".
 	subcommand string
 	// valued lists the options that take a value.
 	valued string
@@ -25,7 +23,7 @@ type wrapper struct {
 
 func wrapperNamed(name string) (wrapper, bool) {
 	switch name {
-	case "nohup", "setsid", "busybox", "unbuffer", "chronic":
+	case "nohup", "setsid", "busybox", "unbuffer", "chronic", "torsocks", "pnpx":
 		return wrapper{}, true
 	case "env":
 		return wrapper{valued: "-u --unset -P", script: "-S --split-string", chdir: "-C --chdir"}, true
@@ -55,6 +53,20 @@ func wrapperNamed(name string) (wrapper, bool) {
 		return wrapper{subcommand: "run", valued: "-p --python --with --project --extra --group --env-file", chdir: "--directory"}, true
 	case "poetry", "pipenv", "pipx":
 		return wrapper{subcommand: "run", valued: "--spec"}, true
+	case "conda", "mamba", "micromamba":
+		return wrapper{subcommand: "run", valued: "-n -p --name --prefix", chdir: "--cwd"}, true
+	case "op", "doppler":
+		return wrapper{subcommand: "run", valued: "-c -p --account --config --env-file --project", script: "--command"}, true
+	case "npm", "pnpm", "yarn", "bundle":
+		return wrapper{subcommand: "exec dlx", valued: "-p -w --package --workspace", script: "-c --call"}, true
+	case "sshpass", "proxychains", "proxychains4":
+		return wrapper{valued: "-p -f -d -P"}, true
+	case "strace", "ltrace", "dotenv":
+		return wrapper{valued: "-e -o -p -s -v"}, true
+	case "xvfb-run":
+		return wrapper{valued: "-e -f -n -s --server-args --server-num"}, true
+	case "script":
+		return wrapper{own: 1, script: "-c --command"}, true
 	}
 	return wrapper{}, false
 }
@@ -82,6 +94,8 @@ func (w *walker) unwrap(c Command) (out string, wraps bool) {
 		return w.repeatedly(func() string { return w.newShell(script, nil, "") }), true
 	case "xargs":
 		return w.xargs(c), true
+	case "parallel":
+		return w.parallel(c), true
 	}
 	if spec, ok := wrapperNamed(c.Name()); ok {
 		return w.wrapped(spec, c)
@@ -92,7 +106,7 @@ func (w *walker) unwrap(c Command) (out string, wraps bool) {
 func (w *walker) wrapped(spec wrapper, c Command) (out string, wraps bool) {
 	args := c.Args[1:]
 	if spec.subcommand != "" {
-		if len(args) == 0 || args[0] != spec.subcommand {
+		if len(args) == 0 || !slices.Contains(strings.Fields(spec.subcommand), args[0]) {
 			return "", false
 		}
 		args = args[1:]
@@ -184,74 +198,4 @@ func (w *walker) newShell(script string, params []string, stdin string) string {
 		w.scope.params = params
 		return w.script(script, stdin)
 	})
-}
-
-func (w *walker) xargs(c Command) string {
-	parsed := ParseLeadingArgs(c.Args[1:],
-		"-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-lines --max-procs --max-chars")
-	command := parsed.Operands
-	if len(command) == 0 {
-		command = []string{"echo"}
-	}
-	input := c.Stdin
-	// Quoting and other separators change how the input splits.
-	if input == "" || strings.ContainsAny(input, `'"\`) ||
-		parsed.Has("-0", "-a", "-d", "-E", "-L", "-s", "--null", "--arg-file", "--delimiter", "--max-lines") {
-		input = blur(input)
-	}
-	start := func(args []string) string { return w.apart(func() string { return w.run(args, "") }) }
-	if parsed.Has("-I", "-J", "-i", "--replace") {
-		placeholder := cmp.Or(parsed.Last("-I", "-J", "--replace"), "{}")
-		lines := strings.FieldsFunc(input, func(r rune) bool { return r == '\n' })
-		return w.each(lines, func(line string) string { return start(w.replaceIn(command, placeholder, line)) })
-	}
-	words := strings.Fields(input)
-	size, err := strconv.Atoi(parsed.Last("-n", "--max-args"))
-	if err != nil || size < 1 {
-		size = max(len(words), 1)
-	}
-	var batches []string
-	for batch := range slices.Chunk(words, size) {
-		batches = append(batches, strings.Join(batch, " "))
-	}
-	return w.each(batches, func(batch string) string { return start(slices.Concat(command, strings.Fields(batch))) })
-}
-
-// findActions follows the commands that find runs for each match.
-func (w *walker) findActions(c Command) {
-	args := c.Args
-	for {
-		start := slices.IndexFunc(args, func(arg string) bool {
-			return arg == "-exec" || arg == "-execdir" || arg == "-ok" || arg == "-okdir"
-		})
-		if start < 0 {
-			return
-		}
-		inMatchedDir := strings.HasSuffix(args[start], "dir")
-		args = args[start+1:]
-		end := 0
-		for end < len(args) && args[end] != ";" && (args[end] != "+" || end == 0 || args[end-1] != "{}") {
-			end++
-		}
-		action := w.replaceIn(args[:end], "{}", Unknown)
-		args = args[end:]
-		w.apart(func() string {
-			if inMatchedDir {
-				w.scope.dir = Unknown
-			}
-			return w.repeatedly(func() string { return w.run(action, "") })
-		})
-	}
-}
-
-func (w *walker) replaceIn(words []string, placeholder, value string) []string {
-	replaced := make([]string, len(words))
-	for i, word := range words {
-		if w.textBytes += len(word) + strings.Count(word, placeholder)*len(value); w.textBytes > maxTextBytes {
-			w.fail(ErrTooComplex)
-			return nil
-		}
-		replaced[i] = strings.ReplaceAll(word, placeholder, value)
-	}
-	return replaced
 }
