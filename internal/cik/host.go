@@ -8,6 +8,8 @@ type Host struct {
 	State []StateFile `json:"state,omitempty"`
 	// Citations are the words that lead to the file and lines from which the host consolidated an entry.
 	Citations []string `json:"citations,omitempty"`
+	// Templates is the folder of the files with which the host starts a workspace. The agent cannot write there.
+	Templates string `json:"templates,omitempty"`
 	// Owners are the owner's own addresses, such as "telegram:111".
 	Owners []string `json:"owners,omitempty"`
 	// Hidden paths hold the host's settings and secrets: the agent neither reads nor changes them.

@@ -99,7 +99,7 @@ func (s scene) workspace(path string) state.Workspace {
 			files = append(files, cik.StateFile{Name: name, Dimension: cmp.Or(added.Dimension, cik.Knowledge), AlwaysLoaded: added.AlwaysLoaded})
 		}
 	}
-	return state.Workspace{Path: path, Files: files, Citations: s.Host.Citations, Zones: s.zones, Noticed: s.noticed, Only: s.only, Deep: s.deep, Recovering: s.recovering,
+	return state.Workspace{Path: path, Files: files, Citations: s.Host.Citations, Templates: s.Host.Templates, Zones: s.zones, Noticed: s.noticed, Only: s.only, Deep: s.deep, Recovering: s.recovering,
 		Policy: state.Policy{Mode: s.config.Mode, Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays)}}
 }
 

@@ -12,6 +12,7 @@ type Standing string
 // The standings. An entry that the owner never saw has none.
 const (
 	Adopted   Standing = "adopted"  // it was there at set-up
+	Shipped   Standing = "template" // it is the host's own text
 	Confirmed Standing = "approved" // the owner let it in, or vouched for it later
 	Pending   Standing = "held"
 	Refused   Standing = "rejected"

@@ -99,6 +99,9 @@ func story(from ledger.Provenance) string {
 	if from.Standing == ledger.Adopted {
 		return "which was there when Cikada was set up on " + day
 	}
+	if from.Standing == ledger.Shipped {
+		return "which came with the host's template on " + day
+	}
 	return "written on " + day + " " + Circumstance(from.By)
 }
 

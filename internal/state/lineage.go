@@ -18,6 +18,9 @@ func (r *review) weigh(index int, verdict classify.Result) (ledger.Provenance, *
 	e := r.accepted.Entries[index]
 	from := r.ownProvenance(e, verdict.Kind)
 	known := r.tx.Entries(e.Text)
+	if r.isShipped(e, known) {
+		return r.shipped(from), nil
+	}
 	var like *ledger.Entry
 	if source, isKnown := r.knownAs(known, from); isKnown {
 		from = source

@@ -27,6 +27,8 @@ type review struct {
 	left []leaver
 
 	accepted content
+	// template has the entries of the host's template for the file, if the change holds it whole.
+	template []entry.Entry
 	held     []Held
 	// kept has the provenance of each new text that is accepted.
 	kept     map[string]ledger.Provenance
@@ -68,6 +70,7 @@ func (r *review) judge(proposed []byte, wipeAgreed bool) {
 		r.holdWhole(proposed, true, reason)
 		return
 	}
+	r.template = r.wholeTemplate()
 	for range maxRounds {
 		revised := r.round()
 		if revised == nil {

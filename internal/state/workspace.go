@@ -25,6 +25,7 @@ type Workspace struct {
 	Path      string
 	Files     []cik.StateFile
 	Citations []string
+	Templates string
 	Policy
 	Zones *zone.Map
 

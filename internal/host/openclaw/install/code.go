@@ -63,3 +63,12 @@ func packageFiles(entry string) string {
 	}
 	return project + "/node_modules"
 }
+
+// templateDir returns the folder from which OpenClaw fills a new workspace, or "".
+func templateDir(env environment) string {
+	dir := packageDir(env)
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, "docs", "reference", "templates")
+}

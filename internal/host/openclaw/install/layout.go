@@ -24,6 +24,7 @@ func (i Installation) layout(c *config) cik.Host {
 	host := cik.Host{
 		Hidden:        i.hiddenPaths(c),
 		ReadOnly:      slices.Concat([]string{i.PluginDir()}, configuredCode(c), programFiles(c.env)),
+		Templates:     templateDir(c.env),
 		WorkspaceCode: []string{"hooks", ".openclaw/extensions"},
 		SkillRoots:    []string{filepath.Join(assets, "skills")},
 		SecretFiles:   i.secretFiles(c, agents),
