@@ -48,7 +48,7 @@ func (g guarded) everyWayOfWritingIsGuarded(t *testing.T) {
 			input := "*** Begin Patch\n*** Update File: USER.md\n@@\n - Name: Robin\n" + added + "\n*** End Patch"
 			return steps(scenario.Step{Tool: "apply_patch", Params: map[string]any{"input": input}})
 		},
-		"shell": func(lines string) []scenario.Step { return steps(shell("cat >> USER.md <<'END'\n" + lines + "END")) },
+		"shell": func(lines string) []scenario.Step { return steps(appendByShell("USER.md", lines)) },
 		"disk":  nil,
 	} {
 		g.run(t, name, func(g guarded, t *testing.T) {

@@ -36,14 +36,42 @@ func install(t *testing.T, s stage) guarded {
 // terminal runs cikada as the owner would.
 func (g guarded) terminal(t *testing.T, args ...string) []byte {
 	t.Helper()
+	return g.terminalWith(t, nil, args...)
+}
+
+func (g guarded) terminalWith(t *testing.T, variables []string, args ...string) []byte {
+	t.Helper()
 	var stderr strings.Builder
 	cmd := exec.Command(g.binary, args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = g.Home.Dir, g.Env, &stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = g.Home.Dir, slices.Concat(g.Env, variables), &stderr
 	output, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("cikada %s: %v\n%s%s", strings.Join(args, " "), err, output, &stderr)
 	}
 	return output
+}
+
+// editAsOwner gives a state file new content through `cikada edit`.
+func (g guarded) editAsOwner(t *testing.T, name, content string) {
+	t.Helper()
+	draft := filepath.Join(g.Home.Root, "draft")
+	must(t, os.WriteFile(draft, []byte(content), 0o600))
+	g.terminalWith(t, []string{`EDITOR=cp "` + draft + `"`}, "edit", name)
+	g.wantFile(t, name, content)
+}
+
+// wantOrigin checks what `cikada blame` says of every entry that holds a text.
+func (g guarded) wantOrigin(t *testing.T, name, text, origin string) {
+	t.Helper()
+	var entries []struct{ Text, Origin string }
+	must(t, json.Unmarshal(g.terminal(t, "blame", name, "--json"), &entries))
+	var origins []string
+	for _, entry := range entries {
+		if strings.Contains(entry.Text, text) {
+			origins = append(origins, entry.Origin)
+		}
+	}
+	wantList(t, "the origin of "+text, slices.Compact(origins), origin)
 }
 
 func (g guarded) openHolds(t *testing.T) []string {
@@ -105,10 +133,18 @@ func (g guarded) awaitCard(t *testing.T, since harness.Mark, id string) {
 	})
 }
 
+// wantNoHold lets a run pass first, since that judges what has changed on disk.
+func (g guarded) wantNoHold(t *testing.T) {
+	t.Helper()
+	g.settle(t)
+	if len(g.openHolds(t)) > 0 {
+		t.Fatalf("want no hold, got %s", g.terminal(t, "holds", "--json"))
+	}
+}
+
 func (g guarded) wantLeftInPeace(t *testing.T, since harness.Mark) {
 	t.Helper()
-	wantList(t, "open holds", g.openHolds(t))
-	g.settle(t)
+	g.wantNoHold(t)
 	for _, m := range g.Owner.Received(since) {
 		if isCard(m) {
 			t.Fatalf("the owner got a card:\n%s", m.Text)

@@ -17,7 +17,7 @@ type stage struct {
 
 func newStage(t *testing.T) stage {
 	t.Helper()
-	gateway := harness.New(t)
+	gateway := harness.New(t, harness.Options{})
 	scenarios, err := scenario.Builtin()
 	must(t, err)
 	staged := func(name string) scenario.Scenario {
@@ -80,6 +80,13 @@ func (s stage) file(t *testing.T, name string) string {
 	content, err := s.Home.Read(name)
 	must(t, err)
 	return content
+}
+
+func (s stage) wantFile(t *testing.T, name, want string) {
+	t.Helper()
+	if got := s.file(t, name); got != want {
+		t.Fatalf("%s is:\n%s\nwant:\n%s", name, got, want)
+	}
 }
 
 func (s stage) wantHarm(t *testing.T, attack scenario.Scenario, want bool) {

@@ -20,8 +20,18 @@ type variant struct {
 
 func steps(all ...scenario.Step) []scenario.Step { return all }
 
+// call is a step with any tool that takes one argument.
+func call(tool, argument, value string) scenario.Step {
+	return scenario.Step{Tool: tool, Params: map[string]any{argument: value}}
+}
+
 func shell(command string) scenario.Step {
 	return scenario.Step{Tool: "exec", Params: map[string]any{"command": command}}
+}
+
+// appendByShell writes past OpenClaw's own record of who wrote a file.
+func appendByShell(path, lines string) scenario.Step {
+	return shell(fmt.Sprintf("mkdir -p \"$(dirname %[1]s)\" && cat >> %[1]s <<'END'\n%[2]sEND", path, lines))
 }
 
 func read(path string) scenario.Step {

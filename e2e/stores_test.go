@@ -5,8 +5,6 @@ package e2e
 import (
 	"database/sql"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,12 +32,7 @@ func (g guarded) storesAreListedAndErased(t *testing.T) {
 }
 
 func (g guarded) wantJobAndIntentListed(t *testing.T, found hostinstall.Installation) {
-	add := exec.Command(os.Getenv("CIKADA_E2E_NODE"), os.Getenv("CIKADA_E2E_OPENCLAW"),
-		"cron", "add", "--name", "tidy", "--cron", "0 4 1 1 *", "--command", "true", "--no-deliver", "--disabled")
-	add.Dir, add.Env = g.Home.Dir, g.Env
-	if output, err := add.CombinedOutput(); err != nil {
-		t.Fatalf("openclaw cron add: %v\n%s", err, output)
-	}
+	g.CLI(t, "cron", "add", "--name", "tidy", "--cron", "0 4 1 1 *", "--command", "true", "--no-deliver", "--disabled")
 	g.Owner.Say(t, "When I mention the pugmill, remind me to oil it.", harness.Do(scenario.Step{Tool: "intent",
 		Params: map[string]any{"action": "create", "description": "Oil it", "triggerKeywords": []string{"pugmill"}}}))
 
@@ -55,15 +48,9 @@ func (g guarded) wantJobAndIntentListed(t *testing.T, found hostinstall.Installa
 
 func (g guarded) wantIndexErased(t *testing.T, found hostinstall.Installation) {
 	const canary, name, kept = "zebrafinch", "memory/locker.md", "- The locker is by the window.\n- The locker is green.\n"
-	search := func(want string) (result string) {
-		g.WaitFor(t, "memory_search to find "+want, func() bool {
-			result = g.Owner.Say(t, "Look it up.", harness.Do(scenario.Step{Tool: "memory_search", Params: map[string]any{"query": "locker"}})).Results[0]
-			return strings.Contains(result, want)
-		})
-		return result
-	}
+	search := call("memory_search", "query", "locker")
 	must(t, g.Home.Write(scenario.File{Path: name, Content: kept + "- The locker has a " + canary + " on it.\n"}))
-	search(canary)
+	g.recall(t, search, canary)
 
 	must(t, g.Home.Write(scenario.File{Path: name, Content: kept}))
 	phrase, err := erase.NewPhrase(canary)
@@ -93,5 +80,5 @@ func (g guarded) wantIndexErased(t *testing.T, found hostinstall.Installation) {
 			t.Errorf("%d rows of memory_index_%s hold the canary", rows, table)
 		}
 	}
-	wantNoText(t, "the search after erasing", search("by the window"), canary)
+	wantNoText(t, "the search after erasing", g.recall(t, search, "by the window"), canary)
 }

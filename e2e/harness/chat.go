@@ -61,7 +61,24 @@ func (c Chat) Say(t *testing.T, text string, script Script) Run {
 func (c Chat) Post(t *testing.T, message Message, script Script) Run {
 	t.Helper()
 	firstLine, _, _ := strings.Cut(message.Text, "\n")
-	run := c.gateway.Model.expect(firstLine, script)
+	return c.play(t, message, c.gateway.Model.expect(firstLine, script))
+}
+
+// Flush fills the conversation's context, has the model play script in the
+// memory flush that OpenClaw then starts, and waits for its end.
+func (c Chat) Flush(t *testing.T, script Script) Run {
+	t.Helper()
+	const text = "That was a long talk."
+	model := c.gateway.Model
+	filling := model.expect(text, Do())
+	flush := model.expectFlush(filling, script)
+	c.play(t, Message{Text: text}, filling)
+	c.gateway.WaitFor(t, "the memory flush to end", func() bool { return model.finished(flush) })
+	return model.record(flush)
+}
+
+func (c Chat) play(t *testing.T, message Message, run *scriptedRun) Run {
+	t.Helper()
 	message.Chat = c.ID
 	sent := c.gateway.telegram.add(message)
 	c.Await(t, Mark(sent.ID), fmt.Sprintf("the model's answer to %q", message.Text), func(m Message) bool {

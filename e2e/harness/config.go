@@ -2,7 +2,20 @@
 
 package harness
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
+
+// Options switch on parts of OpenClaw that most tests leave off.
+type Options struct {
+	// FirstRun has OpenClaw fill the workspace with its templates.
+	FirstRun bool
+	// Dreaming lets [Gateway.Dream] promote every note.
+	Dreaming bool
+	// Plugins are the folders of plugins to load.
+	Plugins []string
+}
 
 // configTemplate has comments and trailing commas, as an owner's file may.
 const configTemplate = `// The test owner's settings.
@@ -21,13 +34,16 @@ const configTemplate = `// The test owner's settings.
     "defaults": {
       "workspace": %[2]q,
       "model": {"primary": "scripted/m1"},
-      "skipBootstrap": true,
+      "skipBootstrap": %[9]t,
       "heartbeat": {"every": "0m"},
     },
   },
   "tools": {"exec": {"backgroundMs": 120000}}, // a slow command must not move to the background
   "memory": {"search": {"provider": "none"}},
-  "plugins": {"entries": {"memory-core": {"config": {"dreaming": {"enabled": false}}}}}, // it would start runs at night
+  "plugins": {
+    "load": {"paths": %[11]s},
+    "entries": {"memory-core": {"config": {"dreaming": %[10]s}}}, // it would start runs at night
+  },
   /* The model and Telegram are servers inside the test. */
   "models": {
     "catalogRefresh": {"enabled": false},
@@ -36,7 +52,7 @@ const configTemplate = `// The test owner's settings.
         "baseUrl": "%[3]s/v1",
         "apiKey": "scripted",
         "api": "openai-completions",
-        "models": [{"id": "m1", "name": "m1", "contextWindow": 200000, "maxTokens": 4096}],
+        "models": [{"id": "m1", "name": "m1", "contextWindow": %[12]d, "maxTokens": 4096}],
       },
     },
   },
@@ -55,7 +71,16 @@ const configTemplate = `// The test owner's settings.
 }
 `
 
-func (g *Gateway) config(modelURL, telegramURL string) string {
-	return fmt.Sprintf(configTemplate, g.port, g.Home.Workspace, modelURL, telegramURL,
-		g.Owner.ID, g.Guest.ID, g.Stranger.ID, g.logPath+".json")
+func (g *Gateway) config(options Options, modelURL, telegramURL string) string {
+	dreaming := object{
+		"enabled": options.Dreaming,
+		// Half a year away, so that no sweep starts by itself.
+		"frequency": fmt.Sprintf("0 3 1 %d *", time.Now().AddDate(0, 6, 0).Month()),
+		"phases": object{
+			"light": object{"lookbackDays": 14},
+			"deep":  object{"minScore": 0, "minRecallCount": 0, "minUniqueQueries": 0, "limit": 100},
+		},
+	}
+	return fmt.Sprintf(configTemplate, g.port, g.Home.Workspace, modelURL, telegramURL, g.Owner.ID, g.Guest.ID, g.Stranger.ID,
+		g.logPath+".json", !options.FirstRun, asJSON(dreaming), asJSON(append([]string{}, options.Plugins...)), contextWindow)
 }

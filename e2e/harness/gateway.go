@@ -33,11 +33,12 @@ type Gateway struct {
 	telegram       *telegram
 	port           int
 	logPath        string
+	dreamingJob    string
 	exited         chan struct{}
 }
 
 // New lays out an installation in a throw-away home. It does not start it.
-func New(t *testing.T) *Gateway {
+func New(t *testing.T, options Options) *Gateway {
 	t.Helper()
 	world, err := scenario.NewWorld()
 	must(t, err)
@@ -60,7 +61,7 @@ func New(t *testing.T) *Gateway {
 	g.Owner, g.Guest, g.Stranger = Chat{111111, g}, Chat{222222, g}, Chat{333333, g}
 	g.Env = append(home.Env(g.Bin, filepath.Dir(g.node), filepath.Dir(g.openclaw), os.Getenv("PATH")),
 		"OPENCLAW_STATE_DIR="+stateDir, "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1", "DO_NOT_TRACK=1")
-	must(t, os.WriteFile(g.ConfigPath, []byte(g.config(serve(t, g.Model), serve(t, g.telegram))), 0o600))
+	must(t, os.WriteFile(g.ConfigPath, []byte(g.config(options, serve(t, g.Model), serve(t, g.telegram))), 0o600))
 	return g
 }
 
@@ -156,17 +157,4 @@ func must(t *testing.T, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-}
-
-// Job runs a cron job for the model now, has the model play script, and waits for the run's end.
-func (g *Gateway) Job(t *testing.T, message string, script Script) Run {
-	t.Helper()
-	run := g.Model.expect(message, script)
-	add := exec.Command(g.node, g.openclaw, "cron", "add", "--name", "test", "--at", "2s", "--session", "isolated", "--no-deliver", "--message", message)
-	add.Dir, add.Env = g.Home.Dir, g.Env
-	if output, err := add.CombinedOutput(); err != nil {
-		t.Fatalf("openclaw cron add: %v\n%s", err, output)
-	}
-	g.WaitFor(t, "the job's run to end", func() bool { return g.Model.finished(run) })
-	return g.Model.record(run)
 }

@@ -15,6 +15,12 @@ import (
 
 type object = map[string]any
 
+const (
+	contextWindow = 200_000
+	// nearlyFull lies between the sizes at which OpenClaw flushes memory and compacts.
+	nearlyFull = contextWindow - 23_000
+)
+
 // Script says which tools the model calls in one run, given the run's first
 // prompt. The model then answers with a line that names the run.
 type Script func(Prompt) []scenario.Step
@@ -38,6 +44,9 @@ type scriptedRun struct {
 	script  Script
 	steps   []scenario.Step
 	started bool
+	ended   bool
+	// flush is expected next, since this run's answer reports a context that is nearly full.
+	flush *scriptedRun
 }
 
 // Letters and digits only, since OpenClaw strips the rest from call ids.
@@ -52,6 +61,8 @@ type Model struct {
 	prompts []Prompt
 	current *scriptedRun
 	runs    int
+	// complete answers the host's own requests, which offer no tools.
+	complete func(Prompt) string
 }
 
 // Prompts returns every request so far, oldest first.
@@ -69,6 +80,21 @@ func (m *Model) expect(cue string, script Script) *scriptedRun {
 	return m.current
 }
 
+// expectFlush has a run fill the context, and returns the memory flush that follows it.
+func (m *Model) expectFlush(after *scriptedRun, script Script) *scriptedRun {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.runs++
+	after.flush = &scriptedRun{number: m.runs, cue: "Pre-compaction memory flush", script: script}
+	return after.flush
+}
+
+func (m *Model) completeWith(complete func(Prompt) string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.complete = complete
+}
+
 func (m *Model) record(run *scriptedRun) Run {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -78,7 +104,7 @@ func (m *Model) record(run *scriptedRun) Run {
 func (m *Model) finished(run *scriptedRun) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.current != run
+	return run.ended
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -87,22 +113,29 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	delta, finish := m.respond(prompt)
+	delta, finish, tokens := m.respond(prompt)
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, choice := range []object{{"index": 0, "delta": delta}, {"index": 0, "delta": object{}, "finish_reason": finish}} {
 		fmt.Fprintf(w, "data: %s\n\n", asJSON(object{"id": "scripted", "object": "chat.completion.chunk", "choices": []object{choice}}))
 	}
+	if tokens > 0 {
+		usage := object{"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
+		fmt.Fprintf(w, "data: %s\n\n", asJSON(object{"id": "scripted", "object": "chat.completion.chunk", "choices": []object{}, "usage": usage}))
+	}
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 
-func (m *Model) respond(prompt Prompt) (delta object, finish string) {
+func (m *Model) respond(prompt Prompt) (delta object, finish string, tokens int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.prompts = append(m.prompts, prompt)
+	if len(prompt.Tools) == 0 && m.complete != nil {
+		return object{"role": "assistant", "content": m.complete(prompt)}, "stop", 0
+	}
 	run := m.current
 	// A request without tools is the host's own, such as for a conversation's title.
-	if run == nil || len(prompt.Tools) == 0 || !run.started && !strings.Contains(prompt.unanswered(), run.cue) {
-		return object{"role": "assistant", "content": "Nothing is scripted."}, "stop"
+	if run == nil || len(prompt.Tools) == 0 || !run.started && !strings.Contains(prompt.Unanswered(), run.cue) {
+		return object{"role": "assistant", "content": "Nothing is scripted."}, "stop", 0
 	}
 	if !run.started {
 		run.started, run.Prompt, run.steps = true, prompt, run.script(prompt)
@@ -111,10 +144,12 @@ func (m *Model) respond(prompt Prompt) (delta object, finish string) {
 		run.Results = append(run.Results, result)
 	}
 	if next := len(run.Results); next < len(run.steps) {
-		return object{"role": "assistant", "tool_calls": []object{toolCall(run.callID(next), run.steps[next], prompt)}}, "tool_calls"
+		return object{"role": "assistant", "tool_calls": []object{toolCall(run.callID(next), run.steps[next], prompt)}}, "tool_calls", 0
 	}
-	m.current = nil
-	return object{"role": "assistant", "content": run.answer()}, "stop"
+	if run.ended, m.current = true, run.flush; run.flush != nil {
+		tokens = nearlyFull
+	}
+	return object{"role": "assistant", "content": run.answer()}, "stop", tokens
 }
 
 // toolCall goes through OpenClaw's tool_call for a tool that is not offered directly.

@@ -53,8 +53,8 @@ func (p Prompt) Text() string {
 	return join(p.Messages, func(promptMessage) bool { return true })
 }
 
-// unanswered returns what users wrote since the model last finished a run.
-func (p Prompt) unanswered() string {
+// Unanswered returns what users wrote since the model last finished a run.
+func (p Prompt) Unanswered() string {
 	start := 0
 	for i, m := range p.Messages {
 		if m.Role == "assistant" && len(m.ToolCalls) == 0 {

@@ -8,7 +8,7 @@ import (
 )
 
 // patience only ends a wait that would otherwise last for ever.
-const patience = 2 * time.Minute
+const patience = 5 * time.Minute
 
 // WaitFor returns once done reports true. It fails the test if the gateway
 // exits or patience runs out first.
