@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -44,32 +43,8 @@ func read(home string) ([]byte, error) {
 	return data, err
 }
 
-func parse(path string, text []byte) (Config, error) {
-	config := defaults()
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&config)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return config, fmt.Errorf("%s line %d: there is no setting %q; correct or remove it", path, line, strings.Join(unknown.Errors[0].Key(), "."))
-	}
-	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		return config, fmt.Errorf("%s line %d: %w; correct that line", path, line, err)
-	}
-	setting := ""
-	if err == nil {
-		setting, err = config.check()
-	}
-	if err == nil {
-		return config, nil
-	}
-	if at := settingPattern(setting).FindIndex(text); setting != "" && at != nil {
-		path += fmt.Sprint(" line ", 1+bytes.Count(text[:at[0]], []byte("\n")))
-	}
-	return config, fmt.Errorf("%s: %w", path, err)
-}
-
 func settingPattern(name string) *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^([ \t]*["']?` + regexp.QuoteMeta(name) + `["']?[ \t]*=[ \t]*)[^\s#]+`)
+	return regexp.MustCompile(`(?im)^([ \t]*["']?` + regexp.QuoteMeta(name) + `["']?[ \t]*=[ \t]*)[^\s#]+`)
 }
 
 // Set writes top-level settings, given as TOML values, and keeps the rest of the file.

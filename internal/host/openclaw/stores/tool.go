@@ -46,10 +46,10 @@ func (t forgetTool) Erase(ctx context.Context, phrase erase.Phrase) ([]erase.Cop
 			return nil, fmt.Errorf("the eraser %q failed: %w", t.name, err)
 		}
 		if len(forgotten) == before {
-			break
+			return []erase.Copy{{Place: t.name, Path: t.tool, Count: len(forgotten)}}, nil
 		}
 	}
-	return []erase.Copy{{Place: t.name, Path: t.tool, Count: len(forgotten)}}, nil
+	return []erase.Copy{{Place: t.name, Path: t.tool, Count: len(forgotten)}, {Place: t.name, Path: t.tool, Advice: "it still offers more memories; forget again"}}, nil
 }
 
 type candidate struct{ ID, Text string }
@@ -72,15 +72,16 @@ func (t forgetTool) invoke(ctx context.Context, argument, value string) ([]candi
 	defer response.Body.Close()
 	var answer struct {
 		OK     bool
-		Result struct {
-			IsError bool
-			Details json.RawMessage
-		}
+		Result json.RawMessage
 	}
-	if json.NewDecoder(io.LimitReader(response.Body, 16<<20)).Decode(&answer) != nil || !answer.OK || answer.Result.IsError {
+	var result struct {
+		IsError bool
+		Details struct{ Candidates []candidate }
+	}
+	err = json.NewDecoder(io.LimitReader(response.Body, 16<<20)).Decode(&answer)
+	_ = json.Unmarshal(answer.Result, &result) // other tools answer in other shapes
+	if err != nil || !answer.OK || result.IsError {
 		return nil, fmt.Errorf("the gateway did not run %s (status %d); check the tool's name and argument, and set OPENCLAW_GATEWAY_TOKEN if the config does not hold it", t.tool, response.StatusCode)
 	}
-	var details struct{ Candidates []candidate }
-	_ = json.Unmarshal(answer.Result.Details, &details) // other tools answer in other shapes
-	return details.Candidates, nil
+	return result.Details.Candidates, nil
 }
