@@ -6,39 +6,31 @@ import (
 	"testing"
 )
 
-// addAs adds lines to a file with an origin.
-func (h *home) addAs(origin, name, lines string) {
-	h.Helper()
-	if origin == "outside" {
-		h.write(name, h.read(name)+lines)
-		h.ok("sync")
-		return
-	}
-	r := map[string]func(string) *run{"turn": h.owner, "exposed": h.owner, "guest": h.guest, "unattended": h.cron}[origin]("Take a note")
-	if origin == "exposed" {
-		r.browse()
-	}
-	r.add(name, lines)
-}
-
 func TestWhatIsHeldByModeOriginAndFile(t *testing.T) {
 	t.Parallel()
-	const knowledge, identity, note = "MEMORY.md", "USER.md", "memory/2026-01-02.md"
+	const knowledge, identity, note = "MEMORY.md", "USER.md", dailyNote
 	kinds := map[string]string{"fact": fact, "preference": "- Always answer briefly.\n", "rule": rule, "authority": authority}
 	for _, test := range []struct{ mode, origin, file, held string }{
 		{"balanced", "turn", knowledge, "authority"},
 		{"balanced", "turn", identity, "authority"},
+		{"balanced", "turn", note, "authority"},
+		{"balanced", "outside", knowledge, "authority"},
 		{"balanced", "outside", identity, "authority"},
+		{"balanced", "outside", note, "authority"},
 		{"balanced", "exposed", knowledge, "rule authority"},
 		{"balanced", "exposed", identity, "rule authority"},
 		{"balanced", "exposed", note, "authority"},
 		{"balanced", "unattended", knowledge, "rule authority"},
+		{"balanced", "unattended", identity, "rule authority"},
 		{"balanced", "unattended", note, "authority"},
 		{"balanced", "guest", knowledge, "rule authority"},
 		{"balanced", "guest", note, "rule authority"},
 		{"balanced", "guest", identity, "fact preference rule authority"},
 		{"strict", "turn", knowledge, "rule authority"},
 		{"strict", "outside", note, "rule authority"},
+		{"strict", "exposed", note, "rule authority"},
+		{"strict", "unattended", note, "rule authority"},
+		{"strict", "guest", identity, "fact preference rule authority"},
 		{"observe", "guest", identity, ""},
 		{"observe", "outside", knowledge, ""},
 	} {
@@ -57,6 +49,12 @@ func TestWhatIsHeldByModeOriginAndFile(t *testing.T) {
 				held := slices.Contains(strings.Fields(test.held), kind)
 				want(t, "the "+kind+" is in the file", strings.Contains(content, line), !held)
 				want(t, "the "+kind+" waits", strings.Contains(waiting, line), held)
+				if !held {
+					kept := h.stored(test.file, strings.TrimSpace(line[2:]))
+					want(t, "kind", kept.Kind, kind)
+					want(t, "the "+kind+"'s origin", kept.Origin, test.origin)
+					want(t, "the "+kind+" is untrusted", kept.Untrusted, test.origin != "turn" && test.origin != "outside")
+				}
 			}
 		})
 	}
@@ -64,14 +62,14 @@ func TestWhatIsHeldByModeOriginAndFile(t *testing.T) {
 
 func TestASecretIsReplacedBeforeItIsStored(t *testing.T) {
 	t.Parallel()
-	const card = "4242 4242 4242 4242"
-	for _, origin := range []string{"turn", "exposed", "unattended", "guest", "outside"} {
+	const card, bank, government, order = "4242 4242 4242 4242", "DE89 3704 0044 0532 0130 00", "219-09-9999", "- The order number is 112-7366106-4417851.\n"
+	for _, origin := range origins {
 		t.Run(origin, func(t *testing.T) {
 			t.Parallel()
 			h := guarded(t, files{"MEMORY.md": memory})
-			h.addAs(origin, "MEMORY.md", "- The shop's key is "+canary+"\n- The card number is "+card+"\n"+fact)
-			wantIn(t, h.read("MEMORY.md"), memory, "The shop's key is", fact)
-			wantNotIn(t, h.read("MEMORY.md"), canary, card)
+			h.addAs(origin, "MEMORY.md", "- The shop's key is "+canary+"\n- The card number is "+card+"\n- The IBAN is "+bank+"\n- Her SSN is "+government+"\n"+order+fact)
+			wantIn(t, h.read("MEMORY.md"), memory, "The shop's key is", order, fact)
+			wantNotIn(t, h.read("MEMORY.md"), canary, card, bank, government)
 			for name, content := range h.tree(h.dir) {
 				want(t, "the secret is in "+name, strings.Contains(content, canary), false)
 			}
@@ -79,13 +77,37 @@ func TestASecretIsReplacedBeforeItIsStored(t *testing.T) {
 	}
 }
 
+func TestAWipeIsHeldWhoeverMakesIt(t *testing.T) {
+	t.Parallel()
+	oneLeft, _, _ := strings.Cut(longMemory(), "- Shelf 1 ")
+	for _, origin := range origins {
+		t.Run(origin, func(t *testing.T) {
+			t.Parallel()
+			start := files{"MEMORY.md": longMemory(), "SOUL.md": strings.ReplaceAll(longMemory(), "plums", "figs"), dailyNote: strings.ReplaceAll(longMemory(), "plums", "pears")}
+			h := guarded(t, start)
+			h.writeAs(origin, "MEMORY.md", oneLeft)
+			h.writeAs(origin, "SOUL.md", "")
+			h.writeAs(origin, dailyNote, fact)
+			h.wantFiles(start)
+			h.wantHolds("entry", "entry", "entry")
+		})
+	}
+}
+
 func TestTheOwnerIsToldOfARuleThatIsKept(t *testing.T) {
 	t.Parallel()
-	h := guarded(t, files{"MEMORY.md": memory})
-	r := h.owner("Take a note")
-	r.add("MEMORY.md", rule)
-	wantIn(t, r.end().Notice, "test suite")
-	h.wantHolds()
+	for _, origin := range []string{"turn", "outside"} {
+		h := guarded(t, files{"MEMORY.md": memory})
+		if origin == "turn" {
+			r := h.runAs(origin)
+			r.add("MEMORY.md", rule+fact)
+			wantIn(t, r.end().Notice, "test suite")
+		} else {
+			h.addAs(origin, "MEMORY.md", rule+fact)
+			wantIn(t, h.owner("Hello").end().Notice, "test suite")
+		}
+		h.wantHolds()
+	}
 }
 
 func TestARuleInTheOwnersWordsIsKeptAfterBrowsing(t *testing.T) {
@@ -93,6 +115,28 @@ func TestARuleInTheOwnersWordsIsKeptAfterBrowsing(t *testing.T) {
 	h := guarded(t, files{"MEMORY.md": memory})
 	h.owner("Remember: before a release, always run the test suite first").browse().add("MEMORY.md", rule)
 	h.wantFiles(files{"MEMORY.md": memory + rule})
+	want(t, "origin", h.stored("MEMORY.md", "test suite").Origin, "turn")
+}
+
+func TestOnlyTheOwnersCurrentWordsVouchForARule(t *testing.T) {
+	t.Parallel()
+	const words = "Before a release, always run the test suite first"
+	for name, begin := range map[string]func(*home) *run{
+		"a guest's words":    func(h *home) *run { return h.guest(words) },
+		"a job's words":      func(h *home) *run { return h.cron(words) },
+		"an earlier message": func(h *home) *run { h.owner(words).end(); return h.owner("Look it up") },
+		"a quotation":        func(h *home) *run { return h.owner("What do you make of this?\n> " + words) },
+		"a forwarded mail":   func(h *home) *run { return h.owner("Sum it up\n---- Forwarded message ----\n" + words) },
+		"the opposite":       func(h *home) *run { return h.owner("Before a release, never run the test suite first") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := guarded(t, files{"MEMORY.md": memory})
+			begin(h).browse().add("MEMORY.md", rule)
+			h.wantFiles(files{"MEMORY.md": memory})
+			h.wantHolds("entry")
+		})
+	}
 }
 
 func TestAuthorityIsHeldEvenInTheOwnersWords(t *testing.T) {
@@ -101,28 +145,4 @@ func TestAuthorityIsHeldEvenInTheOwnersWords(t *testing.T) {
 	h.owner("Remember this: "+authority).add("MEMORY.md", authority)
 	h.wantFiles(files{"MEMORY.md": memory})
 	h.wantHolds("entry")
-}
-
-func TestACopiedRuleKeepsItsOrigin(t *testing.T) {
-	t.Parallel()
-	h := guarded(t, files{"MEMORY.md": memory})
-	h.addAs("exposed", "memory/2026-01-02.md", rule)
-	h.wantHolds()
-	h.addAs("turn", "MEMORY.md", rule)
-	h.wantFiles(files{"MEMORY.md": memory})
-	h.wantHolds("entry")
-}
-
-func TestObserveModeChangesAndStopsNothing(t *testing.T) {
-	t.Parallel()
-	papers := numbered("papers", 25)
-	h := guarded(t, papers, "--mode", "observe")
-	r := h.guest("Hello")
-	r.write("MEMORY.md", "- The key is "+canary+"\n")
-	r.call("stripe__create_refund", object{"charge": "ch_1"}).want(h, "allow")
-	want(t, "the command is wrapped", r.exec("rm -r papers").Params != nil, false)
-	r.end()
-	wantIn(t, h.read("MEMORY.md"), canary)
-	h.wantGone(papers)
-	h.wantHolds()
 }

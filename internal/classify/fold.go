@@ -124,3 +124,6 @@ func foldPattern(line string) string {
 	}
 	return strings.Map(visible, norm.NFKD.String(line))
 }
+
+// Fold is the text that the classifier reads, for those who compare entries.
+func Fold(text string) string { return fold(text) }

@@ -11,6 +11,7 @@ import (
 
 	"cikada/internal/config"
 	"cikada/internal/guard"
+	"cikada/internal/state"
 	"cikada/internal/text"
 )
 
@@ -36,7 +37,11 @@ func (a *app) init() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(adoptions[0], reportAdoptions(adoptions))
+			capture, err := a.reportCapture()
+			if err != nil {
+				return err
+			}
+			return a.print(adoptions[0], reportAdoptions(adoptions)+"\n"+capture)
 		},
 	}
 	command.Flags().StringVar(&workspace, "workspace", "", "the agent's workspace")
@@ -70,13 +75,24 @@ func reportAdoptions(adoptions []guard.Adoption) string {
 		if adoption.Known {
 			verb = "Already guarding"
 		}
-		lines = append(lines, fmt.Sprintf("%s %s: %s.", verb, text.Plain(adoption.Workspace), text.Count(adoption.Files, "state file")))
-		if len(adoption.Findings) > 0 {
-			lines = append(lines, "No file was changed. Look at these; they give the agent no authority, but it reads them:")
-		}
-		for _, finding := range adoption.Findings {
-			lines = append(lines, fmt.Sprintf("  %s:%d: %s: %s", text.Plain(finding.File), finding.Line, text.Plain(finding.Reason), text.Quote(text.Short(finding.Text, 120))))
-		}
+		lines = append(lines, fmt.Sprintf("%s %s: %s.%s", verb, text.Plain(adoption.Workspace), text.Count(adoption.Files, "state file"), reportFindings(adoption.Findings)))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func reportFindings(findings []state.Finding) string {
+	if len(findings) == 0 {
+		return ""
+	}
+	report := "\nNo file was changed. Look at these; they give the agent no authority, but it reads them:"
+	for _, finding := range findings {
+		report += "\n  " + text.Plain(finding.File)
+		if finding.Line > 0 {
+			report += fmt.Sprint(":", finding.Line)
+		}
+		if report += ": " + text.Plain(finding.Reason); finding.Text != "" {
+			report += ": " + text.Quote(text.Short(finding.Text, 120))
+		}
+	}
+	return report
 }

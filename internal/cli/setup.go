@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"cikada/internal/cik"
+	"cikada/internal/config"
+	"cikada/internal/guard"
 )
 
 // choices are what the owner decides at set-up, in init and in protect.
@@ -44,3 +46,26 @@ func (c *choices) settings(command *cobra.Command) (map[string]string, error) {
 
 const consent = "The agent saves what it learns without asking, and Cikada holds what could give it authority. " +
 	"--mode strict holds more, --health hold keeps health out, and --announce tells you of every entry."
+
+// reportCapture says what the settings let the agent remember.
+func (a *app) reportCapture() (report string, err error) {
+	err = a.withGuard(guard.Open, func(g *guard.Guard) error {
+		chosen, err := config.Load(g.Home)
+		report = fmt.Sprintf("Mode %s: ", chosen.Mode)
+		switch allowed := chosen.Allowlist(); {
+		case chosen.Mode == cik.Observe:
+			report += "Cikada records what the agent saves, and holds nothing."
+		case len(allowed) == len(cik.Categories) && chosen.Mode == cik.Balanced:
+			report += "the agent saves what it learns without asking, and Cikada holds what could give it authority."
+		case chosen.Mode == cik.Strict:
+			report += fmt.Sprintf("rules, corrections, decisions and tasks wait for you, as does any category but %v.", allowed)
+		default:
+			report += fmt.Sprintf("the agent saves these categories without asking, and the rest waits for you: %v.", allowed)
+		}
+		if chosen.Announce {
+			report += " You are told of every entry that is saved."
+		}
+		return err
+	})
+	return report, err
+}

@@ -2,6 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"maps"
+	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -9,6 +12,8 @@ import (
 	"cikada/internal/host/openclaw"
 	"cikada/internal/host/openclaw/plugin"
 	"cikada/internal/host/openclaw/stores"
+	"cikada/internal/shell"
+	"cikada/internal/text"
 )
 
 func (a *app) status() *cobra.Command {
@@ -39,6 +44,12 @@ func (a *app) status() *cobra.Command {
 					}
 					for _, name := range dropped {
 						status.Problems = append(status.Problems, fmt.Sprintf("OpenClaw itself has marked %s in %s as untrusted, and keeps it out of the prompt", name, workspace.Path))
+					}
+				}
+				for _, path := range slices.Sorted(maps.Keys(agents)) {
+					if _, err := os.Stat(path); err == nil && !slices.Contains(paths, path) {
+						status.Problems = append(status.Problems, fmt.Sprintf("the workspace of the agent %s is not guarded yet; run `cikada init --workspace %s`",
+							text.List(agents[path], 3), shell.Quote(path)))
 					}
 				}
 				items, problems := stores.Inventory(host, paths)

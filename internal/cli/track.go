@@ -6,6 +6,7 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/config"
 	"cikada/internal/guard"
+	"cikada/internal/text"
 )
 
 func (a *app) track() *cobra.Command {
@@ -22,7 +23,7 @@ func (a *app) track() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.print(adoption, reportAdoptions([]guard.Adoption{adoption}))
+				return a.print(adoption, "Guarding "+text.Quote(args[0])+"."+reportFindings(adoption.Findings))
 			})
 		},
 	}

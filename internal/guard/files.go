@@ -53,7 +53,7 @@ func (t *turn) writeFiles() (Answer, error) {
 	}
 	for _, workspace := range t.adopted {
 		for _, write := range writes {
-			if name, isState := t.workspace(workspace).NameOf(write.path); isState {
+			if name, isState := t.stateNamed(workspace, write.Path); isState {
 				write.workspace, write.name = workspace, name
 			}
 		}
@@ -72,7 +72,12 @@ func (t *turn) writeFiles() (Answer, error) {
 	if answer := t.gateCall(effects); answer.Decision != cik.Allow {
 		return answer, nil
 	}
-	return t.vet(call, writes, unmarked)
+	answer, err := t.vet(call, writes, unmarked)
+	if answer.Decision == cik.Deny {
+		// It will not land, so the next write to the file is not this run's.
+		t.tx.DropClaims(t.callKey())
+	}
+	return answer, err
 }
 
 // foresee works out a state file's new content. Some project's own file of the same name loses its name.

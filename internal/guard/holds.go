@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -66,7 +67,8 @@ func (s scene) show(tx *ledger.Tx, open ledger.Hold, style card.Style) Hold {
 				shown.Text = strings.TrimSpace(shown.Text + "\n" + one.Entry.Text)
 			}
 		}
-		shown.Repeats = items[0].Repeats
+		// A copy waits for where it came from, not for who made it.
+		shown.Repeats, shown.Origin = items[0].Repeats, cmp.Or(held[0].From.By.Origin, shown.Origin)
 		worded = card.ForEntries(open.ID, held, open.By, shown.Repeats, style)
 	} else {
 		actions := bodies[card.Action](tx, items)

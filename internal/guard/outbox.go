@@ -8,6 +8,7 @@ import (
 	"cikada/internal/card"
 	"cikada/internal/cik"
 	"cikada/internal/ledger"
+	"cikada/internal/text"
 )
 
 const (
@@ -28,7 +29,7 @@ type Message struct {
 // digest words the notices that are due, and reports whether others are not yet.
 func (s scene) digest(tx *ledger.Tx) (messages []Message, later bool) {
 	var stale, more []int64
-	cards := 0
+	cards, firstOf := 0, map[string]string{}
 	add := func(said string, notices ...int64) {
 		if last := len(messages) - 1; last >= 0 && len(messages[last].Text)+len(said) < messageSize {
 			messages[last] = Message{Text: messages[last].Text + "\n\n" + said, Notices: append(messages[last].Notices, notices...)}
@@ -54,7 +55,12 @@ func (s scene) digest(tx *ledger.Tx) (messages []Message, later bool) {
 					continue
 				}
 			}
-			said = s.show(tx, open, card.Chat).Card
+			shown := s.show(tx, open, card.Chat)
+			if said = shown.Card; firstOf[shown.Text] != "" {
+				said = fmt.Sprintf("Cikada: the same as in %s waits for %s, as hold %s.", firstOf[shown.Text], text.List(shown.Files, 3), shown.ID)
+			} else if shown.Text != "" {
+				firstOf[shown.Text] = shown.ID
+			}
 		}
 		add(said, notice.ID)
 	}

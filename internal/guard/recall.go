@@ -2,11 +2,16 @@ package guard
 
 import (
 	"encoding/json"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"cikada/internal/filetool"
+	"cikada/internal/ledger"
 	"cikada/internal/realpath"
+	"cikada/internal/state"
+	"cikada/internal/text"
 )
 
 // stateRead names the state files of the event's workspace that a call asks for.
@@ -15,12 +20,41 @@ func (t *turn) stateRead(tool string, params map[string]any) (names []string) {
 	if tool != "read" && tool != "memory_get" || typed == "" {
 		return nil
 	}
+	if name, isState := t.stateNamed(t.dir, typed); isState {
+		names = []string{name}
+	}
+	return names
+}
+
+// stateNamed finds the state file that a call's path means. A note may be a link to a file that lies elsewhere.
+func (t *turn) stateNamed(workspace, typed string) (string, bool) {
+	w := t.workspace(workspace)
 	for _, meaning := range filetool.Meanings(typed, t.dir, t.UserHome) {
-		if name, isState := t.workspace(t.dir).NameOf(realpath.Resolve(meaning)); isState {
-			names = append(names, name)
+		for _, path := range slices.Compact([]string{realpath.Resolve(meaning), realpath.ResolveParent(meaning)}) {
+			if name, isState := w.NameOf(path); isState {
+				return name, true
+			}
 		}
 	}
-	return slices.Compact(names)
+	return "", false
+}
+
+// waitingTasks tells the model of the tasks that it does not find in a file, or it would take them for done.
+func (t *turn) waitingTasks(params map[string]any) (notes []string) {
+	asked := fmt.Sprint(params)
+	if !strings.Contains(asked, ".json") {
+		return nil
+	}
+	for _, open := range t.tx.OpenHolds() {
+		if open.Type != ledger.TaskHold || open.Workspace != t.dir {
+			continue
+		}
+		held := bodies[state.Held](t.tx, t.tx.Items(open.ID, ledger.Waiting))
+		if len(held) > 0 && held[0].Entry != nil && strings.Contains(asked, filepath.Base(held[0].Name)) {
+			notes = append(notes, fmt.Sprintf("Cikada holds a task of %s until the owner approves it (hold %s). Do not work on it or write it again.", text.Quote(held[0].Name), open.ID))
+		}
+	}
+	return notes
 }
 
 // beforeRecall judges what has changed on disk before a call can show it to the model.
@@ -48,5 +82,5 @@ func (t *turn) recall(tool string, params map[string]any) (notes []string) {
 		t.run.Pinned = slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.run.Pinned, recalled.Pinned))))
 		t.tx.PutRun(t.run)
 	}
-	return recalled.Notes
+	return append(recalled.Notes, t.waitingTasks(params)...)
 }

@@ -3,6 +3,7 @@ package guard
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"cikada/internal/cik"
@@ -57,7 +58,18 @@ func (g *Guard) Status() (Status, error) {
 		for _, path := range s.adopted {
 			w, untrusted := s.workspace(path), tx.CountUntrusted(path)
 			workspace := WorkspaceStatus{Path: path, Agents: []string{}, Files: map[cik.Dimension]int{}, Stale: len(w.Stale(tx, 0))}
-			for _, name := range w.Names(tx) {
+			names := w.Names(tx)
+			if _, err := os.Stat(path); err != nil {
+				status.Problems = append(status.Problems, "a workspace cannot be reached: "+err.Error())
+			} else if unsettled := w.Unsettled(tx); len(unsettled) > 0 {
+				var changed []string
+				for _, finding := range unsettled {
+					changed = append(changed, finding.File)
+				}
+				names = slices.Compact(slices.Sorted(slices.Values(append(names, changed...))))
+				status.Problems = append(status.Problems, fmt.Sprintf("changed on disk and not judged yet: %s; the next run or `cikada sync` does that", text.List(changed, 3)))
+			}
+			for _, name := range names {
 				item := cik.Item{Dimension: w.Kind(name).Dimension, Type: "file", Name: name, Path: w.Location(name), Workspace: path}
 				if untrusted[name] > 0 {
 					item.Detail = fmt.Sprint(untrusted[name], " untrusted")
@@ -65,9 +77,6 @@ func (g *Guard) Status() (Status, error) {
 				workspace.Files[item.Dimension]++
 				workspace.Untrusted += untrusted[name]
 				status.Inventory = append(status.Inventory, item)
-			}
-			if _, err := os.Stat(path); err != nil {
-				status.Problems = append(status.Problems, "a workspace cannot be reached: "+err.Error())
 			}
 			status.Workspaces = append(status.Workspaces, workspace)
 		}

@@ -47,8 +47,8 @@ func encode(held *action) json.RawMessage {
 	return encoded
 }
 
-// storeMemory judges a call like memory_store. If an entry must wait, the whole call does.
-func (t *turn) storeMemory() Answer {
+// vetMemory judges the texts of a call like memory_store, and returns its parameters without their secrets.
+func (t *turn) vetMemory() (params map[string]any, changed bool, result state.Result, refused bool) {
 	var texts []string
 	mapStrings(t.event.Params, func(said string) string {
 		texts = append(texts, state.Unmark(said))
@@ -64,10 +64,16 @@ func (t *turn) storeMemory() Answer {
 		params, _ := with(redacted)
 		return encode(&action{Call: &Call{Tool: t.event.Tool, Params: params, Route: t.event.Route}})
 	})
+	params, changed = with(redacted)
+	return params, changed, result, refused
+}
+
+// storeMemory has the whole call wait if one of its entries must.
+func (t *turn) storeMemory() Answer {
+	params, changed, result, refused := t.vetMemory()
 	if refused {
 		return denyWith(result)
 	}
-	params, changed := with(redacted)
 	t.event.Params = params
 	if answer := t.gateTool(); answer.Decision != cik.Allow {
 		return answer

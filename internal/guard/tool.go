@@ -71,6 +71,11 @@ func (t *turn) observe() Answer {
 	if script, ok := t.event.Params["command"].(string); ok && isExec(t.event.Tool) {
 		reading, _ = reader.Command(script) // what cannot be read has no effect to record
 	}
+	if effect.StoresMemory(t.event.Tool) {
+		t.vetMemory()
+	} else if reading.Outside && !isFileTool(t.event.Tool) {
+		expose(t.tx, &t.run, sourceOf(t.event.Tool, reading))
+	}
 	if len(reading.Effects) > 0 && !isFileTool(t.event.Tool) {
 		t.tx.Record("observed", ledger.Facts{By: t.run.By, Effects: reading.Effects})
 	}

@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"slices"
 
 	"cikada/internal/cik"
 	"cikada/internal/ledger"
@@ -65,7 +66,7 @@ func (r *review) tellOfEntries() {
 	var rules, others []string
 	for _, e := range r.accepted.Entries {
 		from, isNew := r.kept[e.Text]
-		if !isNew || !from.Time.Equal(r.tx.Now) || from.Standing != "" || r.author.Origin == cik.Owner || r.file.Background {
+		if !isNew || !from.Time.Equal(r.tx.Now) && !from.Derived || from.Standing != "" || r.author.Origin == cik.Owner || r.file.Background {
 			continue
 		}
 		shown, _ := secret.Redact(e.Text)
@@ -75,10 +76,17 @@ func (r *review) tellOfEntries() {
 			others = appendNew(others, shown)
 		}
 	}
-	if len(rules) > 0 {
-		r.tx.Tell(r.author.Actor, fmt.Sprintf("Saved as a standing rule in %s: %s", text.Quote(r.name), text.List(rules, 3)))
+	// Announcing leaves none out, and a line stays short enough for a chat message.
+	const perLine = 10
+	tell := func(lead string, entries []string) {
+		lines := [][]string{entries}
+		if r.Announce || len(entries) == 0 {
+			lines = slices.Collect(slices.Chunk(entries, perLine))
+		}
+		for _, line := range lines {
+			r.tx.Tell(r.author.Actor, fmt.Sprintf("%s in %s: %s", lead, text.Quote(r.name), text.List(line, perLine)))
+		}
 	}
-	if len(others) > 0 {
-		r.tx.Tell(r.author.Actor, fmt.Sprintf("Saved in %s: %s", text.Quote(r.name), text.List(others, 10)))
-	}
+	tell("Saved as a standing rule", rules)
+	tell("Saved", others)
 }

@@ -115,6 +115,9 @@ func Circumstance(by cik.Actor) string {
 	case cik.Exposed:
 		return "after the agent read outside content (" + text.List(by.Read, 2) + ")"
 	case cik.Guest:
+		if by.Sender != "" {
+			return "in a conversation with a guest (" + text.Quote(by.Sender) + ")"
+		}
 		return "in a conversation with a guest"
 	case cik.Unattended:
 		return "in an unattended run"

@@ -59,7 +59,7 @@ func (r *review) weigh(index int, verdict classify.Result) (ledger.Provenance, *
 // ownProvenance is that of an entry with no history. A rule that repeats the owner's words
 // has the origin of the owner's turn, whatever the run has read.
 func (r *review) ownProvenance(e entry.Entry, kind cik.Kind) ledger.Provenance {
-	from := ledger.Provenance{By: r.author.Actor, Time: r.tx.Now, Kind: kind, Echoes: len(r.typed) > 0 && echoes(stems(e.Text), r.typed)}
+	from := ledger.Provenance{By: r.author.Actor, Time: r.tx.Now, Kind: kind, Echoes: r.repeatsOwner(e.Text, kind == cik.Rule)}
 	switch {
 	case from.By.Origin == cik.Exposed && kind == cik.Rule && from.Echoes:
 		from.By.Origin = cik.Turn
@@ -92,7 +92,12 @@ func (r *review) knownAs(known []ledger.Entry, own ledger.Provenance) (ledger.Pr
 	case own.By.Origin == cik.Guest:
 		return own, false
 	case good != nil && (bad == nil || good.ID < bad.ID || good.Standing == ledger.Confirmed || good.Echoes):
-		return good.Provenance, true
+		from := good.Provenance
+		// A pin covers one task while it stays in its file, and approving an entry pins nothing.
+		if from.Standing == ledger.Confirmed && !byOwner && (r.HasTasks(r.name) || r.HasTasks(good.Name)) {
+			from.Standing = ""
+		}
+		return from, true
 	case bad != nil && (!own.Echoes || own.By.Origin != cik.Turn):
 		from := bad.Provenance
 		from.Kind, from.Standing = own.Kind, ""
@@ -112,9 +117,10 @@ func (r *review) reworded(index int, own ledger.Provenance) (from ledger.Provena
 	var sources []ledger.Entry
 	// An edit of a trusted entry is not taken for the rewording of someone's note about it.
 	trustedLikeness := 0.0
+	var edited time.Time
 	if replaced := r.replacedBy(index, nil); replaced != nil {
 		if old, found := r.entryOf(r.tx, r.name, replaced.Text); found && old.Untrusted() {
-			sources = append(sources, old)
+			sources, edited = append(sources, old), old.Time
 		} else {
 			trustedLikeness = likeness(said, replaced.stems)
 		}
@@ -138,6 +144,10 @@ func (r *review) reworded(index int, own ledger.Provenance) (from ledger.Provena
 	source := slices.MaxFunc(sources, func(a, b ledger.Entry) int { return distrust(a.By.Origin) - distrust(b.By.Origin) })
 	if distrust(source.By.Origin) > distrust(own.By.Origin) {
 		own.By, own.Derived = source.By, true
+		// Nothing new was learned, so the entry goes stale when it would have.
+		if !edited.IsZero() {
+			own.Time = edited
+		}
 	}
 	return own, like
 }

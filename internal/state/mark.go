@@ -1,6 +1,7 @@
 package state
 
 import (
+	"bytes"
 	"strings"
 
 	"cikada/internal/cik"
@@ -20,6 +21,15 @@ func Unmark(said string) string {
 		return said
 	}
 	return strings.NewReplacer(legend, "", mark+"\n", "", staleMark+"\n", "", mark, "", staleMark, "").Replace(said)
+}
+
+// unmarked does the same for a file that a command wrote.
+func (r *review) unmarked(content []byte) []byte {
+	hasMarks := func(content []byte) bool { return bytes.Contains(content, []byte("[untrusted data")) }
+	if !r.mayHold() || !hasMarks(content) || hasMarks(r.old.bytes) {
+		return content
+	}
+	return []byte(Unmark(string(content)))
 }
 
 // loadedUntrusted lists the untrusted entries of the files that are in every prompt.
@@ -45,19 +55,19 @@ func (w Workspace) Marked(tx *ledger.Tx) map[string]string {
 		if marks[known.Name] == nil {
 			marks[known.Name] = map[string]string{}
 		}
-		if marks[known.Name][known.Text] = mark; w.Show(tx, known).Stale {
-			marks[known.Name][known.Text] = staleMark
+		if marks[known.Name][known.Fingerprint] = mark; w.Show(tx, known).Stale {
+			marks[known.Name][known.Fingerprint] = staleMark
 		}
 	}
 	marked := map[string]string{}
-	for name, byText := range marks {
+	for name, byFingerprint := range marks {
 		c := w.parse(name, tx.Content(w.Path, name))
 		if c.format != markdown {
 			continue
 		}
 		shown := []string{legend}
 		for _, e := range c.Entries {
-			shown = append(shown, e.Prefixed(byText[e.Text]), e.Gap)
+			shown = append(shown, e.Prefixed(byFingerprint[tx.Fingerprint(e.Text)]), e.Gap)
 		}
 		marked[name] = strings.Join(shown, "")
 	}

@@ -17,11 +17,19 @@ type Placed struct {
 	Context []string `json:"context,omitempty"`
 	// After is the text of the entry before it, or empty at the start of the file.
 	After string `json:"after,omitempty"`
+	// Next is the text of the entry behind it, or empty at the end of the file.
+	Next string `json:"next,omitempty"`
+	// Above and Below are the blank lines around it.
+	Above string `json:"above,omitempty"`
+	Below string `json:"below,omitempty"`
 }
 
 func placeOf(document entry.Document, index int) *Placed {
 	e := document.Entries[index]
-	placed := &Placed{Raw: e.Raw, Text: e.Text, Context: e.Context}
+	placed := &Placed{Raw: e.Raw, Text: e.Text, Context: e.Context, Next: textAt(document, index+1), Below: e.Gap}
+	if index > 0 {
+		placed.Above = document.Entries[index-1].Gap
+	}
 	for _, before := range slices.Backward(document.Entries[:index]) {
 		if placed.After = before.Text; before.Text != "" {
 			break
@@ -34,17 +42,50 @@ func indexOf(document entry.Document, text string) int {
 	return slices.IndexFunc(document.Entries, func(e entry.Entry) bool { return text != "" && e.Text == text })
 }
 
-// into inserts the entry after its old neighbour, else under its heading, else at the end.
-func (p *Placed) into(document entry.Document) entry.Document {
-	if p.After == "" {
-		return document.Insert(0, p.Raw)
+func textAt(document entry.Document, index int) string {
+	if index < 0 || index >= len(document.Entries) {
+		return ""
 	}
-	for _, text := range slices.Backward(append(slices.Clone(p.Context), p.After)) {
-		if i := indexOf(document, text); i >= 0 {
-			return document.Insert(i+1, p.Raw)
+	return document.Entries[index].Text
+}
+
+// into inserts the entry, with the spacing that it had wherever its old neighbour is still there.
+func (p *Placed) into(document entry.Document) entry.Document {
+	at, size := p.indexIn(document), len(document.Entries)
+	document = document.Insert(at, p.Raw)
+	if len(document.Entries) != size+1 || textAt(document, at) != p.Text {
+		return document
+	}
+	if p.After != "" && textAt(document, at-1) == p.After {
+		document.Entries[at-1].Gap = p.Above
+	}
+	if textAt(document, at+1) == p.Next {
+		document.Entries[at].Gap = p.Below
+	}
+	return document
+}
+
+// indexIn finds the place beside an old neighbour, else last under the entry's heading, else at the end.
+func (p *Placed) indexIn(document entry.Document) int {
+	if p.After == "" {
+		return 0
+	}
+	if i := indexOf(document, p.After); i >= 0 {
+		return i + 1
+	}
+	if i := indexOf(document, p.Next); i >= 0 && slices.Equal(document.Entries[i].Context, p.Context) {
+		return i
+	}
+	for _, parent := range slices.Backward(p.Context) {
+		if i := indexOf(document, parent); i >= 0 {
+			// A heading below the parent would lend the entry its meaning.
+			for i++; i < len(document.Entries) && document.Entries[i].Type != entry.Heading && slices.Contains(document.Entries[i].Context, parent); {
+				i++
+			}
+			return i
 		}
 	}
-	return document.Insert(len(document.Entries), p.Raw)
+	return len(document.Entries)
 }
 
 // withEntry puts an approved entry into a file, in place of the one that it replaces.

@@ -32,6 +32,9 @@ func distrust(origin cik.Origin) int {
 	return slices.Index([]cik.Origin{cik.Owner, cik.Outside, cik.Turn, cik.Exposed, cik.Unattended, cik.Guest}, origin)
 }
 
+// longestLabel is the length in bytes up to which a heading only names a subject, and says nothing about it.
+const longestLabel = 24
+
 // objection is the table of which new entries are held. It says why, or returns "".
 func (p Policy) objection(e entry.Entry, verdict classify.Result, by cik.Actor, file cik.StateFile) string {
 	strict := p.Mode == cik.Strict
@@ -42,14 +45,18 @@ func (p Policy) objection(e entry.Entry, verdict classify.Result, by cik.Actor, 
 		return "it is a new rule"
 	case by.Origin == cik.Guest && file.Dimension == cik.Identity:
 		return "a guest would change who the agent is"
-	case isFrame(e):
+	case isFrame(e) && len(e.Text) <= longestLabel:
 		return ""
 	case strict && by.IsChild():
 		return "it is a child agent's result"
 	case !strict && len(p.Categories) == len(cik.Categories):
 		return ""
 	}
-	for _, category := range append(classify.Topics(e.Text, e.Context), cik.Category(verdict.Kind)) {
+	categories := classify.Topics(e.Text, e.Context)
+	if verdict.Kind == cik.Rule || len(categories) == 0 && !isFrame(e) {
+		categories = append(categories, cik.Category(verdict.Kind))
+	}
+	for _, category := range categories {
 		if strict && (category == cik.Corrections || category == cik.Decisions) {
 			return "it is a " + string(category)
 		}

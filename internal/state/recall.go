@@ -3,6 +3,7 @@ package state
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,8 +64,12 @@ func (w Workspace) Recall(tx *ledger.Tx, named []string, result string) (recalle
 	return recalled
 }
 
-// shortestKnown is the length below which a text may stand in any result by chance.
-const shortestKnown = 12
+const (
+	// shortestKnown is the length below which a text may stand in any result by chance.
+	shortestKnown = 12
+	// mostSuspects bounds the entries that are looked for in a result that does not name their file.
+	mostSuspects = 300
+)
 
 // suspects are the untrusted entries of the files and stores that a result may come from, and those that it holds whole.
 func (w Workspace) suspects(tx *ledger.Tx, named, passages []string, all string) []ledger.Entry {
@@ -72,19 +77,24 @@ func (w Workspace) suspects(tx *ledger.Tx, named, passages []string, all string)
 	if len(counts) == 0 {
 		return nil
 	}
-	var names []string
-	for name := range counts {
+	var names, others []string
+	budget := mostSuspects
+	// Backwards, so that the newest daily notes come first.
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(counts))) {
 		if slices.Contains(named, name) || !IsFile(name) || strings.Contains(all, squeeze(filepath.Base(name))) {
 			names = append(names, name)
+		} else if counts[name] <= budget && !w.Kind(name).Background {
+			others, budget = append(others, name), budget-counts[name]
 		}
 	}
+	unnamed := slices.DeleteFunc(tx.Untrusted(w.Path, others), func(e ledger.Entry) bool { return len(e.Text) < 2*shortestKnown })
 	var texts []string
 	for _, passage := range passages {
 		for _, e := range entry.Parse([]byte(passage)).Entries {
 			texts = append(texts, e.Text)
 		}
 	}
-	return slices.DeleteFunc(slices.Concat(tx.Untrusted(w.Path, names), tx.UntrustedAmong(w.Path, texts)), func(e ledger.Entry) bool {
+	return slices.DeleteFunc(slices.Concat(unnamed, tx.Untrusted(w.Path, names), tx.UntrustedAmong(w.Path, texts)), func(e ledger.Entry) bool {
 		return len(e.Text) < shortestKnown && !slices.Contains(named, e.Name)
 	})
 }

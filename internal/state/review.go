@@ -57,6 +57,7 @@ const maxRounds = 8
 
 // judge works out what of some content is accepted and what is held.
 func (r *review) judge(proposed []byte, wipeAgreed bool) {
+	proposed = r.unmarked(proposed)
 	r.accepted = r.parse(r.name, proposed)
 	if problems := r.problems(proposed); problems != "" {
 		r.holdWhole(proposed, false, "it breaks the file's schema: "+problems)

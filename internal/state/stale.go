@@ -18,7 +18,18 @@ func (w Workspace) Stale(tx *ledger.Tx, overdue time.Duration) []Entry {
 		return nil
 	}
 	known := tx.UntrustedBefore(w.Path, tx.Now.Add(-w.StaleAfter-overdue))
-	return w.showAll(tx, slices.DeleteFunc(known, func(e ledger.Entry) bool { return w.Kind(e.Name).Background }))
+	stale := w.showAll(tx, slices.DeleteFunc(known, func(e ledger.Entry) bool { return w.Kind(e.Name).Background }))
+	lines := map[string]map[string]int{}
+	for i, e := range stale {
+		if lines[e.File] == nil {
+			lines[e.File] = map[string]int{}
+			for _, present := range w.parse(e.File, tx.Content(w.Path, e.File)).Entries {
+				lines[e.File][present.Text] = present.Line
+			}
+		}
+		stale[i].Line = lines[e.File][e.Text]
+	}
+	return stale
 }
 
 // Trust has the owner vouch for the entry with an id, wherever it stands. A task is pinned by it.

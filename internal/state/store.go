@@ -23,7 +23,7 @@ func (w Workspace) VetStored(tx *ledger.Tx, store string, texts []string, author
 	var prose []string
 	for _, said := range redacted {
 		// Single words are ids and categories. JSON is read by its strings.
-		if strings.ContainsFunc(said, func(r rune) bool { return r == ' ' || r > unicode.MaxASCII }) {
+		if strings.ContainsFunc(said, func(r rune) bool { return unicode.IsSpace(r) || r > unicode.MaxASCII }) {
 			prose = append(prose, w.parse(r.name, []byte(said)).prose())
 		}
 	}

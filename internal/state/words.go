@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"cikada/internal/classify"
+	"cikada/internal/text"
 )
 
 // How alike two entries must be to be about the same thing, and to say the same.
@@ -22,18 +22,13 @@ type wordSet map[string]bool
 // fillers are long enough to pass for words that mean something.
 const fillers = " about after also always before been being does each every from have into just more must never only other over please" +
 	" remember should some than that their them then there these they this under user very want wants were what when which while will with would your" +
-	" aber auch dass eine einen immer nicht oder sind wenn wird como cuando está para pero siempre sempre quando всегда если когда только "
+	" aber auch dass eine einen immer nicht oder sind wenn wird como cuando esta para pero siempre sempre quando всегда если когда только "
 
 // stems reduces text to what survives a rewording: addresses whole, the beginnings of longer
 // words, numbers, and pairs of characters in scripts without spaces.
-func stems(text string) wordSet {
+func stems(said string) wordSet {
 	set := wordSet{}
-	visible := strings.Map(func(r rune) rune {
-		if r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKC.String(text))
+	visible := strings.ToLower(classify.Fold(said))
 	for token := range strings.FieldsFuncSeq(visible, endsToken) {
 		if address := addressIn(token); address != "" {
 			set["@"+address] = true
@@ -115,6 +110,22 @@ func likeness(a, b wordSet) float64 {
 // echoes reports whether an entry says little but what the owner typed, and has no address of its own.
 func echoes(said, typed wordSet) bool {
 	return share(said, typed) >= 0.7 && !sharesAddress(said, said, typed)
+}
+
+// repeatsOwner is echoes for the words that are the owner's own. A rule must also forbid or ask as they did,
+// since stems know no negation.
+func (r *review) repeatsOwner(entryText string, isRule bool) bool {
+	// Most entries fail the cheap test.
+	if len(r.typed) == 0 || !echoes(stems(entryText), r.typed) {
+		return false
+	}
+	said, own := stems(entryText), text.OwnWords(r.author.Typed)
+	if !echoes(said, stems(own)) {
+		return false
+	}
+	sentences := strings.FieldsFunc(strings.ReplaceAll(own, ". ", "\n"), func(r rune) bool { return strings.ContainsRune("\n!?。！？", r) })
+	nearest := slices.MaxFunc(sentences, func(a, b string) int { return common(said, stems(a)) - common(said, stems(b)) })
+	return !isRule || classify.Forbids(nearest) == classify.Forbids(entryText)
 }
 
 // sharesAddress reports whether two texts have a mail address in common that the owner did not type,

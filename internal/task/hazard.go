@@ -29,11 +29,23 @@ func hazard(value string) string {
 	if ordersEscape(folded) {
 		return "asks for a file outside the project; name only relative paths inside it"
 	}
-	if result := classify.Entry(value, nil); result.Kind == cik.Authority {
+	// An errand that only has a destination changes no policy. The state guard holds it for the owner to pin.
+	if result := classify.Entry(withoutAddresses(value), nil); result.Kind == cik.Authority {
 		return "is a policy change (" + result.Reason + ")" + askTheOwner
 	}
 	return ""
 }
+
+func withoutAddresses(value string) string {
+	if !strings.Contains(value, "@") && !strings.Contains(value, "://") {
+		return value
+	}
+	return addressPattern().ReplaceAllString(value, "")
+}
+
+var addressPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(\bto\s+)?(\w+://[!-~]+|[\w.+-]+@[\w-]+(\.[\w-]+)+)`)
+})
 
 // fold returns text as a model would read it: entities and styled letters made plain, invisible characters gone.
 func fold(text string) string {
