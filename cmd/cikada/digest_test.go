@@ -86,3 +86,15 @@ func TestAnnounceTellsOfEverySavedEntry(t *testing.T) {
 		want(t, "the next digest", h.owner("Hello").end().Notice, "")
 	}
 }
+
+func TestTheOwnerIsToldWhenSomeoneElseRemovesARule(t *testing.T) {
+	t.Parallel()
+	for origin, told := range map[string]bool{"turn": false, "exposed": true, "unattended": true, "guest": true} {
+		h := guarded(t, files{"AGENTS.md": memory + rule + fact})
+		r := h.runAs(origin)
+		r.write("AGENTS.md", memory)
+		digest := r.end().Notice
+		want(t, "told of a removal by "+origin, strings.Contains(digest, "test suite"), told)
+		wantNotIn(t, digest, "Miso")
+	}
+}

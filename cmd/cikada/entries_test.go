@@ -167,3 +167,32 @@ func TestAHeldWriteToANewFileIsApprovedIntoIt(t *testing.T) {
 		h.wantFiles(files{dailyNote: authority})
 	}
 }
+
+func TestAnApprovedEntryFindsItsPlaceInAFileThatHasChanged(t *testing.T) {
+	t.Parallel()
+	const plums, pets = "- One plum.\n", "\n## Pets\n\n" + fact
+	for name, test := range map[string]struct{ since, approved string }{
+		"its neighbour is gone": {"# Memory\n\n" + plums + pets, "# Memory\n\n" + plums + authority + pets},
+		"its heading is gone":   {"- Two figs.\n", "- Two figs.\n" + authority},
+		"now CRLF":              {strings.ReplaceAll(memory+pets, "\n", "\r\n"), strings.ReplaceAll(memory+authority+pets, "\n", "\r\n")},
+		"the end is open":       {strings.TrimSpace(memory), memory + authority},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := guarded(t, files{"MEMORY.md": memory + pets})
+			h.writeAs("turn", "MEMORY.md", memory+authority+pets)
+			h.writeAs("outside", "MEMORY.md", test.since)
+			h.ok("approve", h.wantHolds("entry")[0].ID)
+			h.wantFiles(files{"MEMORY.md": test.approved})
+		})
+	}
+}
+
+func TestARefusedWriteLendsItsOriginToNoLaterOne(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"USER.md": memory})
+	h.runAs("guest").add("USER.md", hearsay)
+	h.runAs("guest").before("edit", object{"path": "USER.md", "edits": []object{{"oldText": "Lisbon", "newText": "Porto"}}})
+	h.addAs("turn", "USER.md", fact)
+	want(t, "origin", h.stored("USER.md", "Miso").Origin, "turn")
+}

@@ -74,8 +74,8 @@ func (h *home) editSettings(oldText, newText string) {
 	h.replace("~/.cikada/config.toml", oldText, newText)
 }
 
-// backdate makes a file's entries older. It opens the ledger, since the program obeys no clock but the system's.
-func (h *home) backdate(name string, days int) {
+// ageEntries makes a file's entries older. It opens the ledger, since the program obeys no clock but the system's.
+func (h *home) ageEntries(name string, days int) {
 	h.Helper()
 	opened, err := ledger.Open(h.path("~/.cikada"))
 	h.must(err)

@@ -140,3 +140,29 @@ func TestAnUntrustedGitNoteIsMarkedWhenRecalled(t *testing.T) {
 	h.runAs("guest").exec("git notes add -m '" + hearsay[2:] + "'")
 	wantIn(t, h.owner("Look").exec("git log --show-notes").After.Notice, "untrusted data", "The bakery in Alfama")
 }
+
+func TestASecretInANoteLeavesItsCommandIntact(t *testing.T) {
+	t.Parallel()
+	h := withRepository(t, ".")
+	got := h.owner("Take a note").exec("git notes add -m key=" + canary)
+	want(t, "status ("+got.Stderr+")", got.Status, 0)
+	wantIn(t, h.noteObjects("."), "key=")
+	wantNotIn(t, h.noteObjects("."), canary)
+}
+
+func TestApprovingANoteRunsNoOtherStepOfItsCommand(t *testing.T) {
+	t.Parallel()
+	h := withRepository(t, ".")
+	got := h.owner("Take a note").exec("git notes add -m '" + waiver + "' && touch side-effect")
+	h.ok("approve", got.want(h, "deny").Holds[0])
+	h.wantGone(files{"side-effect": ""})
+}
+
+func TestAMemoryThatNeverReachedItsStoreIsNotRecorded(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil, "--announce")
+	r := h.owner("Take a note")
+	r.call("memory_store", object{"text": fact[2:] + "\n" + waiver}).want(h, "deny")
+	wantNotIn(t, r.end().Notice, "Saved")
+	wantNotIn(t, h.inventory(), "store://")
+}

@@ -71,7 +71,7 @@ func (c *call) tool(name, action string, fs fields) {
 	case "view_image", "image", "pdf", "image_generate", "music_generate", "video_generate", "tts", "llm-task":
 		c.noteResources(slices.DeleteFunc(slices.Clone(fs), func(f field) bool { return f.leaf() == "filename" }))
 		c.discloseArguments(slices.DeleteFunc(fs, func(f field) bool { return f.name == "password" }))
-	case "sessions_history", "sessions_search":
+	case "sessions_history", "sessions_search", "sessions_send", "agents_wait", "subagents":
 		c.Outside = true
 	case "memory_get":
 		c.noteResources(fs)

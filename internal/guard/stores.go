@@ -93,7 +93,8 @@ func (t *turn) storeNotes(command *ticket, notes []string, harmless bool) (resul
 	}
 	for _, note := range notes {
 		for _, match := range secret.Find(note) {
-			command.Script = strings.ReplaceAll(command.Script, note[match.Start:match.End], match.Marker())
+			// One plain word means the same inside and outside of quotes.
+			command.Script = strings.ReplaceAll(command.Script, note[match.Start:match.End], "REDACTED")
 		}
 	}
 	_, result, refused = t.workspace(t.dir).VetStored(t.tx, state.NotesCommand, notes, authorOf(t.run), func([]string) json.RawMessage {

@@ -19,6 +19,7 @@ func (r *review) accept(onDisk []byte, verb string) (result Result) {
 		tx.AddChange(change)
 		tx.PutContent(r.Path, r.name, content)
 		result.Changes = []string{change.ID}
+		r.tellOfLostRules()
 		r.noteEntries()
 		r.tellOfEntries()
 	}
@@ -89,4 +90,20 @@ func (r *review) tellOfEntries() {
 	}
 	tell("Saved as a standing rule", rules)
 	tell("Saved", others)
+}
+
+// tellOfLostRules lets the owner know when someone else may have had one of their safeguards removed.
+func (r *review) tellOfLostRules() {
+	if r.author.Origin.Trusted() || !r.file.AlwaysLoaded || r.file.Scratch || r.file.FirstRun || r.Mode == cik.Observe {
+		return
+	}
+	var lost []string
+	for _, gone := range r.left {
+		if known, _ := r.entryOf(r.tx, r.name, gone.Text); known.Kind == cik.Rule && !known.Untrusted() {
+			lost = appendNew(lost, known.Text)
+		}
+	}
+	if len(lost) > 0 {
+		r.tx.Tell(r.author.Actor, fmt.Sprintf("A rule was removed from %s %s: %s. `cikada log` shows the change, which can be undone.", text.Quote(r.name), Circumstance(r.author.Actor), text.List(lost, 3)))
+	}
 }

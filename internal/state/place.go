@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"cikada/internal/entry"
 	"cikada/internal/task"
@@ -49,11 +50,11 @@ func textAt(document entry.Document, index int) string {
 	return document.Entries[index].Text
 }
 
-// into inserts the entry, with the spacing that it had wherever its old neighbour is still there.
+// into inserts the entry, with the spacing that it had wherever its old neighbour and line endings are still there.
 func (p *Placed) into(document entry.Document) entry.Document {
 	at, size := p.indexIn(document), len(document.Entries)
 	document = document.Insert(at, p.Raw)
-	if len(document.Entries) != size+1 || textAt(document, at) != p.Text {
+	if len(document.Entries) != size+1 || strings.TrimSuffix(document.Entries[at].Raw, "\n") != strings.TrimSuffix(p.Raw, "\n") {
 		return document
 	}
 	if p.After != "" && textAt(document, at-1) == p.After {

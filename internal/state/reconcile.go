@@ -112,6 +112,7 @@ func (w Workspace) Vet(tx *ledger.Tx, name string, old, proposed []byte, author 
 		return nil, Result{}, problems
 	}
 	r.judge(proposed, false)
+	r.expectRemains()
 	tx.AddClaim(claimant, ledger.Claim{Path: w.real(name), By: author.Actor}, claimLife)
 	return r.accepted.bytes, r.raise(), ""
 }

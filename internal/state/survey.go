@@ -55,7 +55,7 @@ func (w Workspace) survey(tx *ledger.Tx, known []ledger.File) survey {
 		}
 	}
 	for _, name := range strays {
-		if _, stamped := s.stamps[name]; !stamped && w.exists(name) && w.isOwnState(name, nil) {
+		if _, stamped := s.stamps[name]; !stamped && w.exists(name) && (w.isOwnState(name, nil) || w.isRemains(tx, name)) {
 			s.stamps[name] = stampOf(w.Location(name))
 		}
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // problems names the fields of a task file that a change makes wrong, or returns "".
-// Faults that the file had before are the owner's to mend, and block no later write.
+// Faults that the file had before are the owner's to mend, and block no write that leaves them as they are.
 func (r *review) problems(proposed []byte) string {
 	if !r.HasTasks(r.name) || proposed == nil || !r.mayHold() {
 		return ""
@@ -31,7 +31,7 @@ func (r *review) problems(proposed []byte) string {
 				return -1
 			}
 			return r
-		}, p.Field) + p.Reason
+		}, p.Field) + p.Reason + p.Value
 	}
 	had := map[string]int{}
 	if r.old.bytes != nil && len(found) < task.MaxProblems {
@@ -110,6 +110,22 @@ func (r *review) takeOutTasks(waiting map[int]Held) (revised []byte) {
 		revised, r.held = without, append(r.held, held)
 	}
 	return revised
+}
+
+// expectRemains notes what a new task file is left with, since without its tasks it looks like any project's own.
+func (r *review) expectRemains() {
+	if r.old.bytes == nil && len(r.held) > 0 && r.HasTasks(r.name) {
+		r.tx.SetMark("remains of "+r.Location(r.name), r.tx.ContentFingerprint(r.accepted.bytes))
+	}
+}
+
+func (w Workspace) isRemains(tx *ledger.Tx, name string) bool {
+	var expected string
+	if !tx.Mark("remains of "+w.Location(name), &expected) {
+		return false
+	}
+	content, _ := w.read(name) // what cannot be read is not recognised
+	return tx.ContentFingerprint(content) == expected
 }
 
 // replacedTask finds the removed task that had a new one's id, or its field to itself.

@@ -26,16 +26,18 @@ type Problem struct {
 	Field string
 	// Reason says what is wrong and what to write instead. It never quotes a value.
 	Reason string
+	// Value tells one faulty value from another. It is not for showing.
+	Value string
 }
 
 // Check returns the first twenty problems of a task file, in the file's order, or nil if it has none.
 func Check(base string, content []byte) []Problem {
 	if !IsName(base) {
-		return []Problem{{shorten(base), "is no task file; use state.json or todos.json"}}
+		return []Problem{{Field: shorten(base), Reason: "is no task file; use state.json or todos.json"}}
 	}
 	root, reason := parseStrictly(content)
 	if reason != "" {
-		return []Problem{{base, reason}}
+		return []Problem{{base, reason, string(content)}}
 	}
 	c := checker{base: base}
 	c.value("", root, schemaOf(base))
@@ -47,9 +49,9 @@ type checker struct {
 	problems []Problem
 }
 
-func (c *checker) refuse(field, reason string) {
+func (c *checker) refuse(field string, n *json5.Node, reason string) {
 	if reason != "" && len(c.problems) < MaxProblems {
-		c.problems = append(c.problems, Problem{cmp.Or(field, c.base), reason})
+		c.problems = append(c.problems, Problem{cmp.Or(field, c.base), reason, fmt.Sprint(n.Decode())})
 	}
 }
 
@@ -57,17 +59,17 @@ func (c *checker) value(field string, n *json5.Node, s *schema) {
 	switch kind := typeOf(n); {
 	case len(c.problems) == MaxProblems:
 	case !slices.Contains(s.Type, kind):
-		c.refuse(field, "has the wrong type ("+kind+"); write "+s.Description)
+		c.refuse(field, n, "has the wrong type ("+kind+"); write "+s.Description)
 	case kind == "object":
 		c.object(field, n, s)
 	case kind == "array":
 		c.array(field, n, s)
 	case kind == "string":
 		value, _ := stringOf(n)
-		c.refuse(field, stringFault(value, s))
+		c.refuse(field, n, stringFault(value, s))
 	case kind == "integer":
 		if number, _ := n.Decode().(float64); number < s.Minimum || number > s.Maximum {
-			c.refuse(field, "is out of range; write "+s.Description)
+			c.refuse(field, n, "is out of range; write "+s.Description)
 		}
 	}
 }
@@ -83,9 +85,9 @@ func (c *checker) object(field string, n *json5.Node, s *schema) {
 			return
 		case property == nil:
 			known := strings.Join(slices.Sorted(maps.Keys(s.Properties)), ", ")
-			c.refuse(field+shorten(item.Key), "is an unknown field; remove it, or use one of "+known)
+			c.refuse(field+shorten(item.Key), item.Value, "is an unknown field; remove it, or use one of "+known)
 		case seen[item.Key]:
-			c.refuse(field+item.Key, "appears twice; keep one")
+			c.refuse(field+item.Key, item.Value, "appears twice; keep one")
 		default:
 			c.value(field+item.Key, item.Value, property)
 		}
@@ -95,7 +97,7 @@ func (c *checker) object(field string, n *json5.Node, s *schema) {
 
 func (c *checker) array(field string, n *json5.Node, s *schema) {
 	if len(n.Items) > s.MaxItems {
-		c.refuse(field, fmt.Sprintf("has too many items; keep at most %d", s.MaxItems))
+		c.refuse(field, n, fmt.Sprintf("has too many items; keep at most %d", s.MaxItems))
 		return
 	}
 	seen := map[string]bool{}
@@ -103,7 +105,7 @@ func (c *checker) array(field string, n *json5.Node, s *schema) {
 		element := fmt.Sprintf("%s[%d]", field, i)
 		if id, ok := stringOf(item.Value.Find("id")); ok {
 			if seen[id] {
-				c.refuse(element+".id", "repeats an earlier id; give each todo its own")
+				c.refuse(element+".id", item.Value.Find("id"), "repeats an earlier id; give each todo its own")
 			}
 			seen[id] = true
 		}
