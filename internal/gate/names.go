@@ -9,14 +9,26 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+)
 
-	"cikada/internal/text"
+const (
+	// longPassage is the length in characters from which a message reads as pasted.
+	longPassage = 800
+	// quotedWords is the length from which words in quotation marks are someone else's.
+	quotedWords = 5
 )
 
 // Names are the addresses, hosts and ids that the owner typed.
 type Names map[string]bool
 
-var phonePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\+\d[\d ()-]{6,}\d`) })
+var patterns = sync.OnceValue(func() (p struct{ forwarded, fenced, quoted, phone *regexp.Regexp }) {
+	p.forwarded = regexp.MustCompile(`(?im)^\W*(forwarded (message|from)|begin forwarded|original message|fwd?:|on .{5,120}(\n.{0,120})?\swrote:|from: .*@)` +
+		`|-- ?(forwarded|original) message|begin forwarded message:|\bfwd:`)
+	p.fenced = regexp.MustCompile("(?s)```.*?(```|$)|~~~.*?(~~~|$)")
+	p.quoted = regexp.MustCompile(`"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|『[^』]*』|‘(?:[^’]|’\pL)*’`)
+	p.phone = regexp.MustCompile(`\+\d[\d ()-]{6,}\d`)
+	return p
+})
 
 // NamesIn finds what messages name. Forwarded, quoted and long pasted text names nothing.
 func NamesIn(messages ...string) Names {
@@ -25,8 +37,8 @@ func NamesIn(messages ...string) Names {
 		if message == "" {
 			continue
 		}
-		typed := strings.ReplaceAll(strings.ToLower(text.OwnWords(message)), "’", "'")
-		for _, number := range phonePattern().FindAllString(typed, -1) {
+		typed := strings.ReplaceAll(strings.ToLower(OwnWords(message)), "’", "'")
+		for _, number := range patterns().phone.FindAllString(typed, -1) {
 			names.add(strings.NewReplacer(" ", "", "(", "", ")", "", "-", "").Replace(number))
 		}
 		for word := range strings.FieldsFuncSeq(typed, endsName) {
@@ -49,12 +61,50 @@ func splitAtApostrophes(word string) []string {
 	return parts
 }
 
+// wordsIn takes two characters for a word in the scripts that put no space between words.
+func wordsIn(text string) int {
+	unspaced := 0
+	for _, r := range text {
+		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
+			unspaced++
+		}
+	}
+	return len(strings.Fields(text)) + unspaced/2
+}
+
 // endsName also splits at scripts that put no space around an address.
 func endsName(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r <= ' ' || strings.ContainsRune("\"`<>()[]{},;*|", r)
 	}
 	return !unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek)
+}
+
+// OwnWords returns a message without what is forwarded, quoted or part of a long pasted passage.
+func OwnWords(message string) string {
+	if at := patterns().forwarded.FindStringIndex(message); at != nil {
+		message = message[:at[0]]
+	}
+	var own strings.Builder
+	for line := range strings.Lines(patterns().fenced.ReplaceAllString(message, "")) {
+		if !strings.HasPrefix(strings.TrimSpace(line), ">") {
+			own.WriteString(line)
+		}
+	}
+	typed := patterns().quoted.ReplaceAllStringFunc(own.String(), func(quote string) string {
+		if wordsIn(quote) >= quotedWords {
+			return " "
+		}
+		return quote
+	})
+	if utf8.RuneCountInString(typed) < longPassage {
+		return typed
+	}
+	// A short line before a long passage is the owner's request about it.
+	if first, _, _ := strings.Cut(strings.TrimSpace(typed), "\n"); utf8.RuneCountInString(first) < longPassage/4 {
+		return first
+	}
+	return ""
 }
 
 // add leaves plain words out: "please" must not name a user of that name.

@@ -17,6 +17,7 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/config"
 	"cikada/internal/effect"
+	"cikada/internal/gate"
 	"cikada/internal/gitnotes"
 	"cikada/internal/ledger"
 	"cikada/internal/secret"
@@ -100,7 +101,7 @@ func (s scene) workspace(path string) state.Workspace {
 		}
 	}
 	return state.Workspace{Path: path, Files: files, Citations: s.Host.Citations, Templates: s.Host.Templates, Zones: s.zones, Noticed: s.noticed, Only: s.only, Deep: s.deep, Recovering: s.recovering,
-		Policy: state.Policy{Mode: s.config.Mode, Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays)}}
+		Policy: state.Policy{Mode: s.config.Mode, Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays), OwnWords: gate.OwnWords}}
 }
 
 func days(count int) time.Duration { return time.Duration(count) * 24 * time.Hour }

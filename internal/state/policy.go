@@ -19,6 +19,8 @@ type Policy struct {
 	Announce bool
 	// StaleAfter is the age at which an untrusted entry is due for review; 0 is never.
 	StaleAfter time.Duration
+	// OwnWords takes out of the owner's message what someone else wrote.
+	OwnWords func(message string) string
 }
 
 // Author is who makes a change, with the words that the owner began the run with.

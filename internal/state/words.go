@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"cikada/internal/classify"
-	"cikada/internal/text"
 )
 
 // How alike two entries must be to be about the same thing, and to say the same.
@@ -119,7 +118,7 @@ func (r *review) repeatsOwner(entryText string, isRule bool) bool {
 	if len(r.typed) == 0 || !echoes(stems(entryText), r.typed) {
 		return false
 	}
-	said, own := stems(entryText), text.OwnWords(r.author.Typed)
+	said, own := stems(entryText), r.OwnWords(r.author.Typed)
 	if !echoes(said, stems(own)) {
 		return false
 	}
