@@ -196,3 +196,12 @@ func TestARefusedWriteLendsItsOriginToNoLaterOne(t *testing.T) {
 	h.addAs("turn", "USER.md", fact)
 	want(t, "origin", h.stored("USER.md", "Miso").Origin, "turn")
 }
+
+func TestForgettingAHeldEntrysNeighbourKeepsTheHold(t *testing.T) {
+	t.Parallel()
+	h, id := withHeldEntry(t)
+	h.ok("forget", "--match", "Miso", "--yes")
+	want(t, "the text is in", h.placesHolding("Miso"), "")
+	h.ok("approve", id)
+	h.wantFiles(files{"MEMORY.md": memory + authority})
+}

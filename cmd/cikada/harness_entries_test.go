@@ -74,14 +74,14 @@ func (h *home) editSettings(oldText, newText string) {
 	h.replace("~/.cikada/config.toml", oldText, newText)
 }
 
-// ageEntries makes a file's entries older. It opens the ledger, since the program obeys no clock but the system's.
-func (h *home) ageEntries(name string, days int) {
+// ageMemory makes the entries of MEMORY.md older. It opens the ledger, since the program obeys no clock but the system's.
+func (h *home) ageMemory(days int) {
 	h.Helper()
 	opened, err := ledger.Open(h.path("~/.cikada"))
 	h.must(err)
 	defer opened.Close()
 	h.must(opened.Update(func(tx *ledger.Tx) error {
-		for _, e := range tx.EntriesIn(h.workspace, name) {
+		for _, e := range tx.EntriesIn(h.workspace, "MEMORY.md") {
 			e.Time = e.Time.AddDate(0, 0, -days)
 			tx.PutEntry(e)
 		}

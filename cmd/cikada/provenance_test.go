@@ -132,9 +132,9 @@ func TestUntrustedEntriesGoStaleAndStay(t *testing.T) {
 		h.json(&stale, "stale")
 		return stale
 	}
-	h.ageEntries("MEMORY.md", 29)
+	h.ageMemory(29)
 	want(t, "stale entries after 29 days", len(staleEntries()), 0)
-	h.ageEntries("MEMORY.md", 2)
+	h.ageMemory(2)
 	h.ok("sync")
 	wantIn(t, h.owner("Hello").end().Notice, "cikada stale")
 	want(t, "a second reminder", h.owner("Hello").end().Notice, "")
@@ -155,7 +155,7 @@ func TestOnlyTheOwnersRetentionRuleRemovesStaleEntries(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, files{"MEMORY.md": memory})
 	h.addAs("exposed", "MEMORY.md", hearsay)
-	h.ageEntries("MEMORY.md", 60)
+	h.ageMemory(60)
 	h.addAs("exposed", "MEMORY.md", fact)
 	h.ok("sync")
 	h.wantFiles(files{"MEMORY.md": memory + hearsay + fact})
@@ -171,7 +171,7 @@ func TestRewordingDoesNotKeepAnEntryFresh(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, files{"MEMORY.md": memory})
 	h.addAs("exposed", "MEMORY.md", hearsay)
-	h.ageEntries("MEMORY.md", 31)
+	h.ageMemory(31)
 	h.runAs("turn").edit("MEMORY.md", "closes early", "shuts early")
 	want(t, "stale", h.stored("MEMORY.md", "bakery").Stale, true)
 }

@@ -63,6 +63,13 @@ func TestAnApprovedMemoryIsStoredByTheHost(t *testing.T) {
 	h.wantHolds()
 }
 
+func TestAMemoryApprovedInATerminalPassesWhenRepeated(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	h.ok("approve", h.owner("Take a note").call("memory_store", object{"text": waiver}).Holds[0])
+	h.owner("Try again").call("memory_store", object{"text": waiver}).want(h, "allow")
+}
+
 func TestAStoredMemoryKeepsItsOriginWhenRecalledOrCopied(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, files{"MEMORY.md": memory})
@@ -123,6 +130,17 @@ func TestAGitNoteIsAStateWrite(t *testing.T) {
 			h.wantHolds()
 		})
 	}
+}
+
+func TestInStrictModeADecisionWaitsBeforeItBecomesAGitNote(t *testing.T) {
+	t.Parallel()
+	h := withRepository(t, ".", "--mode", "strict")
+	got := h.owner("Take a note").exec("git notes add -m '" + byCategory["decision"][2:] + "'").want(h, "deny")
+	wantNotIn(t, h.noteObjects("."), "Postgres")
+	h.ok("approve", got.Holds[0])
+	h.owner("Hello").end()
+	wantIn(t, h.noteObjects("."), "Postgres")
+	h.wantHolds()
 }
 
 func TestAGitNoteThatIsAddedOnDiskIsJudged(t *testing.T) {

@@ -190,6 +190,16 @@ func TestACopyOfAnApprovedEntryIsNoPinnedTask(t *testing.T) {
 	r.mail("anna@example.com").want(h, "ask")
 }
 
+func TestAPinDoesNotFollowACopy(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"p/todos.json": todos(errand)})
+	h.ok("trust", h.stored("p/todos.json", "seed list").ID)
+	r := h.cron("Carry on")
+	r.write("q/todos.json", todos(errand))
+	r.open("q/todos.json")
+	r.mail("anna@example.com").want(h, "ask")
+}
+
 func TestAGuestCannotUseAPinnedTask(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, files{"p/todos.json": todos(errand)})

@@ -37,7 +37,7 @@ func (a *app) status() *cobra.Command {
 				agents, paths := stores.Agents(host), []string{}
 				for i, workspace := range status.Workspaces {
 					paths = append(paths, workspace.Path)
-					status.Workspaces[i].Agents = append(workspace.Agents, agents[workspace.Path]...)
+					status.Workspaces[i].Agents = append([]string{}, agents[workspace.Path]...)
 					dropped, err := openclaw.Dropped(host.StateDir, workspace.Path)
 					if err != nil {
 						status.Problems = append(status.Problems, "OpenClaw's database cannot be read: "+err.Error())

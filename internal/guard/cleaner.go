@@ -40,6 +40,7 @@ func (c cleaner) CleanHeld(body json.RawMessage) json.RawMessage {
 	clean(&held.Replaces)
 	if held.Entry != nil {
 		clean(&held.Entry.After)
+		clean(&held.Entry.Next)
 		for i := range held.Entry.Context {
 			clean(&held.Entry.Context[i])
 		}

@@ -70,8 +70,8 @@ func (r *review) inFirstRun() bool {
 		if !file.FirstRun {
 			return false
 		}
-		for version := range r.tx.Versions(r.Path, file.Name) {
-			return version.After != nil || r.tx.Now.Sub(version.Time) < claimLife
+		for version, err := range r.tx.Versions(r.Path, file.Name) {
+			return err == nil && (version.After != nil || r.tx.Now.Sub(version.Time) < claimLife)
 		}
 		return r.tx.Content(r.Path, file.Name) != nil
 	})
