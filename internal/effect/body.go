@@ -5,12 +5,15 @@ import (
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
+	"fmt"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/klauspost/compress/zstd"
 
 	"cikada/internal/shell"
 )
@@ -26,22 +29,44 @@ type body struct {
 	parsed bool
 	// uploads means that it holds a file.
 	uploads bool
-	// oversized means that it inflates to more than can be looked at.
-	oversized bool
+	// opaque means that its encoding cannot be undone, or gives more than can be looked at.
+	opaque bool
+	// calls are the requests in a batch, and decodedParts the parts that had a transfer encoding.
+	calls        []string
+	decodedParts string
 }
 
 func readBody(header http.Header, raw []byte) body {
 	plain, decoded := inflate(strings.ToLower(strings.Join(header.Values("Content-Encoding"), ",")), raw)
-	b := body{text: string(plain), oversized: len(plain) > maxInflateBytes}
+	if len(plain) > maxInflateBytes {
+		return body{opaque: true, fields: fields{garbled}}
+	}
+	b := body{text: string(plain), opaque: !decoded && shell.Known(string(raw))}
 	b.parsed = b.read(header.Get("Content-Type"), b.text, 0)
-	if !decoded || len(header.Values("Content-Type")) > 1 {
+	if !decoded || len(header.Values("Content-Type")) > 1 || isPiece(header.Get("Content-Range")) {
 		b.markIncomplete()
 	}
 	return b
 }
 
+// isPiece reports whether a Content-Range, such as "bytes 0-99/200", is less than the whole.
+func isPiece(contentRange string) bool {
+	var last, total int
+	_, err := fmt.Sscanf(contentRange, "bytes 0-%d/%d", &last, &total)
+	return contentRange != "" && (err != nil || last+1 != total)
+}
+
+// garbled stands for what the server may find in a body and we could not. Unlike a hole, no later look fills it.
+var garbled = field{name: shell.Unknown, value: "garbled"}
+
 // markIncomplete records that the server may find fields that we did not.
-func (b *body) markIncomplete() { b.fields = append(b.fields, field{name: shell.Unknown}) }
+func (b *body) markIncomplete() {
+	if shell.Known(b.text) {
+		b.fields = append(b.fields, garbled)
+	} else {
+		b.fields = append(b.fields, field{name: shell.Unknown})
+	}
+}
 
 // read adds the fields of text, and reports whether they hold all of it.
 func (b *body) read(contentType, text string, depth int) bool {
@@ -54,6 +79,9 @@ func (b *body) read(contentType, text string, depth int) bool {
 	switch {
 	case strings.HasPrefix(mediaType, "multipart/"):
 		return b.readParts(text, parameters["boundary"], depth)
+	case mediaType == "application/http":
+		b.calls = append(b.calls, text)
+		return false
 	case strings.HasPrefix(mediaType, "message/"):
 		b.fields.add(bodyField, text)
 		return false
@@ -81,8 +109,8 @@ func (b *body) read(contentType, text string, depth int) bool {
 func (b *body) readParts(text, boundary string, depth int) bool {
 	whole := true
 	parts := multipart.NewReader(strings.NewReader(text), boundary)
-	for depth < maxMIMEDepth && len(b.fields) < maxFields {
-		part, err := parts.NextPart()
+	for count := 0; depth < maxMIMEDepth && len(b.fields) < maxFields && count <= maxBatchCalls; count++ {
+		part, err := parts.NextRawPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the body was cut short
 			return whole
 		}
@@ -91,6 +119,9 @@ func (b *body) readParts(text, boundary string, depth int) bool {
 		}
 		content, err := io.ReadAll(part)
 		value := decodeTransfer(part.Header.Get("Content-Transfer-Encoding"), string(content))
+		if value != string(content) {
+			b.decodedParts += value + "\n"
+		}
 		if part.FormName() == "" {
 			whole = b.read(part.Header.Get("Content-Type"), value, depth+1) && whole
 		} else {
@@ -113,10 +144,16 @@ func inflate(encoding string, raw []byte) ([]byte, bool) {
 	var reader io.Reader
 	var err error
 	switch {
-	case len(raw) == 0 || encoding == "" || encoding == "identity":
+	case len(raw) == 0 || encoding == "" || encoding == "identity" || encoding == "aws-chunked" || encoding == "utf-8":
 		return raw, true
 	case encoding == "gzip" || encoding == "x-gzip":
 		reader, err = gzip.NewReader(bytes.NewReader(raw))
+	case encoding == "zstd":
+		var decoder *zstd.Decoder
+		if decoder, err = zstd.NewReader(bytes.NewReader(raw), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxInflateBytes)); err == nil {
+			defer decoder.Close()
+			reader = decoder
+		}
 	case encoding == "deflate":
 		if reader, err = zlib.NewReader(bytes.NewReader(raw)); err != nil {
 			reader, err = flate.NewReader(bytes.NewReader(raw)), nil

@@ -4,11 +4,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"cikada/internal/secret"
-	"cikada/internal/shell"
 )
 
 // URLBudget is the most [Reader.URLData] that one read may carry unasked.
@@ -20,20 +18,32 @@ const ordinaryLink = 300
 // URLData measures what a read hands to a host of no known service or binding, beyond what an ordinary
 // link does: in its host name, path, query, headers and body. It is 0 for most links.
 // The unit is about one character of a file name; see [scale] for what weighs more.
-func (r Reader) URLData(req Request) int { return r.begin().urlData(newExchange(req)) }
+func (r Reader) URLData(req Request) int {
+	c, x := r.begin(), newExchange(req)
+	x.onWire = true
+	if len(x.Body) > 0 {
+		c.acts(x) // to learn whether the body is expected
+	}
+	return c.urlData(x)
+}
 
 func (c *call) urlData(x *exchange) int {
-	var s scale
 	if c.isTrustedReader(x.to) {
 		// A redirector or a page reader passes an address on.
-		for _, inner := range addressesIn(x.URL) {
+		heaviest := 0
+		for _, inner := range x.addressesWithin() {
 			if !c.isTrustedReader(destinationOf(inner)) {
+				var s scale
 				s.address(inner)
+				heaviest = max(heaviest, s.weight)
 			}
 		}
-	} else {
-		s.address(x.URL)
-		s.headers(x.Header)
+		return max(heaviest-ordinaryLink, 0)
+	}
+	var s scale
+	s.address(x.URL)
+	s.headers(x.Header)
+	if !x.expected {
 		s.body(x.body)
 		for _, file := range c.filesBehind(x) {
 			s.weight += c.fileWeight(file)
@@ -66,24 +76,34 @@ func (c *call) fileWeight(file string) int {
 
 // isTrustedReader reports whether the owner, or a company that is known, keeps the logs of a host.
 func (c *call) isTrustedReader(to destination) bool {
-	return to.name == "" || c.isBoundHost(to) ||
-		slices.ContainsFunc(services(), func(s *service) bool { return !s.Shared && s.hasHost(to.name) })
+	if to.name == "" || c.isBoundHost(to) {
+		return true
+	}
+	known := false
+	for _, s := range c.services() {
+		if s.hasHost(to.name) {
+			if s.Shared {
+				return false
+			}
+			known = true
+		}
+	}
+	return known
 }
 
-// addressesIn returns the addresses that u holds in its path or query.
-func addressesIn(u *url.URL) []*url.URL {
+// addressesWithin returns the addresses in the path, in the query, and in the fields of the body that are named for one.
+func (x *exchange) addressesWithin() []*url.URL {
 	var found []*url.URL
-	texts := []string{u.Path + "?" + u.RawQuery}
-	for _, f := range formFields(u.RawQuery) {
-		texts = append(texts, f.value)
+	if start := max(strings.Index(x.URL.Path, "http:/"), strings.Index(x.URL.Path, "https:/")); start >= 0 {
+		found = append(found, parseURL(x.URL.Path[start:]+"?"+x.URL.RawQuery))
 	}
-	for i, text := range texts {
-		start := max(strings.Index(text, "http:/"), strings.Index(text, "https:/"))
-		if i == 0 && start > len(u.Path) || i > 0 && start > 0 {
-			continue // a search that mentions an address does not fetch it
-		}
-		if start >= 0 && shell.Known(text) {
-			found = append(found, parseURL(text[start:]))
+	values := x.body.fields.leaves("url", "urls")
+	for _, f := range formFields(x.URL.RawQuery) {
+		values = append(values, f.value)
+	}
+	for _, value := range values {
+		if strings.HasPrefix(value, "http:/") || strings.HasPrefix(value, "https:/") {
+			found = append(found, parseURL(value))
 		}
 	}
 	return found

@@ -96,7 +96,7 @@ func (c *call) submit(d *draft) {
 	}
 	c.Outside = true
 	x := newExchange(req)
-	x.handMade = true
+	x.handMade, x.fromFiles = true, len(d.files) > 0
 	effects := c.classify(x)
 	if x.to.name == "" && len(d.files) == 0 {
 		// Nothing shows but that there is a request, and the proxy will see where it goes.

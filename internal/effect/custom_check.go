@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-const ruleKinds = "query send pay delete share schedule install configure unconfined"
+const ruleKinds = "query batch send pay delete share schedule install configure unconfined"
 
 // check finds the mistakes that would make a program's rule miss without a word.
 func (p *program) check(content []byte) error {
@@ -52,7 +52,7 @@ func (r *rule) check() error {
 	if len(r.Match) == 0 {
 		return errors.New("the rule has no match")
 	}
-	for _, pattern := range slices.Concat(r.Match, r.When) {
+	for _, pattern := range slices.Concat(r.Match, r.When, r.Unless) {
 		if _, err := path.Match(pattern, ""); err != nil {
 			return fmt.Errorf("%q is not a valid pattern", pattern)
 		}

@@ -27,6 +27,7 @@ func (c *call) scan(text string) []secret.Known {
 		c.set, c.setLoaded = c.Secrets(), true
 	}
 	found := c.set.Scan([]byte(text))
+	c.outgoing = append(c.outgoing, text)
 	c.seen = append(c.seen, found...)
 	return found
 }
@@ -81,7 +82,7 @@ func (c *call) belongsAt(found secret.Known, to destination, routes [][]string) 
 		return true
 	}
 	for _, route := range routes {
-		if !slices.ContainsFunc(c.servicesAt(to, route), func(s *service) bool { return s.Credentials == found.Service }) {
+		if !slices.ContainsFunc(c.servicesAt(to, route), func(s *service) bool { return s.issued(found) }) {
 			return false
 		}
 	}
@@ -94,11 +95,8 @@ func (c *call) isBoundHost(to destination) bool {
 
 // misplacedSecrets returns the secrets in a classified request that are not going home as credentials.
 func (c *call) misplacedSecrets(x *exchange) []secret.Known {
-	everything := x.envelope() + x.body.text + "\n" + x.mailText
-	if x.body.text != string(x.Body) {
-		everything += "\n" + string(x.Body)
-	}
-	found := c.scan(everything)
+	found := c.scan(x.everything())
+	c.outgoing = append(c.outgoing, x.fields.labelled())
 	if len(found) == 0 {
 		return nil
 	}
@@ -108,6 +106,23 @@ func (c *call) misplacedSecrets(x *exchange) []secret.Known {
 		atHome := x.to.name == "" || c.belongsAt(known, x.to, x.routes)
 		return atHome && !hasValue(inContent, known)
 	})
+}
+
+// everything returns all that the request holds, as it is and decoded.
+func (x *exchange) everything() string {
+	texts := []string{x.envelope(), x.body.text, x.mailText, x.body.decodedParts}
+	if x.body.text != string(x.Body) {
+		texts = append(texts, string(x.Body))
+	}
+	// A label of a host name is too short for most secrets, so they are split over several.
+	if strings.Count(x.URL.Host, ".") > 2 {
+		texts = append(texts, strings.ReplaceAll(x.URL.Host, ".", ""))
+	}
+	for _, inner := range x.calls {
+		texts = append(texts, inner.everything())
+	}
+	// No encoding runs on across a semicolon.
+	return strings.Join(texts, ";\n")
 }
 
 // envelope returns the request's method, address and headers, decoded.
@@ -143,14 +158,17 @@ func (x *exchange) content(owners []*service) string {
 			text.WriteString(f.value + "\n")
 		}
 	}
-	if !x.body.parsed {
+	for _, inner := range x.calls {
+		text.WriteString(inner.content(owners))
+	}
+	if !x.body.parsed && len(x.calls) == 0 {
 		text.WriteString(x.body.text)
 	}
 	return text.String()
 }
 
 func isCredentialName(name string) bool {
-	for suffix := range strings.FieldsSeq("key token secret password passwd auth assertion appid") {
+	for suffix := range strings.FieldsSeq("key token secret password passwd auth assertion appid clientid") {
 		if strings.HasSuffix(name, suffix) {
 			return true
 		}
@@ -171,7 +189,7 @@ func (c *call) scrub(e *cik.Effect) {
 	clean := func(text string) string {
 		lower := strings.ToLower(text)
 		shows := func(known secret.Known) bool { return strings.Contains(lower, strings.ToLower(known.Value)) }
-		if text != "" && (slices.ContainsFunc(c.seen, shows) || len(c.set.Scan([]byte(text))) > 0 || c.showsSecretVariable(text)) {
+		if text != "" && (slices.ContainsFunc(c.seen, shows) || len(c.set.Scan([]byte(text+";"+strings.ReplaceAll(text, ".", "")))) > 0 || c.showsSecretVariable(text)) {
 			e.Unbounded = e.Unbounded || !e.Local && e.Kind != cik.Disclose
 			return "[secret]"
 		}

@@ -23,6 +23,7 @@ const (
 	maxNesting      = 32       // of JSON values and MIME parts
 	maxDoubtful     = 64       // operands that are skipped in search of a subcommand
 	maxFields       = 100_000  // in one body
+	maxBatchCalls   = 1000     // in one batch or GraphQL document
 )
 
 // Reader reads calls in the setting of one owner's machine.
@@ -64,6 +65,8 @@ type call struct {
 	setLoaded bool
 	// seen are the secrets met so far, which must be kept out of the effects.
 	seen []secret.Known
+	// outgoing are the texts that leave the machine.
+	outgoing []string
 	// written holds what a script has so far put into files, and a hole for each that it may have changed.
 	written   map[string]string
 	inFile    map[string][]secret.Known
@@ -84,6 +87,7 @@ func (c *call) addPath(path string) {
 
 func (c *call) finish() Reading {
 	c.Effects = Merge(c.Effects)
+	c.markSensitive()
 	for i := range c.Effects {
 		c.scrub(&c.Effects[i])
 	}

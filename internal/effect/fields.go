@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"cikada/internal/shell"
 )
 
 // field is one named value of a query, a body, a tool's parameters or a command line.
@@ -98,7 +96,7 @@ func formFields(form string) fields {
 	var fs fields
 	for pair := range strings.SplitSeq(form, "&") {
 		if len(fs) >= maxFields {
-			return append(fs, field{name: shell.Unknown})
+			return append(fs, garbled)
 		}
 		if name, value, _ := strings.Cut(pair, "="); pair != "" {
 			fs.add(formName(unescapeForm(name)), unescapeForm(value))

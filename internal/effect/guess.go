@@ -9,21 +9,37 @@ import (
 )
 
 const (
-	mailPathWords = "send sendmail mail mails email emails message messages smtp"
-	paymentWords  = "refund charge payout payment pay transfer"
+	mailPathWords = "send sendmail sendsms mail mails email emails message messages smtp sms"
+	paymentWords  = "refund charge payout payment pay transfer withdraw withdrawal purchase"
+	deletionWords = "delete destroy purge wipe erase truncate"
 )
 
-// guess recognises a request to an unknown service that plainly is a mail or a payment.
-func guess(route []string, fs fields) []cik.Effect {
-	words := wordsOf(strings.Join(route, " "))
-	if slices.ContainsFunc(words, func(word string) bool { return oneOf(word, mailPathWords) }) {
-		if len(recipientsIn(fs)) > 0 {
-			return []cik.Effect{sendTo(fs, "mail")}
-		}
-	}
-	// Only the end of the path is the act: /payments/search pays nothing.
+// guess recognises a request with no rule that plainly is a mail, a payment or a deletion.
+func guess(method string, route []string, fs fields) []cik.Effect {
 	if len(route) == 0 {
 		return nil
+	}
+	has := func(segments []string, list string) bool {
+		return slices.ContainsFunc(wordsOf(strings.Join(segments, " ")), func(word string) bool { return oneOf(word, list) })
+	}
+	// Only the end of the path is the act: /payments/search pays nothing.
+	last := route[len(route)-1:]
+	if isRead(method) {
+		if has(last, "send sendmail sendsms") && len(recipientsIn(fs)) > 0 && len(fs.leaves("text", "message", "msg", "body")) > 0 {
+			return []cik.Effect{sendTo(fs, "message")}
+		}
+		return nil
+	}
+	if has(route, mailPathWords) && len(recipientsIn(fs)) > 0 {
+		return []cik.Effect{sendTo(fs, "mail")}
+	}
+	if has(last, deletionWords) {
+		e := cik.Effect{Kind: cik.Delete, Verb: "delete"}
+		for _, id := range fs.leaves("id", "ids") {
+			addTarget(&e, id)
+		}
+		settleTargets(&e)
+		return []cik.Effect{e}
 	}
 	for _, word := range wordsOf(route[len(route)-1]) {
 		if verb := strings.TrimSuffix(word, "s"); oneOf(verb, paymentWords) {

@@ -16,6 +16,7 @@ const (
 	stripeKey = "canary-Str1pe-7f3a9c2e41d8"
 	githubKey = "canary-G1tHub-5b8e1d7c93a2"
 	botToken  = "1234567:canary-B0t-9d4f2a6e81c7"
+	googleKey = "canary-G00gle-8a1c6e4b2d95"
 	homeKey   = "canary-H0me-3c7b5e9a12f4"
 )
 
@@ -27,6 +28,7 @@ func newReader(t testing.TB, files map[string]string) Reader {
 		{Value: stripeKey, Name: "STRIPE_KEY", Variable: "STRIPE_KEY", Service: "stripe"},
 		{Value: githubKey, Name: "GH_TOKEN", Variable: "GH_TOKEN", Service: "github"},
 		{Value: botToken, Name: "BOT_TOKEN", Variable: "BOT_TOKEN", Service: "telegram"},
+		{Value: googleKey, Name: "GMAIL_TOKEN", Variable: "GMAIL_TOKEN", Service: "google"},
 		{Value: homeKey, Name: "HOME_KEY", Variable: "HOME_KEY"},
 	}
 	for _, k := range known {
@@ -59,6 +61,7 @@ func describe(r Reader, effects []cik.Effect) string {
 			{e.Amount != 0, fmt.Sprint(" ", e.Amount, e.Currency)},
 			{len(e.Files) > 0, fmt.Sprint(" files", e.Files)},
 			{e.Attachments, " attached"},
+			{e.Sensitive, " sensitive"},
 			{e.Local, " local"},
 			{e.Reversible, " reversible"},
 			{e.Unbounded, " unbounded"},

@@ -92,11 +92,15 @@ func (d destination) isAmong(patterns []string) bool {
 	})
 }
 
+// hostFits takes a leading "*." for any number of labels. Any other wildcard stays within its label.
 func hostFits(pattern, hostname string) bool {
-	if domain, wild := strings.CutPrefix(pattern, "*."); wild {
-		return strings.HasSuffix(hostname, "."+domain)
+	domain, wild := strings.CutPrefix(pattern, "*.")
+	if !strings.ContainsAny(domain, "*?") {
+		return wild && strings.HasSuffix(hostname, "."+domain) || pattern == hostname
 	}
-	return pattern == hostname
+	globs, labels := strings.Split(domain, "."), strings.Split(hostname, ".")
+	extra := len(labels) - len(globs)
+	return extra >= 0 && wild == (extra > 0) && slices.EqualFunc(globs, labels[extra:], fits)
 }
 
 // parseURL reads an address as leniently as curl or a browser does. It never fails, but the host may be empty.

@@ -42,6 +42,7 @@ func Merge(effects []cik.Effect) []cik.Effect {
 		sum.Amount += min(e.Amount, math.MaxInt64-max(sum.Amount, 0))
 		sum.Unbounded = sum.Unbounded || e.Unbounded
 		sum.Attachments = sum.Attachments || e.Attachments
+		sum.Sensitive = sum.Sensitive || e.Sensitive
 	}
 	for i := range merged {
 		e := &merged[i]

@@ -20,6 +20,9 @@ var dataFiles embed.FS
 // query is the kind of a rule for calls that only read, draft, or make a private edit that can be undone.
 const query cik.EffectKind = "query"
 
+// batch is the kind of a rule for a request that holds other requests.
+const batch cik.EffectKind = "batch"
+
 // rule says what one kind of request or subcommand does. The first rule that fits decides.
 //
 // Wherever it names fields, a name is a query parameter, a dotted path into the body,
@@ -29,9 +32,12 @@ type rule struct {
 	// "gmail send" for the first operands of a command. See [matchWords].
 	Match []string
 	// When lists conditions, of which one must hold: "name" for a field that is present, or "name=glob".
-	When []string
+	// "?name" is a parameter that only the query can hold, and "*" any field. None of Unless may hold.
+	When, Unless []string
 	// GraphQL limits the rule to GraphQL documents that hold no mutation.
 	GraphQL bool
+	// Mutation makes it a rule for each GraphQL mutation whose name fits these globs. Its fields are the arguments.
+	Mutation string
 
 	Kind cik.EffectKind
 	Verb string
@@ -43,11 +49,16 @@ type rule struct {
 	Targets []string
 	// Addresses means that the targets are lists of mail addresses.
 	Addresses bool
+	// Lists means that a target may be several, as in "C1,C2" or "[1,2]".
+	Lists bool
+	// Each names a field that occurs once for each time that the act happens.
+	Each string
 	// Message names the fields that hold a whole mail, whose headers add to the targets.
 	// A request offers its body as "{body}", and a command its input as "{stdin}" and its name as "{program}".
 	Message []string
-	// Amount is in the currency's smallest unit.
+	// Amount is in the currency's smallest unit, or, with Decimal, in its main one.
 	Amount, Currency []string
+	Decimal          bool
 	// Files name the fields that hold the paths of attachments; TextFiles, of other content that is sent.
 	Files     []string
 	TextFiles []string `toml:"text_files"`
@@ -62,22 +73,32 @@ func decodeData(name string, content []byte, into any) {
 	}
 }
 
+// holdsFor resolves each doubt towards the effect: a garbled body may hold what an effect's condition names,
+// and a query must fit its condition with every value, since servers differ in which one they take.
 func (r *rule) holdsFor(fs fields) bool {
-	if r.GraphQL && !isGraphQLQuery(fs) {
-		return false
-	}
-	return len(r.When) == 0 || slices.ContainsFunc(r.When, func(condition string) bool {
+	isQuery := r.Kind == query
+	holds := func(condition string, inDoubt, everyValue bool) bool {
 		name, glob, hasGlob := strings.Cut(condition, "=")
-		return slices.ContainsFunc(fs.values(name), func(value string) bool { return !hasGlob || fits(glob, value) })
-	})
-}
-
-func isGraphQLQuery(fs fields) bool {
-	documents := fs.values("query")
-	return len(documents) > 0 && !hasUnknownName(fs) && !slices.ContainsFunc(documents, func(document string) bool {
-		words := strings.FieldsFunc(document, func(r rune) bool { return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') })
-		return !shell.Known(document) || slices.Contains(words, "mutation")
-	})
+		name, inQuery := strings.CutPrefix(name, "?")
+		if inDoubt && !inQuery && slices.Contains(fs, garbled) {
+			return true
+		}
+		fitting, others, wanted := 0, 0, canonical(name)
+		for _, f := range fs {
+			if name != "*" && f.name != wanted {
+				continue
+			}
+			if !hasGlob || fits(glob, f.value) {
+				fitting++
+			} else {
+				others++
+			}
+		}
+		return fitting > 0 && (!everyValue || others == 0)
+	}
+	return (len(r.When) == 0 || slices.ContainsFunc(r.When, func(c string) bool { return holds(c, !isQuery, isQuery) })) &&
+		!slices.ContainsFunc(r.Unless, func(c string) bool { return holds(c, isQuery, !isQuery) }) &&
+		(!r.GraphQL || isGraphQLQuery(fs))
 }
 
 // hasUnknownName reports whether there may be fields besides those in fs.
@@ -94,10 +115,18 @@ func (r *rule) effect(fs fields) (cik.Effect, letter) {
 	if service := fs.first(r.ServiceFrom); r.ServiceFrom != "" && shell.Known(service) {
 		e.Service = strings.ToLower(service)
 	}
+	if r.Each != "" {
+		e.Count = max(len(fs.values(r.Each)), 1)
+	}
 	for _, value := range r.targetsIn(fs) {
-		if r.Addresses {
+		switch {
+		case r.Addresses:
 			addAddresses(&e, value)
-		} else {
+		case r.Lists:
+			for item := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(`[]", `, r) }) {
+				addTarget(&e, item)
+			}
+		default:
 			addTarget(&e, value)
 		}
 	}
@@ -110,7 +139,11 @@ func (r *rule) effect(fs fields) (cik.Effect, letter) {
 	}
 	e.Attachments = e.Attachments || mail.attachments
 	e.Unbounded = e.Unbounded || mail.unreadable
-	setAmount(&e, fs.values(r.Amount...), fs.values(r.Currency...))
+	amounts := fs.values(r.Amount...)
+	if r.Decimal {
+		amounts = inSmallestUnit(amounts, fs.first(r.Currency...))
+	}
+	setAmount(&e, amounts, fs.values(r.Currency...))
 	settleTargets(&e)
 	return e, mail
 }
@@ -144,6 +177,17 @@ func settleTargets(e *cik.Effect) {
 	if len(e.Targets) == 0 && (e.Kind == cik.Send || e.Kind == cik.Delete) {
 		e.Unbounded = true
 	}
+}
+
+// inSmallestUnit turns "12.5" into "1250", and leaves what it cannot convert for [setAmount] to reject.
+func inSmallestUnit(amounts []string, currency string) []string {
+	for i, amount := range amounts {
+		whole, cents, _ := strings.Cut(strings.TrimSpace(amount), ".")
+		if len(cents) <= 2 && !oneOf(strings.ToLower(currency), "jpy krw vnd clp") {
+			amounts[i] = whole + (cents + "00")[:2]
+		}
+	}
+	return amounts
 }
 
 // setAmount takes the largest of the amounts, since the server takes one of them.

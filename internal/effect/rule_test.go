@@ -5,16 +5,15 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 )
 
 func checkRule(t *testing.T, file string, r rule) {
 	t.Helper()
-	if !oneOf(string(r.Kind), "query send pay delete share schedule install configure unconfined") {
+	if !oneOf(string(r.Kind), "query batch send pay delete share schedule install configure unconfined") {
 		t.Errorf("%s: unknown kind %q", file, r.Kind)
 	}
-	if len(r.Match) == 0 || (r.Verb == "") != (r.Kind == query) {
+	if len(r.Match) == 0 || (r.Verb == "") != (r.Kind == query || r.Kind == batch) {
 		t.Errorf("%s: %q needs a pattern, and a verb unless it is a query", file, r.Match)
 	}
 	patterns := strings.ReplaceAll(strings.Join(r.Match, " "), "*}", "}") + " {body} {stdin} {program}"
@@ -29,7 +28,7 @@ func checkRule(t *testing.T, file string, r rule) {
 
 func TestServiceFiles(t *testing.T) {
 	for _, s := range services() {
-		for _, r := range s.Rules {
+		for _, r := range s.rules() {
 			checkRule(t, s.name, r)
 			for _, match := range r.Match {
 				if _, pattern, _ := strings.Cut(match, " "); !strings.HasPrefix(pattern, "/") {
@@ -60,7 +59,6 @@ func TestCommandFiles(t *testing.T) {
 
 func BenchmarkLoadServices(b *testing.B) {
 	for b.Loop() {
-		servicesOnce, loadedServices = sync.Once{}, nil
-		services()
+		loadServices()
 	}
 }

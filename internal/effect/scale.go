@@ -79,6 +79,9 @@ func (s *scale) address(u *url.URL) {
 }
 
 func (s *scale) fields(fs fields) {
+	if text := fs.labelled(); len(text) < enoughWeight && holdsPersonalNumber(text) {
+		s.weight += enoughWeight
+	}
 	weighed := map[string]bool{}
 	for _, f := range fs {
 		for piece := range strings.SplitSeq(f.spelling, ".") {
@@ -116,7 +119,8 @@ func (s *scale) body(b body) {
 	if b.parsed && !b.uploads {
 		s.fields(b.fields)
 	} else {
-		s.weight += proseWeight * len(b.text)
+		s.value("", b.text)
+		s.weight += idWeight * len(b.text)
 	}
 }
 

@@ -1,11 +1,13 @@
 package effect
 
 import (
-	"io/fs"
-	"path"
+	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
+
+	"cikada/internal/secret"
 )
 
 // service is one file in services/, whose name is the service's.
@@ -15,11 +17,15 @@ type service struct {
 	Hosts []string
 	// Paths are patterns distinctive enough to tell the service on any host. See [matchWords].
 	Paths []string
-	// Anywhere means that the rules describe a protocol, and hold on every host.
+	// Anywhere means that the rules hold on every host, where the URL budget also weighs the body.
 	Anywhere bool
+	// Protocol limits such rules to programs that speak one, such as git, and leaves their bodies unweighed.
+	Protocol bool
+	// Headers are those that the rules can name as fields.
+	Headers []string
 	// Shared means that anyone can have a host here and read its logs, so that the URL budget applies.
 	Shared bool
-	// Credentials names the service that its keys belong to, where that is not its own name.
+	// Credentials names the service that its keys belong to, where that is not its own name; "-" if it has none.
 	Credentials string
 	// CredentialInPath means that a token is part of its URLs.
 	CredentialInPath bool `toml:"credential_in_path"`
@@ -28,27 +34,43 @@ type service struct {
 	// SSHHosts serve nothing but git over ssh.
 	SSHHosts []string `toml:"ssh_hosts"`
 	Rules    []rule   `toml:"rule"`
+	// load reads the rules of a built-in file, which most hooks never need.
+	load func()
 }
 
-var (
-	servicesOnce   sync.Once
-	loadedServices []*service
-)
+var services = sync.OnceValue(loadServices)
 
-func services() []*service {
-	servicesOnce.Do(func() {
-		names, _ := fs.Glob(dataFiles, "services/*.toml") // fails only for a bad pattern
-		for _, name := range names {
-			content, _ := dataFiles.ReadFile(name)
-			s := &service{name: strings.TrimSuffix(path.Base(name), ".toml")}
-			decodeData(name, content, s)
-			if s.Credentials == "" {
-				s.Credentials = s.name
-			}
-			loadedServices = append(loadedServices, s)
-		}
-	})
-	return loadedServices
+// loadServices parses only what comes before each file's first rule.
+func loadServices() (all []*service) {
+	files, _ := dataFiles.ReadDir("services") // it is embedded
+	for _, file := range files {
+		name := "services/" + file.Name()
+		content, _ := dataFiles.ReadFile(name)
+		head, _, _ := bytes.Cut(content, []byte("[[rule]]"))
+		s := &service{name: strings.TrimSuffix(file.Name(), ".toml")}
+		decodeData(name, head, s)
+		s.Credentials = cmp.Or(s.Credentials, s.name)
+		s.load = sync.OnceFunc(func() {
+			var rest service
+			decodeData(name, content[len(head):], &rest)
+			s.Rules = rest.Rules
+		})
+		all = append(all, s)
+	}
+	return all
+}
+
+func (s *service) rules() []rule {
+	if s.load != nil {
+		s.load()
+	}
+	return s.Rules
+}
+
+// issued reports whether a secret is one of the service's credentials, by its look or by its variable's name.
+func (s *service) issued(found secret.Known) bool {
+	return s.Credentials == found.Service ||
+		found.Service == "" && len(s.Hosts) > 0 && slices.Contains(wordsOf(found.Variable), s.Credentials)
 }
 
 func (s *service) hasHost(hostname string) bool {
@@ -62,14 +84,19 @@ func (s *service) hasPath(route []string) bool {
 	})
 }
 
-// ruleFor returns the first rule that fits a request, and the request's fields with the captures added.
-func (s *service) ruleFor(method string, route []string, fs fields) (*rule, fields) {
-	for i := range s.Rules {
+// ruleFor returns the first rule that fits a request, or one of its mutations, and the fields with the captures added.
+func (s *service) ruleFor(method string, route []string, mutation string, fs fields) (*rule, fields) {
+	for i := range s.rules() {
 		r := &s.Rules[i]
+		if (r.Mutation == "") != (mutation == "") || mutation != "" && !fits(r.Mutation, mutation) {
+			continue
+		}
 		for _, match := range r.Match {
 			methods, pattern, _ := strings.Cut(match, " ")
-			captured, ok := matchWords(segments(pattern), route)
-			if ok && fits(methods, method) && r.holdsFor(fs) {
+			if !fits(methods, method) {
+				continue
+			}
+			if captured, ok := matchWords(segments(pattern), route); ok && r.holdsFor(fs) {
 				return r, append(captured, fs...)
 			}
 		}
@@ -93,4 +120,9 @@ func (r Reader) servicesAt(to destination, route []string) []*service {
 		return byPath
 	}
 	return byHost
+}
+
+// servicesLike returns the services whose paths a route has.
+func (r Reader) servicesLike(route []string) []*service {
+	return slices.DeleteFunc(slices.Clone(r.services()), func(s *service) bool { return !s.hasPath(route) })
 }
