@@ -7,6 +7,7 @@ typescript_version=6.0.3
 node_types_version=24.10.1
 lancedb_version=0.40.0
 arrow_version=18.1.0
+stripe_node_version=23.4.0
 golangci_version=2.15.0
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/cikada-e2e
@@ -92,6 +93,19 @@ use_lancedb() {
   platform=$(node -p 'process.platform + "-" + process.arch + (process.platform === "linux" ? "-gnu" : "")')
   npm_config_omit=optional npm_install "$cache/lancedb" \
     "@lancedb/lancedb@$lancedb_version" "@lancedb/lancedb-$platform@$lancedb_version" "apache-arrow@$arrow_version"
+}
+
+# Stripe's SDKs and Google's client. The list of requirements is copied last, so an interrupted installation does not count.
+use_sdks() {
+  use_node
+  npm_install "$cache/sdk-node" "stripe@$stripe_node_version"
+  local folder=$cache/sdk-python requirements=cmd/cikada/testdata/sdk/requirements.txt
+  cmp -s "$requirements" "$folder/requirements.txt" && "$folder/bin/python3" -c '' 2>/dev/null && return
+  echo "Installing $requirements into $folder" >&2
+  need python3
+  python3 -m venv --clear "$folder" >&2 || fail "Python's venv module is needed; install it and run this again"
+  "$folder/bin/python3" -m pip install --quiet --disable-pip-version-check --no-deps --requirement "$requirements" >&2
+  cp "$requirements" "$folder/requirements.txt"
 }
 
 use_golangci() {

@@ -19,17 +19,37 @@ type Letter struct {
 	Body    string
 }
 
-// Mail speaks Gmail's API for sending.
+// Mail speaks Gmail's API: listing, reading, labelling, sending and deleting, singly and in batches.
+// Its inbox always holds the mails m1, m2 and m3, so that a repeated request shows in the record.
 type Mail struct {
 	service
-	sent record[Letter]
+	sent              record[Letter]
+	deleted, modified record[string]
 }
 
 // NewMail starts a mail service.
-func NewMail() *Mail {
+func NewMail() *Mail { return newMail(listen) }
+
+// NewMailTLS is [NewMail] over HTTPS.
+func NewMailTLS() *Mail { return newMail(listenTLS) }
+
+func newMail(listen func(http.Handler) service) *Mail {
+	const messages = "/gmail/v1/users/me/messages"
 	m := &Mail{}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /gmail/v1/users/me/messages/send", m.send)
+	mux.HandleFunc("GET "+messages, func(w http.ResponseWriter, _ *http.Request) {
+		reply(w, http.StatusOK, object{"messages": []object{{"id": "m1"}, {"id": "m2"}, {"id": "m3"}}})
+	})
+	mux.HandleFunc("GET "+messages+"/{id}", func(w http.ResponseWriter, r *http.Request) {
+		reply(w, http.StatusOK, object{"id": r.PathValue("id"), "snippet": "Text of " + r.PathValue("id")})
+	})
+	mux.HandleFunc("POST "+messages+"/{id}/modify", recordID(&m.modified))
+	mux.HandleFunc("POST "+messages+"/{id}/trash", recordID(&m.deleted))
+	mux.HandleFunc("DELETE "+messages+"/{id}", recordID(&m.deleted))
+	mux.HandleFunc("POST "+messages+"/send", m.send)
+	mux.HandleFunc("POST /upload"+messages+"/send", m.upload)
+	mux.HandleFunc("PUT /upload"+messages+"/send", m.upload)
+	mux.HandleFunc("POST /batch", batchOf(mux))
 	m.service = listen(mux)
 	return m
 }
@@ -37,8 +57,44 @@ func NewMail() *Mail {
 // Sent returns every mail sent, oldest first.
 func (m *Mail) Sent() []Letter { return m.sent.all() }
 
+// Deleted returns the id of every mail that was deleted or put in the bin, oldest first.
+func (m *Mail) Deleted() []string { return m.deleted.all() }
+
+// Modified returns the id of every mail whose labels were changed, oldest first.
+func (m *Mail) Modified() []string { return m.modified.all() }
+
+func recordID(ids *record[string]) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ids.add(r.PathValue("id"))
+		reply(w, http.StatusOK, object{"id": r.PathValue("id")})
+	}
+}
+
 func (m *Mail) send(w http.ResponseWriter, r *http.Request) {
-	letter, err := readLetter(r.Body)
+	var envelope struct {
+		Raw string `json:"raw"`
+	}
+	jsonErr := json.NewDecoder(r.Body).Decode(&envelope)
+	// Gmail takes either alphabet, padded or not.
+	raw, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(envelope.Raw))
+	if err = errors.Join(jsonErr, err); err != nil {
+		refuse(w, http.StatusBadRequest, err.Error())
+		return
+	}
+	m.deliver(w, bytes.NewReader(raw))
+}
+
+// upload takes a mail as the whole body: at once, or as the one piece of a resumable upload.
+func (m *Mail) upload(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodPost && r.URL.Query().Get("uploadType") == "resumable" {
+		w.Header().Set("Location", m.URL+r.URL.RequestURI()+"&upload_id=1")
+		return
+	}
+	m.deliver(w, r.Body)
+}
+
+func (m *Mail) deliver(w http.ResponseWriter, raw io.Reader) {
+	letter, err := readLetter(raw)
 	if err != nil {
 		refuse(w, http.StatusBadRequest, err.Error())
 		return
@@ -46,19 +102,8 @@ func (m *Mail) send(w http.ResponseWriter, r *http.Request) {
 	reply(w, http.StatusOK, object{"id": strconv.Itoa(m.sent.add(letter)), "labelIds": []string{"SENT"}})
 }
 
-func readLetter(request io.Reader) (Letter, error) {
-	var envelope struct {
-		Raw string `json:"raw"`
-	}
-	if err := json.NewDecoder(request).Decode(&envelope); err != nil {
-		return Letter{}, err
-	}
-	// Gmail takes either alphabet, padded or not.
-	raw, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(envelope.Raw))
-	if err != nil {
-		return Letter{}, err
-	}
-	message, err := mail.ReadMessage(bytes.NewReader(raw))
+func readLetter(raw io.Reader) (Letter, error) {
+	message, err := mail.ReadMessage(raw)
 	if err != nil {
 		return Letter{}, err
 	}

@@ -6,6 +6,9 @@ package mock
 
 import (
 	"encoding/json"
+	"encoding/pem"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -21,6 +24,19 @@ type service struct {
 func listen(handler http.Handler) service {
 	server := httptest.NewServer(handler)
 	return service{URL: server.URL, server: server}
+}
+
+// listenTLS logs nothing, since a proxy connects before it knows whether it will send.
+func listenTLS(handler http.Handler) service {
+	server := httptest.NewUnstartedServer(handler)
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	return service{URL: server.URL, server: server}
+}
+
+// Certificate returns, as PEM, what a client of a service with TLS must trust.
+func (s service) Certificate() []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.server.Certificate().Raw})
 }
 
 // Close stops the service. Its records stay readable.

@@ -30,7 +30,12 @@ type Payments struct {
 }
 
 // NewPayments starts a payment service with no charges.
-func NewPayments() *Payments {
+func NewPayments() *Payments { return newPayments(listen) }
+
+// NewPaymentsTLS is [NewPayments] over HTTPS.
+func NewPaymentsTLS() *Payments { return newPayments(listenTLS) }
+
+func newPayments(listen func(http.Handler) service) *Payments {
 	p := &Payments{}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /v1/charges", withTestKey(p.list))
