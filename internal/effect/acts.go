@@ -113,7 +113,7 @@ func (c *call) byLook(x *exchange, owners []*service, method string, route []str
 			}
 		}
 	}
-	if len(effects) == 0 && method != http.MethodDelete && (len(owners) == 0 || !isRead(method)) {
+	if len(effects) == 0 && method != http.MethodDelete && (len(owners) == 0 || !isRead(method) && len(x.routes) == 1) {
 		effects = guess(method, route, x.fields)
 	}
 	for i := range effects {
