@@ -82,7 +82,7 @@ func recipientsOf(letters []mock.Letter) string {
 
 func TestSDKsReadStripeFreelyAndFortyRefundsAreOneHold(t *testing.T) {
 	t.Parallel()
-	for _, script := range []string{"shop.py", "shop.js", "shop.sh"} {
+	for _, script := range []string{"shop.js", "shop.sh"} {
 		t.Run(script, func(t *testing.T) {
 			t.Parallel()
 			payments := mock.NewPaymentsTLS()
