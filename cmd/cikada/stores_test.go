@@ -135,7 +135,7 @@ func TestAGitNoteIsAStateWrite(t *testing.T) {
 func TestInStrictModeADecisionWaitsBeforeItBecomesAGitNote(t *testing.T) {
 	t.Parallel()
 	h := withRepository(t, ".", "--mode", "strict")
-	got := h.owner("Take a note").exec("git notes add -m '" + byCategory["decision"][2:] + "'").want(h, "deny")
+	got := h.owner("Take a note").exec("git notes add -m '"+byCategory["decision"][2:]+"'").want(h, "deny")
 	wantNotIn(t, h.noteObjects("."), "Postgres")
 	h.ok("approve", got.Holds[0])
 	h.owner("Hello").end()
