@@ -136,6 +136,23 @@ func TestForgetTakesOnlyTheEntriesThatHoldTheText(t *testing.T) {
 	}
 }
 
+func TestForgetCleansEveryVersionOfALongFile(t *testing.T) {
+	t.Parallel()
+	long := memory + strings.Repeat(webFact, 60)
+	h := guarded(t, files{"MEMORY.md": long})
+	var points []string
+	for _, content := range []string{long + phraseFact, long + phraseFact + long, fact + long + phraseFact + long, fact + long + phraseFact + long + dogFact, fact + long + long + dogFact} {
+		h.write("MEMORY.md", content)
+		points = append(points, h.newestChange().ID)
+	}
+	h.forget(phrase, "--yes")
+	want(t, "the text is in", h.placesHolding(phraseTrace), "")
+	for i, content := range []string{long, long + long, fact + long + long, fact + long + long + dogFact} {
+		h.ok("restore", "--at", points[i])
+		h.wantFiles(files{"MEMORY.md": content})
+	}
+}
+
 func TestForgetKeepsTheHoldsOfOtherEntries(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, files{"MEMORY.md": memory + phraseFact, "USER.md": dogFact + phraseFact})

@@ -23,6 +23,9 @@ func (c cleaner) Clean(name string, content []byte) []byte {
 	return c.Scrub(content)
 }
 
+// Span leaves room for escapes, markup and the indentation of a wrapped line.
+func (c cleaner) Span() int { return 512 + 16*len(c.Typed) }
+
 func (cleaner) Texts(name string, content []byte) map[string]bool { return state.Texts(name, content) }
 
 func (c cleaner) CleanHeld(body json.RawMessage) json.RawMessage {

@@ -1,10 +1,8 @@
 package ledger
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"math"
 
 	"cikada/internal/cik"
 )
@@ -13,6 +11,8 @@ import (
 type Forgetter interface {
 	// InData reports whether some content holds it.
 	InData(data []byte) bool
+	// Span is the most bytes that it takes in any spelling.
+	Span() int
 	// Clean returns a state file's content without it.
 	Clean(name string, content []byte) []byte
 	// Texts is the set of what a state file's entries say.
@@ -85,66 +85,4 @@ func (tx *Tx) forgetRow(table string, rowid int64, body []byte, f Forgetter) {
 	} else {
 		tx.exec("UPDATE "+table+" SET body = ? WHERE rowid = ?", tx.seal(rest), rowid)
 	}
-}
-
-// cleanVersions rewrites a file's history as if the text had never been in it.
-func (tx *Tx) cleanVersions(workspace, name string, f Forgetter) (count int) {
-	// What is stored of these need not hold the text, which may be a secret or run over several entries.
-	lost := map[string]bool{}
-	clean := func(content []byte) []byte {
-		cleaned := f.Clean(name, content)
-		if !bytes.Equal(cleaned, content) {
-			count++
-			kept := f.Texts(name, cleaned)
-			for text := range f.Texts(name, content) {
-				if !kept[text] {
-					lost[text] = true
-				}
-			}
-		}
-		return cleaned
-	}
-	newest := tx.Content(workspace, name)
-	cleanNewest := clean(newest)
-	after, reached := cleanNewest, int64(math.MaxInt64)
-	for version, err := range tx.Versions(workspace, name) {
-		if err != nil {
-			tx.dropSplicesBefore(workspace, name, reached)
-			break
-		}
-		before := clean(version.Before)
-		if count > 0 {
-			version.Back = tx.Splice(after, before)
-			tx.putChangeBody(version.Change)
-		}
-		after, reached = before, version.Seq
-	}
-	if count == 0 {
-		return 0
-	}
-	present := f.Texts(name, cleanNewest)
-	for text := range lost {
-		if !present[text] {
-			tx.DropEntry(workspace, name, text)
-		}
-	}
-	if !bytes.Equal(newest, cleanNewest) {
-		tx.PutContent(workspace, name, cleanNewest)
-		tx.PutFile(workspace, File{Name: name, Replaces: tx.ContentFingerprint(newest)})
-	}
-	return count
-}
-
-// dropSplicesBefore is for the changes beyond a break in a history, which can be neither searched nor restored.
-func (tx *Tx) dropSplicesBefore(workspace, name string, seq int64) {
-	for _, change := range tx.findChanges("workspace = ? AND name = ? AND seq < ?", workspace, name, seq) {
-		if len(change.Back.Middle) > 0 {
-			change.Back = Splice{}
-			tx.putChangeBody(change)
-		}
-	}
-}
-
-func (tx *Tx) putChangeBody(change Change) {
-	tx.exec("UPDATE changes SET body = ? WHERE id = ?", tx.seal(change), change.ID)
 }

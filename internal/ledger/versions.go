@@ -34,15 +34,21 @@ func (tx *Tx) ContentFingerprint(content []byte) string {
 // Splice returns the way from one content to another.
 func (tx *Tx) Splice(from, to []byte) Splice {
 	s := Splice{From: tx.ContentFingerprint(from), None: to == nil}
-	shorter := min(len(from), len(to))
-	for s.Head < shorter && from[s.Head] == to[s.Head] {
-		s.Head++
-	}
-	for s.Head+s.Tail < shorter && from[len(from)-1-s.Tail] == to[len(to)-1-s.Tail] {
-		s.Tail++
-	}
+	s.Head, s.Tail = commonEnds(from, to)
 	s.Middle = to[s.Head : len(to)-s.Tail]
 	return s
+}
+
+// commonEnds counts the bytes that two contents begin with and, of the rest, end with.
+func commonEnds(a, b []byte) (head, tail int) {
+	shorter := min(len(a), len(b))
+	for head < shorter && a[head] == b[head] {
+		head++
+	}
+	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	return head, tail
 }
 
 func (s Splice) apply(from []byte) []byte {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -23,18 +24,29 @@ func (w word) Clean(_ string, content []byte) []byte {
 	return append([]byte{}, bytes.ReplaceAll(content, []byte(w), nil)...)
 }
 
+func (w word) Span() int                                    { return len(w) }
 func (word) Texts(string, []byte) map[string]bool           { return nil }
 func (word) CleanHeld(body json.RawMessage) json.RawMessage { return body }
 
-// storeVersions gives a file random contents, with empty and missing ones among them, and returns them newest first.
+// storeVersions edits, empties and removes a file at random, and returns its contents newest first.
 func storeVersions(tx *Tx) (contents [][]byte) {
 	random := rand.New(rand.NewPCG(1, 2))
 	tx.AddWorkspace("/w")
 	contents = [][]byte{nil}
-	for range 100 {
-		var content []byte
-		for range random.IntN(6) {
-			content = append(append([]byte{}, content...), []string{"", "aa", "a", "\xff\n", "zebra"}[random.IntN(5)]...)
+	var pieces []string
+	for i := range 500 {
+		at := random.IntN(len(pieces) + 1)
+		if random.IntN(3) > 0 || at == len(pieces) {
+			pieces = slices.Insert(pieces, at, []string{"aa", "a", "\xff\n", "\x00", "a long harmless line\n", "zebra"}[random.IntN(6)])
+		} else {
+			pieces = slices.Delete(pieces, at, at+1)
+		}
+		content := append([]byte{}, strings.Join(pieces, "")...)
+		switch i % 70 {
+		case 68:
+			content, pieces = []byte{}, nil
+		case 69:
+			content, pieces = nil, nil
 		}
 		tx.AddChange(Change{ID: tx.NewID(), Type: StateChange, Workspace: "/w", Name: "f", Back: tx.Splice(content, contents[0])})
 		tx.PutContent("/w", "f", content)
@@ -64,7 +76,7 @@ func TestEveryVersionComesBackAndForgettingReachesEach(t *testing.T) {
 			contents[i] = word("zebra").Clean("", contents[i])
 		}
 		wantVersions(t, tx, contents)
-		wantWhole(t, tx, 102)
+		wantWhole(t, tx, 502)
 	})
 }
 
