@@ -194,8 +194,7 @@ func (f *forgetting) stores(host HostStores) []erase.Store {
 		repos = append(repos, w.Repositories()...)
 		stores = append(stores, erase.Folder(path, f.Clean, func(inner string) erase.Role { return f.roleOf(w, inner, host.Skip) }))
 	}
-	home := realpath.Resolve(f.Home)
-	stores = append(stores, erase.Folder(home, f.Clean, func(path string) erase.Role { return roleInHome(strings.TrimPrefix(path, home+"/")) }))
+	stores = append(stores, f.homeFolder())
 	slices.Sort(repos)
 	for _, repo := range slices.Compact(repos) {
 		stores, histories = append(stores, erase.GitNotes(repo)), append(histories, erase.GitHistory(repo))
@@ -213,15 +212,23 @@ func (f *forgetting) stores(host HostStores) []erase.Store {
 	return slices.Concat(stores, host.Stores, histories)
 }
 
-// roleInHome skips what is sealed, and the LanceDB library. Closing a descriptor of the ledger would also drop SQLite's locks.
-func roleInHome(name string) erase.Role {
-	switch {
-	case name == "journal" || name == "lancedb" || slices.Contains([]string{"ledger.db", "ledger.db-wal", "ledger.db-shm", "key", "head", "lock", "outbox"}, name):
-		return erase.Skipped
-	case strings.HasPrefix(name, editFolder):
-		return erase.Backup
+// homeFolder is what is not sealed in Cikada's home: the drafts of edits, and what the owner keeps there.
+func (f *forgetting) homeFolder() erase.Store {
+	// Closing a descriptor of the ledger would drop SQLite's locks on it.
+	skipped := []string{"ledger.db", "ledger.db-wal", "ledger.db-shm", "journal", "key", "head", "lock", "outbox", "lancedb"}
+	for _, path := range f.ledger.Backups() {
+		skipped = append(skipped, strings.TrimPrefix(path, f.Home+"/"))
 	}
-	return erase.Other
+	home := realpath.Resolve(f.Home)
+	return erase.Folder(home, f.Clean, func(path string) erase.Role {
+		switch name := strings.TrimPrefix(path, home+"/"); {
+		case slices.Contains(skipped, name):
+			return erase.Skipped
+		case strings.HasPrefix(name, editFolder):
+			return erase.Backup
+		}
+		return erase.Other
+	})
 }
 
 // roleOf says what forgetting does with a path in a workspace.
