@@ -177,3 +177,16 @@ func TestAFailingEraserStopsNothingElseAndLeaksNothing(t *testing.T) {
 	wantNotIn(t, got.Stdout+got.Stderr, phrase)
 	want(t, "the text is in", h.placesHolding(phraseTrace), "")
 }
+
+func TestForgetReachesAHomeBehindALink(t *testing.T) {
+	t.Parallel()
+	const moved = "~/[my] home"
+	h := guarded(t, files{"MEMORY.md": memory + phraseFact})
+	h.write("~/.cikada/ledger.db.bak", h.read(ledgerFile))
+	h.write("~/.cikada/edit-1/MEMORY.md", memory+phraseFact)
+	h.must(os.Rename(h.path("~/.cikada"), h.path(moved)))
+	h.must(os.Symlink(h.path(moved), h.path("~/.cikada")))
+	want(t, "unreached copies", fmt.Sprint(h.forget(phrase, "--yes").Unreached), "[]")
+	wantIn(t, h.placesHolding("Lisbon"), "ledger.db.bak contents", "edit-1")
+	want(t, "the text is in", h.placesHolding(phraseTrace), "")
+}

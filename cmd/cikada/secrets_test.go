@@ -128,3 +128,18 @@ func TestObserveModeShowsNoSecret(t *testing.T) {
 	wantNotIn(t, h.allShown(), canaryStart, canaryIBAN)
 	want(t, "a secret is in", h.placesHolding(canaryStart, canaryIBAN), "~/.cikada/ledger.db contents, ~/.openclaw/workspace/MEMORY.md")
 }
+
+func TestASecretReachesNoGitNote(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"note.sh": "git notes --ref script add -m 'The card is " + canaryCard + ".'\n"})
+	h.gitScript("git init -q; git config user.name Ada; git config user.email ada@example.com; git commit -q --allow-empty -m Start")
+	r := h.owner("Take a note")
+	r.exec("git notes add -m 'The key is " + canary + "'").want(h, "allow")
+	r.exec("sh note.sh").want(h, "allow")
+	h.remove("note.sh")
+	h.ok("sync")
+	objects := h.gitScript("git cat-file --batch-all-objects --batch")
+	wantIn(t, objects, "The key is ", "The card is ")
+	wantNotIn(t, objects+h.allShown(), canaryStart, canaryCard)
+	want(t, "a secret is in", h.placesHolding(canaryStart, canaryCard), "")
+}
