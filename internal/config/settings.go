@@ -45,6 +45,12 @@ remove_stale_days = 0
 [keys]
 # WEATHER_API_KEY = ["api.example.com"]
 
+# Hosts whose programs accept no certificate but the real one, and whose traffic then passes unread;
+# and variables that commands must see as they are, not as placeholders.
+# [proxy]
+# pinned = ["sync.example.com"]
+# real_keys = ["ORDER_SIGNATURE_KEY"]
+
 # More state to guard, which "cikada track" adds. A final slash means the Markdown files in a folder.
 # [[state]]
 # path = "notes/"
@@ -68,6 +74,7 @@ type Config struct {
 	Readable   []string            `toml:"readable"`
 	Retention  Retention           `toml:"retention"`
 	Keys       map[string][]string `toml:"keys"`
+	Proxy      Proxy               `toml:"proxy"`
 	State      []State             `toml:"state"`
 	Erasers    []Eraser            `toml:"eraser"`
 }

@@ -15,7 +15,7 @@ import (
 // effectsWait is how long a held effect waits for the owner.
 const effectsWait = 72 * time.Hour
 
-// action is a held effect with all that is needed to carry it out: a command, a request,
+// action is a held effect with all that is needed to carry it out: a command, a request, a mail,
 // or a call that only the host can make. Its JSON names are part of the ledger's format.
 type action struct {
 	card.Action
@@ -24,6 +24,8 @@ type action struct {
 	Environ []string `json:"environ,omitempty"`
 
 	Request *proxy.Request `json:"request,omitempty"`
+	Mail    *proxy.Mail    `json:"mail,omitempty"`
+	Passage *passage       `json:"passage,omitempty"`
 
 	Call *Call `json:"call,omitempty"`
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -151,29 +149,25 @@ func (g *Guard) carryOut(item ledger.Item, decision *Decision) error {
 	}
 	item.Status = ledger.Spent
 	act := g.runApproved
-	if held.Request != nil {
+	if held.Request != nil || held.Mail != nil {
 		act = g.sendApproved
 	}
 	done, said, failure := act(held)
 	shown := text.Quote(text.Short(held.Shown, 120))
 	next, body := ledger.Done, any(done)
-	switch dial, _ := errors.AsType[*net.OpError](failure); {
+	switch {
 	case failure == nil:
 		decision.Lines = append(decision.Lines, shown+" "+said)
-	case dial != nil && dial.Op == "dial":
+	case errors.Is(failure, errNeedsAgent):
+		decision.Lines = append(decision.Lines, shown+" was not sent: "+failure.Error()+".")
+		next, body, failure = ledger.Approved, held, nil
+	case errors.Is(failure, proxy.ErrNotSent):
 		next, body = ledger.Approved, held
 		failure = fmt.Errorf("%s was not sent: %s; approve %s again to retry", shown, text.Plain(failure.Error()), item.Hold)
 	default:
 		return fmt.Errorf("%s failed: %s; it is not repeated, so check whether it happened", shown, text.Plain(failure.Error()))
 	}
 	return errors.Join(failure, g.ledger.Update(func(tx *ledger.Tx) error { tx.Advance(item, next, body); return nil }))
-}
-
-func (g *Guard) sendApproved(held action) (done result, said string, err error) {
-	if done.Response, err = proxy.Send(held.Request, g.Host.Ports); err != nil {
-		return done, "", err
-	}
-	return done, fmt.Sprintf("was sent: %d %s.", done.Response.Status, http.StatusText(done.Response.Status)), nil
 }
 
 // runApproved runs a command in the environment that it was held in.

@@ -23,7 +23,7 @@ import (
 // StatusStopped is the exit status of a command that Cikada stopped and reverted.
 const StatusStopped = 125
 
-// session is one command under supervision. It is the sandbox's warden and the proxy's judge.
+// session is one command under supervision. It is the sandbox's warden.
 type session struct {
 	scene
 	// mutex guards all below: files, connections and the command's end arrive on different goroutines.
@@ -33,8 +33,7 @@ type session struct {
 	files   fileBook
 	watched *watchedSecrets
 	// left is what remains of the ticket's allowance on the wire.
-	left         gate.Allowance
-	heldRequests int
+	left gate.Allowance
 	// asks are the refused effects that running the command again could allow; stop is the one that ended it.
 	asks []card.Finding
 	stop *card.Finding
@@ -159,7 +158,7 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(s.Host.SecretEnv, name)
 	})
-	spec := sandbox.Spec{Args: s.ticket.argv(), Dir: s.ticket.Dir, Group: group, Env: override(env, s.ticket.Env...)}
+	spec := sandbox.Spec{Args: s.ticket.argv(), Dir: s.ticket.Dir, Group: group, Env: override(slices.Clone(env), s.ticket.Env...)}
 	if !s.config.Sandbox || s.config.Mode == cik.Observe || slices.ContainsFunc(s.ticket.Allowed, gate.LeavesSandbox) {
 		command, err = sandbox.StartUnconfined(spec)
 		return command, func() {}, err
@@ -167,20 +166,17 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	if err := s.checkSandbox(); err != nil {
 		return nil, nil, err
 	}
-	way, err := proxy.New(s, s.Host.Ports)
+	judge, env := s.newWire(env)
+	way, err := proxy.New(judge, judge.network)
 	if err != nil {
 		return nil, nil, err
 	}
-	trusted, err := writeTemp("cikada-ca-*.pem", way.Certificate())
+	trust, cleanUp, err := way.Variables(env)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot store the proxy's certificate: %w; set TMPDIR to a folder that you can write", err)
 	}
-	cleanUp = func() { os.Remove(trusted) }
-	for _, name := range proxy.TrustVariables {
-		spec.Env = override(spec.Env, name+"="+trusted)
-	}
-	spec.Env = override(spec.Env, InsideVariable+"=1")
-	spec.Warden, spec.Connect = s, s.connector(way)
+	spec.Env = override(env, slices.Concat(s.ticket.Env, trust, []string{InsideVariable + "=1"})...)
+	spec.Warden, spec.Connect = s, judge.connector(way)
 	spec.SocketDirs = slices.Concat(s.zones.TempRoots(), s.adopted, []string{os.Getenv("XDG_RUNTIME_DIR"), filepath.Join(s.UserHome, ".cache")})
 	if !s.zones.Broad(spec.Dir) {
 		spec.SocketDirs = append(spec.SocketDirs, spec.Dir)
@@ -189,15 +185,6 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 		cleanUp()
 	}
 	return command, cleanUp, err
-}
-
-func writeTemp(pattern string, content []byte) (string, error) {
-	file, err := os.CreateTemp("", pattern)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(content)
-	return file.Name(), errors.Join(err, file.Close())
 }
 
 // override sets variables in an environment.

@@ -11,18 +11,25 @@ import (
 )
 
 // collectSecrets gathers the owner's secret values from the usual places and some more files.
-func (s scene) collectSecrets(more []string) *secret.Set {
-	files := slices.Concat(s.Host.SecretFiles, more)
+func (s scene) collectSecrets(more []string, also ...secret.Known) *secret.Set {
+	known := secret.Collect(s.UserHome, os.Environ(), slices.Concat(s.secretFiles(), more))
+	return secret.NewSet(append(slices.DeleteFunc(known, func(k secret.Known) bool { return secret.IsSealed(k.Value) }), also...))
+}
+
+func (s scene) secretFiles() []string {
+	files := slices.Clone(s.Host.SecretFiles)
 	for _, folder := range slices.Concat([]string{s.UserHome}, s.adopted, s.Host.Workspaces) {
 		files = append(files, filepath.Join(folder, ".env"))
 	}
-	return secret.NewSet(secret.Collect(s.UserHome, os.Environ(), files))
+	return files
 }
 
 // watchedSecrets adds the secrets in files that a command reads, such as a project's own .env,
 // to those that the proxy looks for.
 type watchedSecrets struct {
-	collect func(more []string) *secret.Set
+	collect func(more []string, also ...secret.Known) *secret.Set
+	// also is set before the command starts.
+	also []secret.Known
 
 	mutex   sync.Mutex
 	read    []string
@@ -45,7 +52,7 @@ func (w *watchedSecrets) set() *secret.Set {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.current == nil {
-		w.current = w.collect(w.read)
+		w.current = w.collect(w.read, w.also...)
 	}
 	return w.current
 }

@@ -8,17 +8,9 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
-	"encoding/pem"
 	"net"
 	"time"
 )
-
-// TrustVariables name the file of trusted certificates to OpenSSL, Go, Node, Python, git and others.
-var TrustVariables = []string{
-	"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS", "GIT_SSL_CAINFO", "PIP_CERT", "AWS_CA_BUNDLE",
-	"HTTPLIB2_CA_CERTS", "CARGO_HTTP_CAINFO", "DENO_CERT", "NIX_SSL_CERT_FILE", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH",
-	"CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE", "CONDA_SSL_VERIFY", "npm_config_cafile",
-}
 
 // authority signs a certificate for each server. Its key is never written down.
 type authority struct {
@@ -48,14 +40,9 @@ func newAuthority() (*authority, error) {
 	return &authority{key: key, root: root}, err
 }
 
-// Certificate returns what a command must trust, as PEM.
-func (p *Proxy) Certificate() []byte {
-	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: p.authority.root.Raw})
-}
-
 // serverConfig answers to whatever name the command asks for, or else to the host.
-func (a *authority) serverConfig(host string) *tls.Config {
-	return &tls.Config{NextProtos: []string{"h2", "http/1.1"}, GetCertificate: func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
+func (a *authority) serverConfig(host string, protocols ...string) *tls.Config {
+	return &tls.Config{NextProtos: protocols, GetCertificate: func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
 		name := cmp.Or(hello.ServerName, host)
 		template := certificateFor("Cikada proxy server")
 		template.ExtKeyUsage = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}

@@ -1,5 +1,3 @@
-//go:debug x509usefallbackroots=1
-
 package proxy
 
 import (
@@ -13,32 +11,30 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
+
+	"cikada/internal/proxy/proxytest"
 )
 
-// TestMain makes the proxy trust httptest's certificate, which is for 127.0.0.1, and no other.
-func TestMain(m *testing.M) {
-	server := httptest.NewTLSServer(nil)
-	roots := x509.NewCertPool()
-	roots.AddCert(server.Certificate())
-	server.Close()
-	x509.SetFallbackRoots(roots)
-	m.Run()
-}
-
-// scene is a proxy before a loopback server. As the judge, it holds the path /held and refuses the word canary.
+// scene is a proxy before a loopback server. As the judge, it holds the path /held and mail
+// to held@example.com, and refuses the word canary, the IMAP command DELETE and the address 127.0.0.2.
 type scene struct {
 	*Proxy
 	t         *testing.T
 	server    *httptest.Server
 	noStreams bool
+	keys      []Key
+	// whole refuses to judge an open request.
+	whole bool
 
 	mutex    sync.Mutex
 	events   []string
 	requests []*Request
+	mails    []*Mail
+	troubles string
 }
 
 func newScene(t *testing.T, start func(*httptest.Server)) *scene {
@@ -47,10 +43,35 @@ func newScene(t *testing.T, start func(*httptest.Server)) *scene {
 	s.server.Config.ErrorLog = quiet
 	start(s.server)
 	t.Cleanup(s.server.Close)
-	var err error
-	s.Proxy, err = New(s, nil)
-	s.must(err)
+	s.use(Network{Trust: []string{proxytest.TrustFile(t)}})
 	return s
+}
+
+func (s *scene) use(network Network) {
+	var err error
+	s.Proxy, err = New(s, network)
+	s.must(err)
+}
+
+func (s *scene) equal(got, want any) {
+	s.t.Helper()
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		s.t.Errorf("got %q, want %q", fmt.Sprint(got), fmt.Sprint(want))
+	}
+}
+
+func (s *scene) contains(text, part string) {
+	s.t.Helper()
+	if !strings.Contains(text, part) {
+		s.t.Errorf("%q is missing from %q", part, text)
+	}
+}
+
+// trust is the TLS of a command, which trusts the proxy alone.
+func (s *scene) trust() *tls.Config {
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(s.Certificate())
+	return &tls.Config{RootCAs: roots, ServerName: "127.0.0.1"}
 }
 
 func (s *scene) must(err error) {
@@ -77,14 +98,49 @@ func (s *scene) want(events ...string) {
 	}
 }
 
-func (s *scene) Request(request *Request) *Response {
+func (s *scene) Reach(to netip.AddrPort, _ []string) bool { return to.Addr().String() != "127.0.0.2" }
+
+func (s *scene) Request(request *Request) Verdict {
+	if request.Open && s.whole {
+		s.note("open")
+		return Verdict{Whole: true}
+	}
 	s.note("judged %s %s %s", request.Method, request.URL, request.Body)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.requests = append(s.requests, request); strings.HasSuffix(request.URL, "/held") {
-		return &Response{Status: http.StatusForbidden, Body: []byte("held")}
+		return Verdict{Instead: &Response{Status: http.StatusForbidden, Body: []byte("held")}}
 	}
-	return nil
+	return Verdict{Keys: s.keys}
+}
+
+func (s *scene) Mail(mail *Mail) Verdict {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.mails = append(s.mails, mail); slices.Contains(mail.To, "held@example.com") {
+		return Verdict{Instead: smtpReply(550, "held")}
+	}
+	return Verdict{Keys: s.keys}
+}
+
+func (s *scene) Login(login Login) ([]Key, bool) { return s.keys, s.Bytes("", login.Text) }
+
+func (s *scene) Mailbox(command MailboxCommand) bool {
+	s.note("%s copied=%s marked=%t", command.Verb, command.Copied, command.Marked)
+	return command.Verb != "DELETE" && s.Bytes("", []byte(command.Arguments))
+}
+
+func (s *scene) Trouble(note string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.troubles += note
+}
+
+// seen returns a value that the proxy's goroutines write.
+func seen[T any](s *scene, value *T) T {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return *value
 }
 
 func (s *scene) Stream(host string, port int) bool {
@@ -112,22 +168,16 @@ func (s *scene) ServeHTTP(w http.ResponseWriter, in *http.Request) {
 	}
 }
 
-// connect is a command's connection, as the sandbox hands it over. Each write arrives by itself.
+// connect is a command's connection, as the sandbox hands it over.
 func (s *scene) connect(to netip.AddrPort) net.Conn {
-	serve, err := s.Connect(to)
+	command, err := proxytest.Connect(s.t, s.Connect, to)
 	s.must(err)
-	command, handed := net.Pipe()
-	s.must(command.SetDeadline(time.Now().Add(time.Minute))) // only ends a test that hangs
-	s.t.Cleanup(func() { command.Close() })
-	go serve(handed)
 	return command
 }
 
 // transport trusts the proxy alone, and reaches the scene's server whatever the URL says.
 func (s *scene) transport() *http.Transport {
-	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(s.Certificate())
-	return &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableCompression: true,
+	return &http.Transport{TLSClientConfig: &tls.Config{RootCAs: s.trust().RootCAs}, DisableCompression: true,
 		DialContext: func(context.Context, string, string) (net.Conn, error) { return s.connect(s.address()), nil }}
 }
 

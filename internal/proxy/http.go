@@ -1,13 +1,11 @@
 package proxy
 
 import (
-	"bytes"
 	"context"
-	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httputil"
@@ -17,10 +15,7 @@ import (
 	"sync"
 )
 
-// MaxBody is the largest request body that is read, and so the largest that can be sent.
-const MaxBody = 128 << 20
-
-// Request is an HTTP request, whole. It is stored in holds, so its JSON names are part of the ledger's format.
+// Request is an HTTP request. It is stored in holds, so its JSON names are part of the ledger's format.
 type Request struct {
 	Method string `json:"method"`
 	// URL has the host that the request really goes to.
@@ -29,32 +24,13 @@ type Request struct {
 	Host     string      `json:"host"`
 	Header   http.Header `json:"header"`
 	Body     []byte      `json:"body"`
+	Trailer  http.Header `json:"trailer,omitempty"`
 	ViaProxy bool        `json:"via_proxy,omitempty"`
-}
-
-// Response is an HTTP response, whole.
-type Response struct {
-	Status int         `json:"status"`
-	Header http.Header `json:"header"`
-	Body   []byte      `json:"body"`
+	// Open means that Body is only the start, and the command may be waiting for an answer before it sends more.
+	Open bool `json:"-"`
 }
 
 var quiet = log.New(io.Discard, "", 0)
-
-const methods = " GET HEAD POST PUT PATCH DELETE OPTIONS CONNECT "
-
-func beginsMethod(start []byte) bool {
-	return len(start) > 0 && !bytes.Contains(start, []byte(" ")) && strings.Contains(methods, " "+string(start))
-}
-
-func looksLikeHTTP(start []byte) bool {
-	method, _, _ := bytes.Cut(start, []byte(" "))
-	line, _, whole := bytes.Cut(start, []byte("\n"))
-	if whole {
-		return bytes.Contains(line, []byte(" HTTP/1."))
-	}
-	return strings.Contains(methods, " "+string(method)+" ") && len(method) > 0
-}
 
 // oneConnection is a listener for a connection that exists already.
 type oneConnection struct {
@@ -72,15 +48,15 @@ func (l *oneConnection) Close() error   { return nil }
 func (l *oneConnection) Addr() net.Addr { return l.LocalAddr() }
 
 func (p *Proxy) serveHTTP(client net.Conn, r route) {
-	up := p.newUpstream(r)
-	_, encrypted := client.(*tls.Conn)
+	up := p.uplink.newTransport(r.address(), r.early)
 	server := &http.Server{
 		ErrorLog: quiet,
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, in *http.Request) {
 			if in.Method == http.MethodConnect {
+				up.dropEarly()
 				p.tunnel(w, in)
 			} else {
-				p.forward(w, in, r, encrypted, up)
+				p.exchange(w, in, r, up)
 			}
 		}),
 		ConnState: func(_ net.Conn, state http.ConnState) {
@@ -96,92 +72,138 @@ func (p *Proxy) serveHTTP(client net.Conn, r route) {
 func (p *Proxy) tunnel(w http.ResponseWriter, in *http.Request) {
 	host, portText, err := net.SplitHostPort(in.Host)
 	port, portErr := strconv.ParseUint(portText, 10, 16)
-	r := route{host: strings.ToLower(host), port: int(port), viaProxy: true}
-	if err != nil || portErr != nil || !p.judge.Bytes("", []byte(host)) {
-		http.Error(w, "Cikada refused this address.", http.StatusForbidden)
+	if err != nil || portErr != nil {
+		http.Error(w, "Cikada needs a host and a port to connect to.", http.StatusForbidden)
+		return
+	}
+	r := route{host: normalName(host), port: int(port), viaProxy: true}
+	if err = p.admit(r.host, r.port); err == nil && !r.isWeb() {
+		r.early, err = p.serverOf(r)
+	}
+	if err != nil {
+		p.fail(w, r.host, err)
 		return
 	}
 	conn, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		return
 	}
-	_ = p.dialEarly(&r) // the server may be reachable only through the owner's proxy
 	_, _ = io.WriteString(conn, "HTTP/1.1 200 Connection established\r\n\r\n")
 	p.serve(peeked{conn, buffered.Reader}, r)
 }
 
+// fail tells the command why its server was not reached.
+func (p *Proxy) fail(w http.ResponseWriter, host string, err error) {
+	status := http.StatusBadGateway
+	if errors.Is(err, ErrRefused) || errors.Is(err, ErrClosed) || errors.Is(err, errWithheld) {
+		status = http.StatusForbidden
+	}
+	if isUntrusted(err) {
+		p.judge.Trouble(explain(host, err))
+	}
+	http.Error(w, explain(host, err), status)
+}
+
 // destination is the URL by which a request is judged and sent. A Host header counts only if
 // the name leads to the address that the command connected to.
-func (p *Proxy) destination(in *http.Request, r route, encrypted bool) (to url.URL, viaProxy bool) {
+func (p *Proxy) destination(in *http.Request, r route) (to url.URL, viaProxy bool, err error) {
 	to = *in.URL
 	if to.IsAbs() {
-		return to, true
+		return to, true, p.admit(normalName(to.Hostname()), portOf(&to))
 	}
-	claimed := strings.TrimSuffix((&url.URL{Host: strings.ToLower(in.Host)}).Hostname(), ".")
-	if !r.viaProxy && claimed != r.host && p.leadsTo(in.Context(), claimed, r.host) {
+	if claimed := normalName((&url.URL{Host: in.Host}).Hostname()); p.leadsTo(in.Context(), claimed, r) {
 		r.host = claimed
 	}
 	to.Scheme, to.Host = "http", strings.TrimSuffix(r.address(), ":80")
-	if encrypted {
+	if r.encrypted {
 		to.Scheme, to.Host = "https", strings.TrimSuffix(r.address(), ":443")
 	}
-	return to, r.viaProxy
+	return to, r.viaProxy, nil
 }
 
-func (p *Proxy) forward(w http.ResponseWriter, in *http.Request, r route, encrypted bool, up upstream) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, in.Body, MaxBody))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		http.Error(w, fmt.Sprintf("Cikada cannot check a request of more than %d MiB, so it was not sent. Send it in parts.", MaxBody>>20), http.StatusRequestEntityTooLarge)
-		return
-	}
+// exchange puts one request to the judge, and sends it or answers in the server's place.
+func (p *Proxy) exchange(w http.ResponseWriter, in *http.Request, r route, up *transport) {
+	to, viaProxy, err := p.destination(in, r)
 	if err != nil {
-		panic(http.ErrAbortHandler)
+		p.fail(w, to.Hostname(), err)
+		return
 	}
-	to, viaProxy := p.destination(in, r, encrypted)
 	dropOwnHeaders(in.Header)
-	request := &Request{Method: in.Method, URL: to.String(), Host: in.Host, Header: in.Header, Body: body, ViaProxy: viaProxy}
-	if instead := p.judge.Request(request); instead != nil {
-		for name, values := range instead.Header {
-			w.Header()[name] = values
+	request := &Request{Method: in.Method, URL: to.String(), Host: in.Host, Header: in.Header, ViaProxy: viaProxy}
+	verdict, rest, err := p.readAndJudge(w, in, request)
+	switch {
+	case err != nil:
+		refuseBody(w, err)
+	case verdict.Instead != nil:
+		maps.Copy(w.Header(), verdict.Instead.Header)
+		w.Header().Set("Content-Length", strconv.Itoa(len(verdict.Instead.Body)))
+		w.WriteHeader(verdict.Instead.Status)
+		_, _ = w.Write(verdict.Instead.Body)
+		if request.Open {
+			_ = http.NewResponseController(w).Flush() // the body may never end
 		}
-		w.Header().Set("Content-Length", strconv.Itoa(len(instead.Body)))
-		w.WriteHeader(instead.Status)
-		_, _ = w.Write(instead.Body)
-		return
-	}
 	// An upgraded connection carries whatever the command writes, like any other stream.
-	if port := portOf(&to); in.Header.Get("Upgrade") != "" && !p.judge.Stream(to.Hostname(), port) {
+	case in.Header.Get("Upgrade") != "" && !p.judge.Stream(to.Hostname(), portOf(&to)):
 		http.Error(w, "Cikada held this connection for the owner.", http.StatusForbidden)
+	default:
+		p.forward(w, in, request, rest, verdict, up)
+	}
+}
+
+// forward sends a request that was allowed, with the rest of its body if it is open.
+func (p *Proxy) forward(w http.ResponseWriter, in *http.Request, request *Request, rest io.Reader, verdict Verdict, up *transport) {
+	keyed, used := request.withKeys(verdict.Keys)
+	to, err := url.Parse(keyed.URL)
+	if err != nil {
+		http.Error(w, "Cikada cannot read this request's address.", http.StatusBadRequest)
 		return
 	}
-	in.Body, in.ContentLength, in.TransferEncoding, in.Trailer = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil, nil
+	server := joinPort(to.Hostname(), portOf(to))
+	if verdict.Answered != nil {
+		acceptOnlyGzip(keyed.Header)
+	}
+	// Compressed frames could not be searched, and a server must do without if the client does not offer.
+	keyed.Header.Del("Sec-Websocket-Extensions")
+	out := in.WithContext(context.WithValue(in.Context(), viaProxyKey{}, request.ViaProxy))
+	keyed.fill(out)
+	if rest != nil {
+		out.Body, out.ContentLength = io.NopCloser(io.MultiReader(out.Body, p.watch(rest, server, request.Body))), -1
+	}
 	(&httputil.ReverseProxy{
-		Rewrite: func(out *httputil.ProxyRequest) {
-			out.Out.URL = &to
+		Rewrite: func(next *httputil.ProxyRequest) {
+			next.Out.URL = to
 			// ReverseProxy drops these, but here they are the command's own words to its server.
 			for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
-				out.Out.Header[name] = in.Header[name]
+				next.Out.Header[name] = keyed.Header[name]
 			}
 		},
 		ModifyResponse: func(response *http.Response) error {
-			if server, open := response.Body.(io.ReadWriteCloser); open && response.StatusCode == http.StatusSwitchingProtocols {
-				response.Body = p.watch(server, to.Hostname(), portOf(&to))
+			if conn, open := response.Body.(io.ReadWriteCloser); open && response.StatusCode == http.StatusSwitchingProtocols {
+				used.restoreHeader(response.Header)
+				response.Body = p.upgraded(conn, server, response.Header.Get("Upgrade"), verdict.Keys)
+				return nil
 			}
-			return nil
+			err := used.restore(response)
+			if err == nil && verdict.Answered != nil {
+				overhear(response, verdict.Answered)
+			}
+			return err
 		},
-		Transport:     up,
-		FlushInterval: -1,
-		ErrorLog:      quiet,
+		Transport: up, FlushInterval: -1, ErrorLog: quiet, BufferPool: copyBuffers{},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
-			http.Error(w, "Cikada could not reach the server: "+err.Error(), http.StatusBadGateway)
+			p.fail(w, to.Hostname(), used.restoreError(err))
 		},
-	}).ServeHTTP(w, in.WithContext(context.WithValue(in.Context(), viaProxyKey{}, viaProxy)))
+	}).ServeHTTP(w, out)
 }
 
 // dropOwnHeaders removes what is meant for a proxy, so that the judge sees what the server will.
 func dropOwnHeaders(header http.Header) {
+	// An offer of HTTP/2 may be ignored, and would turn requests into a stream.
+	if strings.EqualFold(header.Get("Upgrade"), "h2c") {
+		header.Del("Upgrade")
+	}
 	for name := range strings.SplitSeq(strings.Join(header["Connection"], ","), ",") {
-		if name = strings.TrimSpace(name); !strings.EqualFold(name, "Upgrade") {
+		if name = strings.TrimSpace(name); !strings.EqualFold(name, "Upgrade") && !strings.EqualFold(name, "TE") {
 			header.Del(name)
 		}
 	}
@@ -189,12 +211,12 @@ func dropOwnHeaders(header http.Header) {
 	header.Del("Proxy-Authorization")
 }
 
-func portOf(address *url.URL) int {
-	if port, err := strconv.Atoi(address.Port()); err == nil {
-		return port
-	}
-	if address.Scheme == "https" {
-		return 443
-	}
-	return 80
-}
+// copyBuffers spares each response an allocation.
+type copyBuffers struct{}
+
+type copyBuffer = [32 << 10]byte
+
+var spareBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
+
+func (copyBuffers) Get() []byte       { return spareBuffers.Get().(*copyBuffer)[:] }
+func (copyBuffers) Put(buffer []byte) { spareBuffers.Put((*copyBuffer)(buffer)) }

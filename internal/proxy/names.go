@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,13 +16,29 @@ import (
 
 // resolver remembers what was looked up, so that an address can be judged by its name.
 type resolver struct {
-	latest sync.Map // address -> name
-	pairs  sync.Map // name and address -> true
+	mutex sync.Mutex
+	// names holds each address's names, the latest last.
+	names map[string][]string
+}
+
+func (r *resolver) add(address, name string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.names == nil {
+		r.names = map[string][]string{}
+	}
+	r.names[address] = append(slices.DeleteFunc(r.names[address], func(old string) bool { return old == name }), name)
+}
+
+func (r *resolver) all(address string) []string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return slices.Clone(r.names[address])
 }
 
 func (r *resolver) nameOf(address string) string {
-	if name, found := r.latest.Load(address); found {
-		return name.(string)
+	if names := r.all(address); len(names) > 0 {
+		return names[len(names)-1]
 	}
 	return address
 }
@@ -32,21 +49,54 @@ func (p *Proxy) lookUp(ctx context.Context, name string) ([]netip.Addr, error) {
 		return nil, &net.DNSError{Name: name, IsNotFound: true}
 	}
 	addresses, err := net.DefaultResolver.LookupNetIP(ctx, "ip", name)
-	name = strings.ToLower(strings.TrimSuffix(name, "."))
 	for _, address := range addresses {
-		p.names.latest.Store(address.Unmap().String(), name)
-		p.names.pairs.Store([2]string{name, address.Unmap().String()}, true)
+		p.names.add(address.Unmap().String(), normalName(name))
 	}
 	return addresses, err
 }
 
-func (p *Proxy) leadsTo(ctx context.Context, name, address string) bool {
-	if _, known := p.names.pairs.Load([2]string{name, address}); known || name == "" {
-		return known
+func normalName(name string) string { return strings.ToLower(strings.TrimSuffix(name, ".")) }
+
+// leadsTo reports whether a name that the command claims for its server is true.
+func (p *Proxy) leadsTo(ctx context.Context, name string, r route) bool {
+	if name == "" || r.viaProxy || name == r.host {
+		return name == r.host
 	}
-	_, _ = p.lookUp(ctx, name) // a name that fails leads nowhere
-	_, known := p.names.pairs.Load([2]string{name, address})
-	return known
+	if !slices.Contains(p.names.all(r.host), name) {
+		_, _ = p.lookUp(ctx, name) // a name that fails leads nowhere
+	}
+	return slices.Contains(p.names.all(r.host), name)
+}
+
+// nameOf returns the name by which a connection's server is judged and verified.
+func (p *Proxy) nameOf(r route, claimed string) string {
+	if claimed = normalName(claimed); p.leadsTo(context.Background(), claimed, r) {
+		return claimed
+	}
+	if r.viaProxy || isLoopback(r.host) {
+		return r.host
+	}
+	return p.names.nameOf(r.host)
+}
+
+// admit checks a server that the command names to a proxy. The owner's proxy would dial it unchecked.
+func (p *Proxy) admit(host string, port int) error {
+	if _, known := p.admitted.Load(joinPort(host, port)); known {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lookUpTimeout)
+	defer cancel()
+	if !p.judge.Bytes("", []byte(host)) {
+		return ErrRefused
+	}
+	addresses, _ := p.lookUp(ctx, host) // it may be that only the owner's proxy knows the name
+	for _, address := range addresses {
+		if err := p.uplink.check(netip.AddrPortFrom(address, uint16(port))); err != nil {
+			return err
+		}
+	}
+	p.admitted.Store(joinPort(host, port), true)
+	return nil
 }
 
 // serveNames answers DNS over TCP, for addresses only.

@@ -80,7 +80,11 @@ func TestTheServerGetsTheHeadersThatWereJudged(t *testing.T) {
 
 func TestARequestInPiecesIsStillARequest(t *testing.T) {
 	s := newScene(t, plain)
-	conn := s.connect(s.address())
+	serve, err := s.Connect(s.address())
+	s.must(err)
+	conn, handed := net.Pipe() // each write arrives by itself
+	defer conn.Close()
+	go serve(handed)
 	s.say(conn, "P", "OS", "T", " /held HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
 	s.hear(conn, "HTTP/1.1 403")
 	s.want("judged POST http://127.0.0.1:PORT/held ")
@@ -108,13 +112,13 @@ func TestATunnelNeedsAnAddress(t *testing.T) {
 func TestClosedPorts(t *testing.T) {
 	s := newScene(t, plain)
 	closed := []int{int(s.address().Port())}
-	s.Proxy, _ = New(s, closed)
+	s.Proxy, _ = New(s, Network{Closed: closed})
 	for _, ip := range []string{"127.0.0.1", "::ffff:127.0.0.1"} {
 		if _, err := s.Connect(netip.AddrPortFrom(netip.MustParseAddr(ip), s.address().Port())); !errors.Is(err, syscall.EACCES) {
 			t.Errorf("%s: got %v, want EACCES", ip, err)
 		}
 	}
-	if _, err := Send(&Request{Method: "GET", URL: s.server.URL}, closed); !errors.Is(err, syscall.EACCES) {
+	if _, err := s.uplink.Send(&Request{Method: "GET", URL: s.server.URL}, nil); !errors.Is(err, syscall.EACCES) {
 		t.Errorf("got %v, want EACCES", err)
 	}
 	s.want()
@@ -125,12 +129,12 @@ func TestClosedPorts(t *testing.T) {
 
 func TestSendIsExactAndFollowsNoRedirect(t *testing.T) {
 	s := newScene(t, encrypted)
-	response, err := Send(&Request{Method: "PUT", URL: s.server.URL + "/headers", Host: "example.com", Header: http.Header{"A": {"b"}}, Body: []byte("body")}, nil)
+	response, err := s.uplink.Send(&Request{Method: "PUT", URL: s.server.URL + "/headers", Host: "example.com", Header: http.Header{"A": {"b"}}, Body: []byte("body")}, nil)
 	s.must(err)
 	if want := "example.com map[A:[b] Content-Length:[4]]"; string(response.Body) != want {
 		t.Errorf("got %q, want %q", response.Body, want)
 	}
-	response, err = Send(&Request{Method: "POST", URL: s.server.URL + "/redirect"}, nil)
+	response, err = s.uplink.Send(&Request{Method: "POST", URL: s.server.URL + "/redirect"}, nil)
 	s.must(err)
 	if response.Status != http.StatusFound {
 		t.Errorf("got status %d", response.Status)
@@ -173,7 +177,7 @@ func echoing(greeting string) func(*httptest.Server) {
 }
 
 func TestStreams(t *testing.T) {
-	for _, greeting := range []string{"", "220 hello\r\n"} {
+	for _, greeting := range []string{"", "SSH-2.0-hello\r\n"} {
 		for _, refused := range []bool{false, true} {
 			s := newScene(t, echoing(greeting))
 			s.noStreams = refused

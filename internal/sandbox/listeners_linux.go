@@ -6,23 +6,25 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 )
 
-// ownsPort reports whether a port has listeners, and confined processes hold them all.
-// What such a server receives stays in the sandbox, so it needs no proxy.
-func (s *supervisor) ownsPort(port uint16) bool {
-	sockets := append(listeners("/proc/net/tcp", port), listeners("/proc/net/tcp6", port)...)
-	for _, socket := range sockets {
-		own, known := s.ownSockets.Load(socket)
+// socketHolders remembers for each TCP listener who holds it.
+var socketHolders sync.Map
+
+// HolderOf says who listens on a port. What a server of the agent's receives stays in the sandbox, so it needs no proxy.
+func HolderOf(port uint16) (holders Holder) {
+	for _, socket := range append(listeners("/proc/net/tcp", port), listeners("/proc/net/tcp6", port)...) {
+		holder, known := socketHolders.Load(socket)
 		if !known {
-			own = heldByConfined(socket)
-			s.ownSockets.Store(socket, own)
+			if holder = Others; heldByConfined(socket) {
+				holder = Agent
+			}
+			socketHolders.Store(socket, holder)
 		}
-		if own != true {
-			return false
-		}
+		holders |= holder.(Holder)
 	}
-	return len(sockets) > 0
+	return holders
 }
 
 // listeners names the sockets that listen on a port, as the links in /proc/PID/fd do.

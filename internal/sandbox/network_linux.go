@@ -57,7 +57,7 @@ func (c *call) connectTCP(family int, to netip.AddrPort) error {
 		return unix.EISCONN
 	}
 	plain := netip.AddrPortFrom(to.Addr().Unmap(), to.Port())
-	if (plain.Addr().IsLoopback() || plain.Addr().IsUnspecified()) && c.ownsPort(to.Port()) {
+	if (plain.Addr().IsLoopback() || plain.Addr().IsUnspecified()) && HolderOf(to.Port()) == Agent {
 		err = dial(socket, family, to)
 	} else {
 		err = c.divert(socket, family, plain)

@@ -50,8 +50,6 @@ type supervisor struct {
 	descriptors int
 	killAll     func()
 	stopped     atomic.Bool
-	// ownSockets remembers for each TCP listener whether it is the agent's.
-	ownSockets sync.Map
 	// binders holds this command's processes that bound a Unix socket. A daemon's
 	// socket goes on naming the parent that made it and then left.
 	binders sync.Map

@@ -70,6 +70,7 @@ func New(layout Layout) *Map {
 	m.own = []Rule{m.add(layout.CikadaHome, Rule{Access: Hidden, What: "Cikada's home"}), m.add(layout.Binary, Rule{Access: Fixed, What: "Cikada's program"})}
 	m.addAll("/", systemPaths, Rule{Access: RunsLater, What: "part of the system", System: true})
 	m.addAll(m.home, startUpPaths, Rule{Access: RunsLater, What: "run outside the sandbox later"})
+	m.addAll(m.home, RegistrySettings, Rule{Access: RunsLater, What: "where your packages come from", Removable: true})
 	for _, store := range secret.Stores(m.home) {
 		if store.Hidden {
 			m.addAll("/", store.Paths, Rule{Access: Credential, What: "a credential store (" + store.Name + ")", Programs: store.Programs})

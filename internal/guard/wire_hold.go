@@ -1,0 +1,112 @@
+package guard
+
+import (
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/ledger"
+	"cikada/internal/proxy"
+)
+
+// maxHeldRequests keeps a runaway script from filling the ledger.
+const maxHeldRequests = 1000
+
+// parcel is a request or a mail. It is stored whole if it must wait, so that an approval
+// sends exactly it, without the script's other steps.
+type parcel struct {
+	effects []cik.Effect
+	// identity is what stays the same when the agent tries again.
+	identity func() any
+	// pack returns what to store.
+	pack func() action
+	// refusal words a message as the protocol's error.
+	refusal func(message string) *proxy.Response
+}
+
+// dispatch lets a parcel go, holds it, or answers with what came of it when it was approved.
+func (w *wire) dispatch(p parcel) (verdict proxy.Verdict) {
+	if len(p.effects) == 0 {
+		return verdict
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	err := w.ledger.Update(func(tx *ledger.Tx) error {
+		switch findings := w.pass(tx, p.effects); {
+		case denies(findings):
+			w.tellModel(deniedNote(findings))
+			verdict.Instead = p.refusal(deniedNote(findings))
+		case len(findings) > 0:
+			verdict = w.ask(tx, p, findings)
+		}
+		return nil
+	})
+	if err != nil {
+		return proxy.Verdict{Instead: p.refusal("Cikada cannot work, so nothing was sent: " + err.Error())}
+	}
+	return verdict
+}
+
+func (w *wire) ask(tx *ledger.Tx, p parcel, findings []card.Finding) proxy.Verdict {
+	fingerprint := fingerprintOf(tx, w.ticket.By.Origin == cik.Guest, p.identity())
+	if done := new(result); take(tx, fingerprint, ledger.Done, done) {
+		return proxy.Verdict{Instead: done.Response}
+	}
+	if giveBack, approved := w.useApproval(tx, fingerprint, findings); approved {
+		return proxy.Verdict{Answered: giveBack}
+	}
+	if w.heldRequests++; w.heldRequests > maxHeldRequests {
+		return proxy.Verdict{Instead: p.refusal("Cikada holds no more requests of this command.")}
+	}
+	held := p.pack()
+	held.Findings, held.Skill = findings, w.skillName()
+	id := hold(tx, w.author(tx).Actor, w.ticket.Workspace, fingerprint, held)
+	if !slices.ContainsFunc(w.notes, func(note string) bool { return strings.Contains(note, "(hold "+id+")") }) {
+		w.notes = append(w.notes, heldNote(id, held)+" The same goes for each later request or mail that Cikada refused.")
+	}
+	return proxy.Verdict{Instead: p.refusal(heldNote(id, held))}
+}
+
+// useApproval spends an approval whose parcel could not be sent. The function gives it back if
+// the server refuses the login again, as it does to a program that renews its token only then.
+func (w *wire) useApproval(tx *ledger.Tx, fingerprint string, findings []card.Finding) (giveBack func(*proxy.Response), approved bool) {
+	item, found := tx.FindItem(fingerprint, ledger.Approved)
+	if !found || tx.Now.Sub(item.Changed) > effectsWait {
+		return nil, false
+	}
+	var held action
+	tx.Decode(item.Body, &held)
+	// Headers are no part of the fingerprint, and can carry more than the owner was shown.
+	unseen := slices.ContainsFunc(findings, func(finding card.Finding) bool {
+		return !slices.ContainsFunc(held.Findings, func(shown card.Finding) bool { return sameEffect(shown.Effect, finding.Effect) })
+	})
+	if unseen || !tx.Advance(item, ledger.Spent, nil) {
+		return nil, false
+	}
+	item.Status = ledger.Spent
+	return func(answer *proxy.Response) {
+		if refusesLogin(held, answer) {
+			// If this fails, the owner is asked again.
+			_ = w.ledger.Update(func(tx *ledger.Tx) error { tx.Advance(item, ledger.Approved, held); return nil })
+		}
+	}, true
+}
+
+// sameEffect compares as the ledger stores, where an empty list and none are one.
+func sameEffect(a, b cik.Effect) bool {
+	lists := slices.Equal(a.Targets, b.Targets) && slices.Equal(a.Files, b.Files)
+	a.Targets, a.Files, b.Targets, b.Files = nil, nil, nil, nil
+	return lists && reflect.DeepEqual(a, b)
+}
+
+// refusesLogin reports whether a server or the owner's proxy did nothing because it wants fresh credentials.
+func refusesLogin(held action, answer *proxy.Response) bool {
+	const loginNeeded, loginRefused = 530, 535
+	if held.Mail != nil {
+		return answer.Status == loginNeeded || answer.Status == loginRefused
+	}
+	return answer.Status == http.StatusUnauthorized || answer.Status == http.StatusProxyAuthRequired
+}

@@ -1,0 +1,67 @@
+package guard
+
+import (
+	"fmt"
+	"net"
+	"strings"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/effect"
+	"cikada/internal/proxy"
+	"cikada/internal/secret"
+	"cikada/internal/text"
+)
+
+func (w *wire) mailServer(address string) effect.MailServer {
+	host, _, _ := net.SplitHostPort(address)
+	return effect.MailServer{Address: address, Chosen: w.chosen().mailWords[host]}
+}
+
+// Mail implements proxy.Judge.
+func (w *wire) Mail(mail *proxy.Mail) proxy.Verdict {
+	login := mail.Login()
+	effects := w.reader().Mail(effect.Envelope{Server: w.mailServer(mail.Server), Credentials: login.Text, From: mail.From, To: mail.To, Data: mail.Data})
+	keys := w.keysForLogin(login, effects)
+	verdict := w.dispatch(parcel{effects: effects,
+		// A permanent error keeps a mail program from queueing the mail and trying again.
+		refusal: func(message string) *proxy.Response {
+			return &proxy.Response{Status: 550, Body: []byte("5.7.1 " + message)}
+		},
+		identity: func() any { return []any{mail.Server, mail.From, mail.To, readMail(mail.Data).digest} },
+		pack: func() action {
+			return action{Action: card.Action{Shown: w.describeMail(mail)}, Mail: mail, Passage: w.passage(keys, login.Text)}
+		}})
+	verdict.Keys = keys
+	return verdict
+}
+
+func (w *wire) describeMail(mail *proxy.Mail) string {
+	content := readMail(mail.Data)
+	shown := fmt.Sprintf("Mail from %s to %s. Subject: %s.", mail.From, strings.Join(mail.To, ", "), content.subject)
+	if len(content.attachments) > 0 {
+		shown += " Attached: " + strings.Join(content.attachments, ", ") + "."
+	}
+	return text.Short(w.watched.set().Redact(shown+" "+content.text), longestShown)
+}
+
+// Login implements proxy.Judge.
+func (w *wire) Login(login proxy.Login) (keys []proxy.Key, allowed bool) {
+	effects := w.reader().Login(w.mailServer(login.Server), login.Text)
+	if len(effects) > 0 && (login.MayWait || !w.passNow(effects)) {
+		return nil, false
+	}
+	return w.keysForLogin(login, effects), true
+}
+
+func (w *wire) keysForLogin(login proxy.Login, effects []cik.Effect) []proxy.Key {
+	return w.keysAt(login.Server, login.Encrypted, effects, func(known secret.Known) bool {
+		return w.reader().BelongsInLogin(known, w.mailServer(login.Server))
+	})
+}
+
+// Mailbox implements proxy.Judge.
+func (w *wire) Mailbox(command proxy.MailboxCommand) bool {
+	return w.passNow(w.reader().Mailbox(effect.MailboxCommand{Server: w.mailServer(command.Server), Verb: command.Verb,
+		Arguments: command.Arguments, Flags: command.Deletes(), Marked: command.Marked, Copied: command.Copied}))
+}

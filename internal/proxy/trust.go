@@ -1,0 +1,92 @@
+package proxy
+
+import (
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+)
+
+// nodeTrust adds to Node's own certificates, where the others replace a program's.
+const nodeTrust = "NODE_EXTRA_CA_CERTS"
+
+// trustVariables name a file of trusted certificates to OpenSSL, Go, Node, Python, git and others.
+var trustVariables = []string{
+	"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", nodeTrust, "GIT_SSL_CAINFO", "PIP_CERT", "AWS_CA_BUNDLE",
+	"HTTPLIB2_CA_CERTS", "CARGO_HTTP_CAINFO", "DENO_CERT", "NIX_SSL_CERT_FILE", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH",
+	"CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE", "CONDA_SSL_VERIFY", "npm_config_cafile",
+}
+
+var systemBundles = []string{"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}
+
+// Certificate returns what a command must trust, as PEM.
+func (p *Proxy) Certificate() []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: p.authority.root.Raw})
+}
+
+// Variables returns what to set in a command's environment, and a function that removes the files they name.
+// The command keeps the real authorities too, for the connections that are passed on unopened.
+func (p *Proxy) Variables(environ []string) (variables []string, remove func(), err error) {
+	files := p.uplink.Trust
+	if at := slices.IndexFunc(systemBundles, exists); at >= 0 && !slices.Contains(files, systemBundles[at]) {
+		files = append(slices.Clone(files), systemBundles[at])
+	}
+	all, allErr := p.writeBundle(files...)
+	extra, extraErr := p.writeBundle(valueIn(environ, nodeTrust))
+	remove = func() {
+		os.Remove(all)
+		os.Remove(extra)
+	}
+	if err := errors.Join(allErr, extraErr); err != nil {
+		remove()
+		return nil, nil, err
+	}
+	for _, name := range trustVariables {
+		if name != nodeTrust {
+			variables = append(variables, name+"="+all)
+		}
+	}
+	return slices.Concat(variables, []string{nodeTrust + "=" + extra}, withoutSOCKS(environ)), remove, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (p *Proxy) writeBundle(files ...string) (path string, err error) {
+	bundle, err := os.CreateTemp("", "cikada-ca-*.pem")
+	if err != nil {
+		return "", err
+	}
+	_, err = bundle.Write(append(p.Certificate(), certificatesIn(files)...))
+	return bundle.Name(), errors.Join(err, bundle.Close())
+}
+
+// certificatesIn leaves out all else that the files hold, such as a private key.
+func certificatesIn(files []string) (certificates []byte) {
+	const begin, end = "-----BEGIN CERTIFICATE-----", "-----END CERTIFICATE-----"
+	met := map[string]bool{}
+	for _, file := range files {
+		content, _ := os.ReadFile(file) // one that cannot be read adds no trust
+		for _, block := range strings.Split(string(content), begin)[1:] {
+			if encoded, _, whole := strings.Cut(block, end); whole && !met[encoded] {
+				met[encoded] = true
+				certificates = append(certificates, begin+encoded+end+"\n"...)
+			}
+		}
+	}
+	return certificates
+}
+
+// loadRoots returns the system's authorities and the owner's.
+func (n Network) loadRoots() *x509.CertPool {
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		roots = x509.NewCertPool()
+	}
+	roots.AppendCertsFromPEM(certificatesIn(n.Trust))
+	return roots
+}
