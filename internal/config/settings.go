@@ -47,7 +47,7 @@ remove_stale_days = 0
 
 # Hosts whose programs accept no certificate but the real one, and whose traffic then passes unread;
 # and variables that commands must see as they are, not as placeholders.
-# [proxy]
+[proxy]
 # pinned = ["sync.example.com"]
 # real_keys = ["ORDER_SIGNATURE_KEY"]
 
