@@ -63,6 +63,15 @@ async function readOwnFile(workspace, file) {
   }
 }
 
+/**
+ * @param {Api} api
+ * @param {RunContext} ctx
+ */
+async function endRun(api, ctx) {
+  await ask({ event: "end", ...whereabouts(api, ctx), outbox: true });
+  await deliver(api);
+}
+
 /** @param {Api} api */
 export function registerRuns(api) {
   api.registerHook(
@@ -103,8 +112,7 @@ export function registerRuns(api) {
     return { outcome: "pass" };
   });
 
-  api.on("agent_end", async (_event, ctx) => {
-    await ask({ event: "end", ...whereabouts(api, ctx), outbox: true });
-    await deliver(api);
-  });
+  api.on("agent_end", (_event, ctx) => endRun(api, ctx));
+  // A memory flush has no agent_end.
+  api.on("llm_output", (_event, ctx) => (ctx.trigger === "memory" ? endRun(api, ctx) : undefined));
 }
