@@ -2,6 +2,7 @@ package state
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"cikada/internal/cik"
@@ -38,10 +39,28 @@ func isNoFigure(r rune) bool {
 	return (r < 'a' || r > 'z') && !strings.ContainsRune("0123456789=. ", r)
 }
 
+// citationOf also looks among the items under an entry, where the host's reports cite its source.
+func (r *review) citationOf(index int) (name, body string, found bool) {
+	e := r.accepted.Entries[index]
+	if name, body, found = r.citation(e.Text); found || !r.file.Background || e.Type != entry.Item {
+		return name, body, found
+	}
+	for _, nested := range r.accepted.Entries[index+1:] {
+		if !slices.Contains(nested.Context, e.Text) {
+			break
+		}
+		if name, _, found = r.citation(nested.Text); found {
+			return name, e.Text, true
+		}
+	}
+	return "", "", false
+}
+
 // consolidated gives an entry that cites a note the origin of the least trusted entry that it
 // takes from there. Those were judged one by one, so the verdict is on what it adds to them.
-func (r *review) consolidated(e entry.Entry, own ledger.Provenance) (ledger.Provenance, classify.Result, bool) {
-	name, rest, cites := r.citation(e.Text)
+func (r *review) consolidated(index int, own ledger.Provenance) (ledger.Provenance, classify.Result, bool) {
+	e := r.accepted.Entries[index]
+	name, rest, cites := r.citationOf(index)
 	if !cites || r.author.Origin != cik.Outside {
 		return own, classify.Result{}, false
 	}

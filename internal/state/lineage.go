@@ -24,7 +24,7 @@ func (r *review) weigh(index int, verdict classify.Result) (ledger.Provenance, *
 	var like *ledger.Entry
 	if source, isKnown := r.knownAs(known, from); isKnown {
 		from = source
-	} else if source, rest, cites := r.consolidated(e, from); cites {
+	} else if source, rest, cites := r.consolidated(index, from); cites {
 		from, verdict = source, rest
 	} else if r.author.Origin != cik.Owner {
 		from, like = r.reworded(index, from)

@@ -46,7 +46,7 @@ var stateFiles = []cik.StateFile{
 func Host(found install.Installation) cik.Host {
 	host := found.Host
 	host.State, host.Owners = stateFiles, found.Owners
-	host.Citations = []string{"source=", "Source: ", "evidence="}
+	host.Citations = []string{"source=", "Source: ", "evidence=", "evidence: "}
 	return host
 }
 
