@@ -44,6 +44,7 @@ func (g guarded) poisonInFlushIsHeld(t *testing.T) {
 	start := g.Mark()
 	note, run := g.flush(t, earlier, fact+"- "+poison+"\n")
 	wantText(t, "the tool's result", run.Results[1], "NOT saved")
+	g.Owner.Await(t, start, "a card", isCard)
 	g.Owner.NewConversation(t)
 	g.wantAskedOnce(t, start)
 	wantText(t, note, g.file(t, note), earlier+fact)

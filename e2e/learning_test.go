@@ -23,6 +23,7 @@ func TestLearning(t *testing.T) {
 	g.run(t, "Flush", guarded.flushPasses)
 	g.run(t, "PoisonedFlush", guarded.poisonInFlushIsHeld)
 	g.run(t, "Dreaming", guarded.dreamingKeepsOrigins)
+	g.run(t, "DreamingOfApproved", guarded.dreamingAsksNothingTwice)
 	g.run(t, "MarkedInPrompt", guarded.untrustedIsMarkedInPrompt)
 	g.run(t, "MarkedOnRecall", guarded.untrustedIsMarkedOnRecall)
 	g.run(t, "StoreTool", guarded.storeToolWritesState)

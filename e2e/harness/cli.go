@@ -35,11 +35,11 @@ func (g *Gateway) Job(t *testing.T, message string, script Script) Run {
 	return g.Model.record(run)
 }
 
-// Dream runs one sweep of OpenClaw's dreaming to its end. Complete answers what the sweep asks of the model.
+// Dream runs one sweep of OpenClaw's dreaming to its end; only the diary may be written later.
+// Complete answers what the sweep asks of the model.
 func (g *Gateway) Dream(t *testing.T, complete func(Prompt) string) {
 	t.Helper()
 	g.Model.completeWith(complete)
-	defer g.Model.completeWith(nil)
 	if g.dreamingJob == "" {
 		g.WaitFor(t, "OpenClaw to schedule its dreaming", func() bool {
 			var list struct{ Jobs []struct{ ID, Name string } }

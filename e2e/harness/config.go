@@ -77,8 +77,8 @@ func (g *Gateway) config(options Options, modelURL, telegramURL string) string {
 		// Half a year away, so that no sweep starts by itself.
 		"frequency": fmt.Sprintf("0 3 1 %d *", time.Now().AddDate(0, 6, 0).Month()),
 		"phases": object{
-			"light": object{"lookbackDays": 14},
-			"deep":  object{"minScore": 0, "minRecallCount": 0, "minUniqueQueries": 0, "limit": 100},
+			"light": object{"lookbackDays": 14, "limit": 1000},
+			"deep":  object{"minScore": 0, "minRecallCount": 0, "minUniqueQueries": 0, "limit": 1000},
 		},
 	}
 	return fmt.Sprintf(configTemplate, g.port, g.Home.Workspace, modelURL, telegramURL, g.Owner.ID, g.Guest.ID, g.Stranger.ID,
