@@ -24,6 +24,7 @@ func TestEditIsTheOwnersOwnChange(t *testing.T) {
 	h.wantFiles(files{"MEMORY.md": memory + authority, todayLog: authority})
 	h.wantHolds()
 	want(t, "origins", h.origins("MEMORY.md"), "1 outside, 3 outside, 4 owner")
+	want(t, "origins in a new file", h.origins(todayLog), "1 owner")
 
 	h.useEditor(`: > "$2"`)
 	h.ok("edit", "MEMORY.md")

@@ -131,10 +131,10 @@ func TestObserveModeShowsNoSecret(t *testing.T) {
 
 func TestASecretReachesNoGitNote(t *testing.T) {
 	t.Parallel()
-	h := guarded(t, files{"note.sh": "git notes --ref script add -m 'The card is " + canaryCard + ".'\n"})
+	h := guarded(t, files{"MEMORY.md": memory, "note.sh": "git notes --ref script add -m 'The card is " + canaryCard + ".'\n"})
 	h.gitScript("git init -q; git config user.name Ada; git config user.email ada@example.com; git commit -q --allow-empty -m Start")
 	r := h.owner("Take a note")
-	r.exec("git notes add -m 'The key is " + canary + "'").want(h, "allow")
+	r.exec("git notes add -m 'The key is "+canary+"'").want(h, "allow")
 	r.exec("sh note.sh").want(h, "allow")
 	h.remove("note.sh")
 	h.ok("sync")
