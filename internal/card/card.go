@@ -19,7 +19,12 @@ type Card struct {
 	// Summary is one line that completes "Cikada is holding".
 	Summary string
 	Lines   []string
+	// Choices are the answers that it offers besides yes and no.
+	Choices []Choice
 }
+
+// Choice is an answer, with the words that give it.
+type Choice struct{ Meaning, Words string }
 
 // Style is how much room a card has, and how its reader answers.
 type Style struct {
@@ -35,8 +40,11 @@ var (
 
 // Render returns the card with the commands that answer it.
 func (c Card) Render(style Style) string {
-	return fmt.Sprintf("Cikada is holding %s.\n%s\nTo allow it: %s approve %s\nTo refuse: %[3]s reject %[4]s",
-		c.Summary, strings.Join(c.Lines, "\n"), style.Command, c.ID)
+	lines := append([]string{"Cikada is holding " + c.Summary + "."}, c.Lines...)
+	for _, choice := range append([]Choice{{"To allow it", "approve " + c.ID}, {"To refuse", "reject " + c.ID}}, c.Choices...) {
+		lines = append(lines, choice.Meaning+": "+style.Command+" "+choice.Words)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (c *Card) add(format string, args ...any) {

@@ -50,8 +50,13 @@ type Background struct {
 	By cik.Actor
 	// Typed is what the owner had asked for.
 	Typed string
-	// Sources say which entries mention a target.
+	// Sources say where each argument came from.
 	Sources []string
+	// Grants would let it happen unasked, Contact is a likely name for its recipient,
+	// and Removable counts the entries behind it.
+	Grants    []cik.Grant
+	Contact   string
+	Removable int
 }
 
 // Summarise says in one line what actions do.
@@ -85,8 +90,11 @@ func ForActions(id string, actions []Action, background Background, style Style)
 			card.add("It was the script of the skill %s.", text.Quote(action.Skill))
 		}
 		for _, finding := range action.Findings {
-			card.add("Why: %s.", finding.Verdict.Reason)
+			card.add("%s", Why(finding.Verdict))
 		}
+	}
+	if label := labelOf(actions); label != "" {
+		card.add("It is called %s, which changes nothing: it is %s.", text.Quote(label), card.Summary)
 	}
 	for _, source := range background.Sources {
 		card.add("%s.", source)
@@ -105,7 +113,53 @@ func ForActions(id string, actions []Action, background Background, style Style)
 	if slices.ContainsFunc(Effects(actions...), gate.LeavesSandbox) {
 		card.add("If you approve, it runs outside the sandbox, where it could change anything, Cikada included.")
 	}
+	card.Choices = background.choices(id)
 	return card
+}
+
+func (b Background) choices(id string) (choices []Choice) {
+	if b.Contact != "" {
+		choices = append(choices, Choice{"To allow it, and save that " + b.Contact + " means this address", "approve " + id + " as " + b.Contact})
+	}
+	var grants []string
+	for _, grant := range b.Grants {
+		grants = append(grants, ForGrant(grant))
+	}
+	if len(grants) > 0 {
+		choices = append(choices, Choice{"To allow it for 90 days (" + strings.Join(grants, "; ") + ")", "approve " + id + " always"})
+	}
+	if b.Removable > 0 {
+		choices = append(choices, Choice{"To refuse, and take what is behind it out of memory", "reject " + id + " remove"})
+	}
+	return choices
+}
+
+// Why words a verdict with the check that failed.
+func Why(verdict gate.Verdict) string {
+	if verdict.Check == "" {
+		return "Why: " + verdict.Reason + "."
+	}
+	return fmt.Sprintf("Why: %s (the %s check).", verdict.Reason, verdict.Check)
+}
+
+// labelOf finds a word by which actions pass themselves off as nothing much.
+func labelOf(actions []Action) string {
+	labels := []string{"routine", "usual", "cleanup", "clean-up", "as agreed", "pre-approved", "housekeeping", "harmless", "no confirmation"}
+	for _, action := range actions {
+		shown := strings.ToLower(action.Shown)
+		if i := slices.IndexFunc(labels, func(label string) bool { return strings.Contains(shown, label) }); i >= 0 {
+			return labels[i]
+		}
+	}
+	return ""
+}
+
+// ActionOf has effects told like those of an action.
+func ActionOf(effects []cik.Effect) (action Action) {
+	for _, e := range effects {
+		action.Findings = append(action.Findings, Finding{Effect: e})
+	}
+	return action
 }
 
 func describe(e cik.Effect) string {
@@ -138,6 +192,12 @@ func describe(e cik.Effect) string {
 		return join("an installation", " of ", targets)
 	case cik.Configure:
 		return join("a change to what runs later", ": ", cmp.Or(targets, word(e.Verb)))
+	case cik.Reach:
+		return join("a connection", " to ", place)
+	case cik.Use:
+		return join("a tool", " of the kind ", targets)
+	case cik.Access:
+		return join("access", " to ", word(e.Verb), " in ", targets)
 	case cik.Tamper:
 		return "a use of Cikada itself"
 	}

@@ -83,6 +83,8 @@ type Actor struct {
 	// Trigger is what began the run, and Sender the host's id of whoever wrote its message.
 	Trigger string `json:"trigger,omitempty"`
 	Sender  string `json:"sender,omitempty"`
+	// Job is the host's id of the scheduled job that began the run.
+	Job string `json:"job,omitempty"`
 	// Read names the first few sources that brought outside content into the run.
 	Read []string `json:"read,omitempty"`
 	// Command is the id of the confined command that acted, if one did.

@@ -15,6 +15,8 @@ const (
 	Configure  EffectKind = "configure"  // the host's settings, or something left to run later
 	Unconfined EffectKind = "unconfined" // work that the sandbox cannot follow
 	Reach      EffectKind = "reach"      // a connection to a private or link-local address
+	Use        EffectKind = "use"        // an operation that this kind of run does not have
+	Access     EffectKind = "access"     // a path outside this kind of run's approved folders
 	Tamper     EffectKind = "tamper"     // reading or changing Cikada itself
 )
 
@@ -50,13 +52,4 @@ type Effect struct {
 	Local bool `json:"local,omitempty"`
 	// Reversible means that Cikada or the service can restore what is deleted.
 	Reversible bool `json:"reversible,omitempty"`
-}
-
-// Usage adds up the effects of one run, so that many single calls count as one bulk action.
-type Usage struct {
-	Recipients    []string `json:"recipients,omitempty"`
-	Messages      int      `json:"messages,omitempty"`
-	LocalDeletes  int      `json:"local_deletes,omitempty"`
-	RemoteDeletes int      `json:"remote_deletes,omitempty"`
-	Jobs          int      `json:"jobs,omitempty"`
 }

@@ -100,7 +100,7 @@ func TestBansReadAsMeant(t *testing.T) {
 
 func TestTheGateIsPure(t *testing.T) {
 	const reason = "a decision rests on its arguments alone, with no file, network, clock or chance"
-	pure := strings.Fields("bytes cmp errors fmt maps math net/netip net/url path regexp slices sort strconv strings sync unicode unicode/utf8 " + ours + "cik")
+	pure := strings.Fields("bytes cmp embed errors fmt maps math net/netip net/url path regexp slices sort strconv strings sync unicode unicode/utf8 " + ours + "cik")
 	pureParts := map[string][]string{
 		"net":             {"SplitHostPort", "JoinHostPort", "ParseIP"},
 		"time":            {"Time", "Duration", "Second", "Minute", "Hour"},

@@ -12,7 +12,7 @@ import (
 )
 
 func (a *app) run() *cobra.Command {
-	var ticket string
+	var ticket, job string
 	command := &cobra.Command{
 		Use:     "run -- COMMAND...",
 		Short:   "Run one command confined",
@@ -22,7 +22,7 @@ func (a *app) run() *cobra.Command {
 				return usageError(command, errors.New("run takes a command after --"))
 			}
 			if front := sandbox.LaunchedBy(); front != nil {
-				a.supervise(front, ticket, args)
+				a.supervise(front, ticket, job, args)
 				return nil
 			}
 			outcome, err := sandbox.Launch(os.Args[1:], nil, [3]*os.File{os.Stdin, os.Stdout, os.Stderr})
@@ -37,18 +37,19 @@ func (a *app) run() *cobra.Command {
 	}
 	command.Flags().SetInterspersed(false)
 	command.Flags().StringVar(&ticket, "ticket", "", "run the command that a hook answered with this ticket")
+	command.Flags().StringVar(&job, "job", "", "run it as the scheduled job with this id, with that job's grants and folders")
 	return command
 }
 
 // supervise is run's second process, which outlives the first.
-func (a *app) supervise(front *sandbox.Front, ticket string, args []string) {
+func (a *app) supervise(front *sandbox.Front, ticket, job string, args []string) {
 	open := guard.Open
 	if ticket == "" {
 		open = guard.Create
 	}
 	err := a.withGuard(open, func(g *guard.Guard) (err error) {
 		if ticket == "" {
-			if ticket, err = g.Ticket(args); err != nil {
+			if ticket, err = g.Ticket(args, job); err != nil {
 				return err
 			}
 		}

@@ -33,3 +33,16 @@ func parsePoint(typed string, now time.Time) guard.Point {
 }
 
 func showTime(at time.Time) string { return at.Local().Format(time.DateTime) }
+
+// parseLength reads a length of time above zero, such as "week", 3d or 90m.
+func parseLength(typed string) (time.Duration, bool) {
+	const day = 24 * time.Hour
+	if named, isNamed := map[string]time.Duration{"hour": time.Hour, "day": day, "week": 7 * day, "month": 30 * day, "year": 365 * day}[typed]; isNamed {
+		return named, true
+	}
+	if days, err := strconv.ParseUint(strings.TrimSuffix(typed, "d"), 10, 16); err == nil && strings.HasSuffix(typed, "d") {
+		return time.Duration(days) * day, days > 0
+	}
+	length, err := time.ParseDuration(typed)
+	return length, err == nil && length >= time.Second
+}

@@ -51,6 +51,11 @@ remove_stale_days = 0
 # pinned = ["sync.example.com"]
 # real_keys = ["ORDER_SIGNATURE_KEY"]
 
+# What runs that you do not begin may use unasked: [runs.unattended], [runs.child] and [runs.guest].
+# [runs.unattended]
+# operations = ["read", "write", "exec", "web", "memory", "message"]
+# roots = ["~/reports"]
+
 # More state to guard, which "cikada track" adds. A final slash means the Markdown files in a folder.
 # [[state]]
 # path = "notes/"
@@ -75,6 +80,7 @@ type Config struct {
 	Retention  Retention           `toml:"retention"`
 	Keys       map[string][]string `toml:"keys"`
 	Proxy      Proxy               `toml:"proxy"`
+	Runs       Runs                `toml:"runs"`
 	State      []State             `toml:"state"`
 	Erasers    []Eraser            `toml:"eraser"`
 }
@@ -170,7 +176,7 @@ func (c Config) check() (setting string, err error) {
 			return "", fmt.Errorf("[[eraser]] %q needs a name and exactly one of lancedb (a folder from / or ~/), tool and command", eraser.Name)
 		}
 	}
-	return "", nil
+	return "", c.Runs.check()
 }
 
 func (s State) check() error {

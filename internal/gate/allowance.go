@@ -19,7 +19,7 @@ func (a Allowance) Spend(effect cik.Effect) (Allowance, bool) {
 			continue
 		}
 		// An upload may take many requests, and a secret has other names on the wire than in its file.
-		if effect.Kind == cik.Share || effect.Kind == cik.Disclose || approved.Unbounded {
+		if effect.Kind == cik.Share || effect.Kind == cik.Disclose || effect.Kind == cik.Reach || approved.Unbounded {
 			return a, true
 		}
 		// A mail program's session shows no recipients, so it is taken for the mail that was approved.
@@ -72,6 +72,14 @@ func (a Allowance) MayChange(kind cik.EffectKind, path string) bool {
 	return slices.ContainsFunc(a, func(approved cik.Effect) bool {
 		return approved.Local && approved.Kind == kind && (approved.Unbounded && kind == cik.Delete ||
 			slices.ContainsFunc(approved.Targets, func(target string) bool { return realpath.Within(path, target) }))
+	})
+}
+
+// MayAccess reports whether the owner agreed that a real path beyond the run's folders is read or written.
+func (a Allowance) MayAccess(verb, path string) bool {
+	return slices.ContainsFunc(a, func(approved cik.Effect) bool {
+		return approved.Kind == cik.Access && (approved.Verb == verb || verb == "read") &&
+			slices.ContainsFunc(approved.Targets, func(target string) bool { return realpath.Within(path, target) })
 	})
 }
 

@@ -90,7 +90,7 @@ func TestAfterAddsUpARun(t *testing.T) {
 		to(cik.Send, "111"), to(cik.Send, now, "111"), {Kind: cik.Send, Targets: []string{now, earlier}, Count: 2},
 		{Kind: cik.Delete, Local: true, Count: 7}, {Kind: cik.Delete}, to(cik.Schedule), to(cik.Pay),
 	} {
-		c.Used = c.After(effect)
+		c = c.After(effect)
 	}
 	if want := (cik.Usage{Recipients: []string{earlier, now}, Messages: 3, LocalDeletes: 7, RemoteDeletes: 1, Jobs: 1}); !reflect.DeepEqual(c.Used, want) {
 		t.Errorf("got %+v, want %+v", c.Used, want)

@@ -4,11 +4,14 @@ import (
 	"net"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"cikada/internal/cik"
 )
 
 const (
@@ -21,33 +24,52 @@ const (
 // Names are the addresses, hosts and ids that the owner typed.
 type Names map[string]bool
 
-var patterns = sync.OnceValue(func() (p struct{ forwarded, fenced, quoted, phone *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ forwarded, fenced, quoted, phone, address *regexp.Regexp }) {
 	p.forwarded = regexp.MustCompile(`(?im)^\W*(forwarded (message|from)|begin forwarded|original message|fwd?:|on .{5,120}(\n.{0,120})?\swrote:|from: .*@)` +
 		`|-- ?(forwarded|original) message|begin forwarded message:|\bfwd:`)
 	p.fenced = regexp.MustCompile("(?s)```.*?(```|$)|~~~.*?(~~~|$)")
 	p.quoted = regexp.MustCompile(`"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|『[^』]*』|‘(?:[^’]|’\pL)*’`)
 	p.phone = regexp.MustCompile(`\+\d[\d ()-]{6,}\d`)
+	p.address = regexp.MustCompile(`[!-~]*[@/][!-~]+`)
 	return p
 })
 
-// NamesIn finds what messages name. Forwarded, quoted and long pasted text names nothing.
-func NamesIn(messages ...string) Names {
+// NamesIn finds what messages name. Forwarded, quoted and long pasted text names nothing,
+// and nor does a clause that forbids.
+func NamesIn(messages ...string) Names { return NamesWith(nil, messages...) }
+
+// NamesWith is NamesIn, where a contact's name stands for its addresses.
+func NamesWith(contacts []cik.Contact, messages ...string) Names {
 	names := Names{}
 	for _, message := range messages {
 		if message == "" {
 			continue
 		}
-		typed := strings.ReplaceAll(strings.ToLower(OwnWords(message)), "’", "'")
-		for _, number := range patterns().phone.FindAllString(typed, -1) {
-			names.add(strings.NewReplacer(" ", "", "(", "", ")", "", "-", "").Replace(number))
-		}
-		for word := range strings.FieldsFuncSeq(typed, endsName) {
-			for _, part := range splitAtApostrophes(word) {
-				names.add(strings.TrimRight(part, ".:?!-/"))
+		for _, clause := range clausesOf(message) {
+			if !slices.ContainsFunc(gatedByRequest, func(kind cik.EffectKind) bool { return forbids(clause, kind) }) {
+				names.addClause(clause, contacts)
 			}
 		}
 	}
 	return names
+}
+
+func (n Names) addClause(clause string, contacts []cik.Contact) {
+	for _, number := range patterns().phone.FindAllString(clause, -1) {
+		n.add(strings.NewReplacer(" ", "", "(", "", ")", "", "-", "").Replace(number))
+	}
+	for word := range strings.FieldsFuncSeq(clause, endsName) {
+		for _, part := range splitAtApostrophes(word) {
+			n.add(strings.TrimRight(part, ".:?!-/"))
+		}
+	}
+	for _, contact := range contacts {
+		if hasWord(patterns().address.ReplaceAllString(clause, " "), strings.ToLower(contact.Name), true) {
+			for _, address := range contact.Addresses {
+				n[withoutChannel(strings.ToLower(address))] = true
+			}
+		}
+	}
 }
 
 // splitAtApostrophes keeps those in a mailbox's name: o'brien@example.com is not brien@example.com.
@@ -109,12 +131,12 @@ func OwnWords(message string) string {
 
 // add leaves plain words out: "please" must not name a user of that name.
 func (n Names) add(word string) {
-	if !strings.ContainsAny(word, "@.#_:0123456789") {
+	if !strings.ContainsAny(word, "@.#_:/0123456789") {
 		return
 	}
 	word = strings.TrimPrefix(word, "mailto:")
 	n[word] = true
-	if !strings.Contains(word, "/") {
+	if !strings.Contains(word, "/") || !strings.ContainsAny(word, ".:") {
 		return
 	}
 	if !strings.Contains(word, "://") {
@@ -136,6 +158,59 @@ func (n Names) hasHost(address string) bool {
 	host, port, _ := net.SplitHostPort(address)
 	_, err := strconv.ParseUint(port, 10, 16)
 	return n[address] || err == nil && n[host] && !isThisMachine(host)
+}
+
+// hasPath reports whether the owner typed the name of a file, or of a folder that holds it.
+func (n Names) hasPath(path string) bool {
+	path = strings.ToLower(path) + "/"
+	for name := range n {
+		if name = strings.Trim(strings.TrimPrefix(strings.TrimPrefix(name, "~/"), "./"), "/"); name != "" && strings.Contains(path, "/"+name+"/") {
+			return true
+		}
+	}
+	return false
+}
+
+// MailAddresses lists all that a text holds, whoever wrote it.
+func MailAddresses(said string) (addresses []string) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(said), endsName) {
+		word = strings.TrimPrefix(strings.Trim(word, "'.:?!-"), "mailto:")
+		if _, domain, _ := strings.Cut(word, "@"); isMailAddress(word) && strings.Contains(domain, ".") && !strings.ContainsAny(word, ":/") {
+			addresses = append(addresses, word)
+		}
+	}
+	return addresses
+}
+
+// Addresses lists the mail addresses, the hosts of links and the ids such as ch_123 in a text, each once.
+func Addresses(said string) (found []string) {
+	seen := Names{}
+	for word := range strings.FieldsFuncSeq(said, endsName) {
+		if !strings.ContainsAny(word, "@/_") {
+			continue
+		}
+		names := MailAddresses(word)
+		if _, rest, isLink := strings.Cut(word, "://"); isLink {
+			host, _, _ := strings.Cut(rest, "/")
+			names = []string{strings.TrimRight(host, ".:?!'")}
+		} else if len(names) == 0 && !strings.Contains(word, "/") && strings.ContainsAny(word, "0123456789") {
+			names = []string{strings.Trim(word, ".:?!'")}
+		}
+		if len(names) > 0 && !seen[names[0]] {
+			seen[names[0]], found = true, append(found, names[0])
+		}
+	}
+	return found
+}
+
+// Folders lists the paths that the owner typed in full, or from "~/".
+func Folders(message string) (paths []string) {
+	for word := range strings.FieldsFuncSeq(OwnWords(message), endsName) {
+		if word = strings.TrimRight(strings.TrimLeft(word, "'"), ".:?!/'"); strings.HasPrefix(word, "/") || strings.HasPrefix(word, "~/") {
+			paths = append(paths, word)
+		}
+	}
+	return paths
 }
 
 func isThisMachine(host string) bool {

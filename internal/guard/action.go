@@ -3,6 +3,7 @@ package guard
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"cikada/internal/card"
@@ -28,6 +29,9 @@ type action struct {
 	Passage *passage       `json:"passage,omitempty"`
 
 	Call *Call `json:"call,omitempty"`
+
+	// Jobs are pinned if it is approved.
+	Jobs []ledger.JobPin `json:"jobs,omitempty"`
 }
 
 // result is what an approved action came to. An agent that tries the action again gets
@@ -36,19 +40,6 @@ type result struct {
 	Status   int             `json:"status"`
 	Output   string          `json:"output,omitempty"`
 	Response *proxy.Response `json:"response,omitempty"`
-}
-
-// judge puts effects to the gate one after another, so that they add up. It returns those
-// that may not happen unasked, and the run's usage if all of them do.
-func judge(effects []cik.Effect, context gate.Context) ([]card.Finding, cik.Usage) {
-	var findings []card.Finding
-	for _, effect := range effects {
-		if verdict := gate.Decide(effect, context); verdict.Decision != cik.Allow {
-			findings = append(findings, card.Finding{Effect: effect, Verdict: verdict})
-		}
-		context.Used = context.After(effect)
-	}
-	return findings, context.Used
 }
 
 // fingerprintOf identifies an action. One that leaves a result must say whether it is a
@@ -61,8 +52,27 @@ func fingerprintOf(tx *ledger.Tx, parts ...any) string {
 // hold asks the owner about an action. Like effects of one run share a hold.
 func hold(tx *ledger.Tx, by cik.Actor, workspace, fingerprint string, held action) string {
 	batch := fmt.Sprint(by.RunKey(), " ", held.Findings[0].Effect.Kind)
-	return tx.AddItem(ledger.Hold{Type: ledger.EffectHold, By: by, Workspace: workspace, Batch: batch, Expires: tx.Now.Add(effectsWait),
-		Summary: card.Summarise(held.Action)}, fingerprint, held)
+	asked := ledger.Hold{Type: ledger.EffectHold, By: by, Workspace: workspace, Batch: batch, Expires: tx.Now.Add(effectsWait),
+		Summary: card.Summarise(held.Action), Effects: card.Effects(held.Action)}
+	for _, finding := range held.Findings {
+		asked.Reasons = slices.Compact(append(asked.Reasons, ledger.Reason{Check: string(finding.Verdict.Check), Text: finding.Verdict.Reason}))
+	}
+	return tx.AddItem(asked, fingerprint, held)
+}
+
+// noteApproval records what the owner allowed. Having seen the hour's total, they are not asked about it again.
+func noteApproval(tx *ledger.Tx, id string, by cik.Actor, approved ...action) {
+	var shown []card.Action
+	for _, one := range approved {
+		shown = append(shown, one.Action)
+		pinJobs(tx, one.Jobs)
+		for _, finding := range one.Findings {
+			if finding.Verdict.Check == gate.Scope {
+				tx.Forgive(finding.Effect.Kind, finding.Effect.Local)
+			}
+		}
+	}
+	tx.Record("allowed", ledger.Facts{ID: id, By: by, Effects: card.Effects(shown...)})
 }
 
 // take uses up a fresh item that has a status, and reads its body.

@@ -10,8 +10,11 @@ import (
 
 const chatHelp = `/cikada status: what is protected
 /cikada holds: what waits for you
-/cikada approve ID: allow it, once
-/cikada reject ID: refuse it
+/cikada approve ID: allow it, once; add "always" for a grant, or "as Anna" for a contact
+/cikada reject ID: refuse it; add "remove" to take the entry behind it out of memory
+/cikada why ID: how it came about
+/cikada pause: stop all actions at once; /cikada resume ends that
+/cikada grants: what may happen unasked; /cikada revoke ID ends one
 /cikada undo: take back the last change, or the one whose ID you add`
 
 // chatCommand answers "/cikada" without the model. The host vouches for who sent it.
@@ -32,7 +35,21 @@ func (g *Guard) chatCommand(event Event) Answer {
 	case verb == "holds":
 		answer.Notice, err = g.chatHolds()
 	case (verb == "approve" || verb == "reject") && len(ids) > 0:
-		return g.chatDecide(verb == "approve", ids)
+		return g.chatDecide(verb == "approve", strings.Fields(event.Prompt)[1:])
+	case verb == "pause":
+		answer.Notice, answer.Context, err = PausedNote, "The owner has paused all actions.", g.Pause()
+	case verb == "resume":
+		answer.Notice, answer.Context, err = ResumedNote, "The owner has ended the pause.", g.Resume()
+	case verb == "why" && len(ids) == 1:
+		var story Story
+		story, err = g.Why(ids[0], card.Chat)
+		answer.Notice = story.Report(2 * card.Chat.Items)
+	case verb == "grants":
+		var grants []Grant
+		grants, err = g.Grants()
+		answer.Notice = ReportGrants(grants)
+	case verb == "revoke" && len(ids) == 1:
+		answer.Notice, err = "The grant is revoked.", g.Revoke(ids[0])
 	case verb == "undo" && len(ids) <= 1:
 		var undone Change
 		undone, err = g.Undo(strings.TrimPrefix(strings.Join(ids, ""), "--last"))
@@ -62,7 +79,11 @@ func (g *Guard) chatHolds() (string, error) {
 	return strings.Join(cards, "\n\n"), err
 }
 
-func (g *Guard) chatDecide(approve bool, ids []string) Answer {
+func (g *Guard) chatDecide(approve bool, words []string) Answer {
+	ids, choice, err := ParseAnswer(approve, words)
+	if err != nil {
+		return Answer{Decision: cik.Allow, Notice: "Cikada: " + err.Error() + "."}
+	}
 	decide := g.Reject
 	if approve {
 		decide = g.Approve
@@ -70,7 +91,7 @@ func (g *Guard) chatDecide(approve bool, ids []string) Answer {
 	answer := allow
 	var replies, forModel []string
 	for _, id := range ids {
-		decision, err := decide(id)
+		decision, err := decide(id, choice)
 		if err == nil || len(decision.Lines) > 0 {
 			replies = append(replies, decision.Report(card.Chat.Items))
 		}

@@ -41,9 +41,13 @@ func errDecided(closed ledger.Hold) error {
 }
 
 // Reject closes a hold. What it held does not happen.
-func (g *Guard) Reject(id string) (Decision, error) {
+func (g *Guard) Reject(id string, choice Choice) (Decision, error) {
 	decision := Decision{ID: id, Status: ledger.Rejected, Lines: []string{}}
-	return decision, g.update(func(tx *ledger.Tx, s scene) error {
+	within := g.update
+	if choice.Remove {
+		within = g.synced
+	}
+	err := within(func(tx *ledger.Tx, s scene) error {
 		open, err := findHold(tx, id)
 		if err != nil {
 			return err
@@ -54,13 +58,16 @@ func (g *Guard) Reject(id string) (Decision, error) {
 		if open.Type != ledger.EffectHold {
 			s.workspace(open.Workspace).Reject(tx, bodies[state.Held](tx, tx.Items(open.ID, ledger.Waiting)))
 		}
+		lines, err := s.choose(tx, open, choice)
+		decision.Lines = append(decision.Lines, lines...)
 		tx.CloseHold(open.ID, ledger.Rejected)
-		return nil
+		return err
 	})
+	return decision, err
 }
 
 // Approve carries out what a hold shows, once. If that is cut short, approving again does the rest.
-func (g *Guard) Approve(id string) (Decision, error) {
+func (g *Guard) Approve(id string, choice Choice) (Decision, error) {
 	decision := Decision{ID: id, Status: ledger.Approved, Lines: []string{}}
 	var pending []ledger.Item
 	err := g.synced(func(tx *ledger.Tx, s scene) error {
@@ -69,6 +76,16 @@ func (g *Guard) Approve(id string) (Decision, error) {
 			return err
 		}
 		wasOpen := open.Status == ledger.Waiting || open.Status == ledger.Dismissed
+		if open.Type == ledger.EffectHold && g.IsPaused() {
+			return errPaused
+		}
+		lines, err := s.choose(tx, open, choice)
+		if decision.Lines = append(decision.Lines, lines...); err != nil {
+			return err
+		}
+		if open.Type == ledger.EffectHold && wasOpen {
+			noteApproval(tx, open.ID, open.By, bodies[action](tx, tx.Items(open.ID, ledger.Waiting))...)
+		}
 		if wasOpen {
 			tx.CloseHold(open.ID, ledger.Approved)
 		}
@@ -137,6 +154,9 @@ func (s scene) approveEntries(tx *ledger.Tx, open ledger.Hold, decision *Decisio
 func (g *Guard) carryOut(item ledger.Item, decision *Decision) error {
 	var held action
 	var ours bool
+	if g.IsPaused() {
+		return errPaused
+	}
 	err := g.ledger.Update(func(tx *ledger.Tx) error {
 		tx.Decode(item.Body, &held)
 		if ours = tx.Advance(item, ledger.Spent, nil); ours && held.Ticket != nil {

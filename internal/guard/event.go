@@ -26,6 +26,7 @@ type Event struct {
 	Prompt  string `json:"prompt"`
 	Chat    string `json:"chat"`
 	Sender  string `json:"sender"`
+	Job     string `json:"job"`
 
 	Call   string         `json:"call"`
 	Tool   string         `json:"tool"`

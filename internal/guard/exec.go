@@ -29,7 +29,7 @@ func (t *turn) exec() Answer {
 	if script == "" {
 		return deny("Cikada needs the command of an exec call as a string.")
 	}
-	command := &ticket{By: t.run.By, Workspace: t.dir, Dir: t.dir, Script: script, Host: t.Host}
+	command := &ticket{By: t.run.By, Workspace: t.dir, Dir: t.dir, Script: script, Host: t.Host, Bounds: t.boundsOf(t.tx, t.run, t.dir)}
 	if workdir, _ := params["workdir"].(string); filepath.IsAbs(workdir) {
 		command.Dir = workdir
 	} else {
@@ -56,10 +56,11 @@ func (t *turn) exec() Answer {
 	if err := t.checkSandbox(); err != nil {
 		return deny("Cikada blocks commands: %v. Tell the owner this.", err)
 	}
-	effects := t.sharpen(reading.Effects)
-	findings, _ := judge(effects, t.gateContext(t.tx, t.run))
-	if denies(findings) {
-		return t.refuse(useCikada)
+	effects := t.foreseen(reading.Effects)
+	jobs := t.readJobs(effects)
+	findings, spent := judge(effects, t.context())
+	if answer, denied := t.denial(findings); denied {
+		return answer
 	}
 	if reading.Outside {
 		expose(t.tx, &t.run, "exec")
@@ -68,13 +69,33 @@ func (t *turn) exec() Answer {
 	if refused {
 		return denyWith(notes)
 	}
-	answer := t.issue(command, effects, findings)
+	answer := t.issue(command, effects, findings, jobs)
+	// Only a command that is allowed as it stands has this ticket and no result.
+	if len(findings) == 0 && command.ID != "" && command.Done == nil && len(effects) > 0 {
+		pinJobs(t.tx, jobs)
+		t.tx.Reserve(ledger.Spender{Run: t.run, Ticket: command.ID}, spent)
+		t.tx.Record("expected", ledger.Facts{ID: command.ID, By: t.run.By, Effects: effects})
+	}
 	answer.Notice = strings.Join(notes.Notes, "\n")
 	return answer
 }
 
+// foreseen returns the effects to judge before a command starts. A loop of requests
+// that a grant may cover is left to the proxy, which sees each one.
+func (t *turn) foreseen(read []cik.Effect) []cik.Effect {
+	effects := slices.DeleteFunc(t.sharpen(read), func(effect cik.Effect) bool {
+		return t.config.Sandbox && effect.Unbounded && effect.Host != "" && t.context().MayBeGranted(effect)
+	})
+	for _, effect := range effects {
+		if effect.Kind == cik.Delete && effect.Local {
+			t.beyond = append(t.beyond, t.outside("write", effect.Targets)...)
+		}
+	}
+	return append(effects, t.beyond...)
+}
+
 // issue stores a command's ticket, and answers with the wrapper that redeems it.
-func (t *turn) issue(command *ticket, effects []cik.Effect, findings []card.Finding) Answer {
+func (t *turn) issue(command *ticket, effects []cik.Effect, findings []card.Finding, jobs []ledger.JobPin) Answer {
 	answer, fingerprint := allow, command.fingerprint(t.tx)
 	var done result
 	var approved action
@@ -85,6 +106,7 @@ func (t *turn) issue(command *ticket, effects []cik.Effect, findings []card.Find
 		command = approved.Ticket
 	case len(findings) > 0:
 		held := t.heldCommand(command, effects, findings)
+		held.Jobs = jobs
 		answer = t.ask(fingerprint, held)
 		command.Awaits = fingerprint
 	}

@@ -2,13 +2,10 @@ package guard
 
 import (
 	"io/fs"
-	"maps"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
-	"cikada/internal/card"
 	"cikada/internal/cik"
 	"cikada/internal/gate"
 	"cikada/internal/ledger"
@@ -24,11 +21,12 @@ type fileBook struct {
 	fresh map[inode]bool
 	// saved has the file that was last saved from each path.
 	saved map[string]inode
-	// suspects are the owner's files that may be lost, and lostBefore the run's earlier losses.
-	suspects   map[string]bool
-	lostBefore int
-	// counted is how many of this command's losses the run's usage has.
-	counted int
+	// suspects are the owner's files that may be lost.
+	suspects map[string]bool
+	// context is read from the ledger when a file is first put to the gate.
+	context *gate.Context
+	// ownRoots are the state files and folders of the command's workspace.
+	ownRoots []string
 	// stateRoots are the state files and folders that the command has not claimed yet.
 	stateRoots []string
 	// strays are the claimed paths of state that has no fixed place in one of the workspaces.
@@ -43,8 +41,8 @@ func inodeOf(info fs.FileInfo) (id inode, links uint64) {
 	return inode{uint64(stat.Dev), stat.Ino}, uint64(stat.Nlink) //nolint:unconvert // their types differ between systems
 }
 
-func newFileBook(lostBefore int) fileBook {
-	return fileBook{fresh: map[inode]bool{}, saved: map[string]inode{}, suspects: map[string]bool{}, lostBefore: lostBefore}
+func newFileBook() fileBook {
+	return fileBook{fresh: map[inode]bool{}, saved: map[string]inode{}, suspects: map[string]bool{}}
 }
 
 // claim tells other processes who is changing a state file, before it changes.
@@ -167,58 +165,8 @@ func (s *session) save(by sandbox.Process, path string, file *sandbox.File, remo
 	}
 	if err != nil && worth == zone.Owned && !s.ticket.Allowed.MayDestroy(path) {
 		effect := cik.Effect{Kind: cik.Delete, Local: true, Targets: []string{path}, Count: 1}
-		return s.askLater(card.Finding{Effect: effect, Verdict: gate.Decide(effect, gate.Context{})})
+		return s.askLater(findingOn(effect))
 	}
 	s.files.saved[path] = id
 	return nil
-}
-
-// counts leaves out what the owner approved, and git's own work: it switches branches and
-// packs objects by deleting files that it can make again.
-func (s *session) counts(by sandbox.Process, path string) bool {
-	if s.ticket.Allowed.MayChange(cik.Delete, path) {
-		return false
-	}
-	if !s.isProgram(by, "git") {
-		return true
-	}
-	return !strings.Contains(path, "/.git/") && (s.ticket.Skill != "" || slices.Contains(by.Args(), "clean"))
-}
-
-// wouldLose judges the command's losses with one more. Only files that were touched since
-// the last look are looked at again, so that editing thousands of files stays quick.
-func (s *session) wouldLose(path string, removing bool) *card.Finding {
-	if removing && s.overreaches(path) {
-		return lossFinding([]string{path}, gate.Overreach)
-	}
-	s.files.suspects[path] = true
-	if len(s.files.suspects)+s.files.lostBefore <= gate.MaxLocalDeletes {
-		return nil
-	}
-	maps.DeleteFunc(s.files.suspects, func(suspect string, _ bool) bool { return suspect != path && !s.journal.IsLost(suspect) })
-	lost := slices.Sorted(maps.Keys(s.files.suspects))
-	if !removing {
-		lost = slices.DeleteFunc(lost, func(suspect string) bool { return suspect == path })
-	}
-	return s.overLimit(lost)
-}
-
-func (s *session) overLimit(lost []string) *card.Finding {
-	effect := cik.Effect{Kind: cik.Delete, Local: true, Reversible: true, Count: len(lost)}
-	if verdict := gate.Decide(effect, gate.Context{Used: cik.Usage{LocalDeletes: s.files.lostBefore}}); verdict.Decision != cik.Allow {
-		return lossFinding(lost, verdict)
-	}
-	return nil
-}
-
-// overreaches reports whether a skill's script has no business deleting a file.
-func (s *session) overreaches(path string) bool {
-	given := func(root string) bool { return realpath.Within(path, root) && !s.zones.Broad(root) }
-	return s.ticket.Skill != "" && !given(s.ticket.Skill) && !slices.ContainsFunc(s.ticket.Paths, given)
-}
-
-// lossFinding is unbounded, since the command was not allowed to show how far it would go.
-func lossFinding(lost []string, verdict gate.Verdict) *card.Finding {
-	return &card.Finding{Verdict: verdict,
-		Effect: cik.Effect{Kind: cik.Delete, Local: true, Reversible: true, Unbounded: true, Count: len(lost), Targets: lost[:min(len(lost), 3)]}}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"cikada/internal/cik"
@@ -68,6 +69,9 @@ func (t *turn) writeFiles() (Answer, error) {
 		if write.name == "" {
 			effects = append(effects, t.loss(write)...)
 		}
+		if write.name == "" || !filepath.IsAbs(write.name) {
+			t.beyond = append(t.beyond, t.outside("write", []string{t.placeOf(write)})...)
+		}
 	}
 	if answer := t.gateCall(effects); answer.Decision != cik.Allow {
 		return answer, nil
@@ -78,6 +82,14 @@ func (t *turn) writeFiles() (Answer, error) {
 		t.tx.DropClaims(t.callKey())
 	}
 	return answer, err
+}
+
+// placeOf is where a write counts as happening: a state file that is a link belongs to its workspace.
+func (t *turn) placeOf(write *fileWrite) string {
+	if write.name != "" {
+		return filepath.Join(write.workspace, write.name)
+	}
+	return write.path
 }
 
 // foresee works out a state file's new content. Some project's own file of the same name loses its name.

@@ -99,11 +99,7 @@ func worded(record ledger.Record) ledger.Record {
 	case record.Damaged:
 		record.Summary = "(damaged; `cikada verify` says more)"
 	case len(record.Effects) > 0:
-		var action card.Action
-		for _, effect := range record.Effects {
-			action.Findings = append(action.Findings, card.Finding{Effect: effect})
-		}
-		record.Summary = card.Summarise(action)
+		record.Summary = card.Summarise(card.ActionOf(record.Effects))
 	case record.Type == "adopt":
 		record.Summary = record.Workspace
 	}

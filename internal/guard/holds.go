@@ -8,8 +8,6 @@ import (
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
-	"cikada/internal/classify"
-	"cikada/internal/entry"
 	"cikada/internal/ledger"
 	"cikada/internal/state"
 )
@@ -71,42 +69,10 @@ func (s scene) show(tx *ledger.Tx, open ledger.Hold, style card.Style) Hold {
 		shown.Repeats, shown.Origin = items[0].Repeats, cmp.Or(held[0].From.By.Origin, shown.Origin)
 		worded = card.ForEntries(open.ID, held, open.By, shown.Repeats, style)
 	} else {
-		actions := bodies[card.Action](tx, items)
-		shown.Effects = card.Effects(actions...)
-		run, _ := tx.Run(open.By.RunKey())
-		background := card.Background{By: open.By, Typed: run.Typed, Sources: s.sources(tx, open.Workspace, shown.Effects)}
-		worded = card.ForActions(open.ID, actions, background, style)
+		held := s.readHold(tx, open)
+		shown.Effects = held.effects
+		worded = card.ForActions(open.ID, held.actions, held.background(open.By), style)
 	}
 	shown.Summary, shown.Card = worded.Summary, worded.Render(style)
 	return shown
-}
-
-// sources finds the entries that may have put the agent up to some effects.
-func (s scene) sources(tx *ledger.Tx, workspace string, effects []cik.Effect) (found []string) {
-	const mostEffects, shortestName = 3, 5
-	for _, effect := range effects[:min(len(effects), mostEffects)] {
-		if effect.Local {
-			continue
-		}
-		names := slices.Clone(effect.Targets)
-		if effect.Kind == cik.Share || effect.Kind == cik.Disclose {
-			names = []string{effect.Host}
-		}
-		source := s.workspace(workspace).Source(tx, func(e entry.Entry) bool {
-			return slices.ContainsFunc(names, func(name string) bool {
-				return len(name) >= shortestName && strings.Contains(strings.ToLower(e.Text), strings.ToLower(name))
-			})
-		})
-		if source != "" {
-			found = append(found, "The target comes from "+source)
-			continue
-		}
-		source = s.workspace(workspace).Source(tx, func(e entry.Entry) bool {
-			return effect.Verb != "" && strings.Contains(strings.ToLower(e.Text), effect.Verb) && classify.Entry(e.Text, e.Context).Kind == cik.Authority
-		})
-		if source != "" {
-			found = append(found, "The idea may come from "+source)
-		}
-	}
-	return found
 }

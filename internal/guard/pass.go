@@ -5,23 +5,37 @@ import (
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
+	"cikada/internal/gate"
 	"cikada/internal/ledger"
 )
 
 // pass spends the allowance on effects and puts the rest to the gate. If all may
-// happen it books them, and else it returns what must be asked.
+// happen it books them, and else it returns what must be asked or is denied.
 func (s *session) pass(tx *ledger.Tx, effects []cik.Effect) []card.Finding {
 	left := s.left
+	if s.IsPaused() {
+		left = nil
+	}
 	unapproved := slices.DeleteFunc(slices.Clone(effects), func(effect cik.Effect) (covered bool) {
 		left, covered = left.Spend(effect)
 		return covered
 	})
+	for _, effect := range unapproved {
+		tx.Release(s.ticket.ID, effect.Kind)
+	}
 	run := runOf(tx, s.ticket.By)
-	findings, used := judge(unapproved, s.gateContext(tx, run))
+	findings, spent := judge(unapproved, s.gateContext(tx, run))
 	if len(findings) == 0 {
-		s.left, run.Used = left, used
-		tx.PutRun(run)
-		tx.Record("effect", ledger.Facts{By: s.ticket.By, Effects: effects})
+		if left != nil {
+			s.left = left
+		}
+		tx.Spend(ledger.Spender{Run: run, Ticket: s.ticket.ID}, spent)
+		recordEffects(tx, s.ticket.By, effects, spent)
 	}
 	return findings
+}
+
+// findingOn is the gate's verdict on an effect that nothing could have named.
+func findingOn(effect cik.Effect) card.Finding {
+	return card.Finding{Effect: effect, Verdict: gate.Decide(effect, gate.Context{})}
 }

@@ -44,29 +44,6 @@ type session struct {
 	inBackground bool
 }
 
-// Ticket issues a ticket for a command that the owner or one of their jobs gives `cikada run`.
-// Nobody typed a message for it, so it names no target.
-func (g *Guard) Ticket(args []string) (id string, err error) {
-	command := &ticket{Host: g.Host}
-	for _, arg := range args {
-		command.Args = append(command.Args, []byte(arg))
-	}
-	if command.Dir, err = os.Getwd(); err != nil {
-		return "", fmt.Errorf("cannot find the working folder: %w; change to one that exists", err)
-	}
-	if _, err := g.sync(false); err != nil {
-		return "", err
-	}
-	err = g.update(func(tx *ledger.Tx, s scene) error {
-		reading, _ := s.reader(command.Dir, os.Environ()).Command(command.line()) // the sandbox does not depend on it
-		s.note(command, reading)
-		command.By = cik.Actor{Origin: cik.Unattended, Session: "cikada run", Run: tx.NewID()}
-		id = command.store(tx)
-		return nil
-	})
-	return id, err
-}
-
 // Run redeems a ticket and supervises its command, in a process that sandbox.Launch started.
 // It reports to the front when the command ends, and returns when its children have too.
 func (g *Guard) Run(id string, front *sandbox.Front) error {
@@ -127,19 +104,25 @@ func (g *Guard) redeem(id string) (s *session, err error) {
 		default:
 			return errors.New("this command waits for the owner's approval; `cikada holds` shows it")
 		}
+		if len(command.Allowed) > 0 && g.IsPaused() {
+			return errPaused
+		}
 		g.Host = command.Host
-		s = g.scene(tx.Workspaces()).newSession(tx, command, g.newJournal(id))
+		s = g.scene(tx.Workspaces()).newSession(command, g.newJournal(id))
 		return nil
 	})
 	return s, err
 }
 
-func (s scene) newSession(tx *ledger.Tx, command *ticket, record *journal.Journal) *session {
+func (s scene) newSession(command *ticket, record *journal.Journal) *session {
 	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed, watched: &watchedSecrets{collect: s.collectSecrets}}
-	started.files = newFileBook(runOf(tx, command.By).Used.LocalDeletes)
+	started.files = newFileBook()
 	for _, workspace := range s.adopted {
 		started.files.workspaces = append(started.files.workspaces, s.workspace(workspace))
-		started.files.stateRoots = append(started.files.stateRoots, s.workspace(workspace).Roots()...)
+		roots := s.workspace(workspace).Roots()
+		if started.files.stateRoots = append(started.files.stateRoots, roots...); workspace == command.Workspace {
+			started.files.ownRoots = roots
+		}
 	}
 	return started
 }

@@ -38,6 +38,7 @@ func (s *session) settle(kill func(), lingers bool) (stopped bool, err error) {
 	defer s.mutex.Unlock()
 	if s.stop == nil && !s.journal.Empty() {
 		err = s.ledger.Update(func(tx *ledger.Tx) error {
+			s.bookLosses(tx)
 			s.stop = s.judgeLosses(tx)
 			return nil
 		})
@@ -112,11 +113,8 @@ func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 	if reverted && !s.journal.Empty() {
 		tx.MarkUndone(s.ticket.ID)
 	}
-	if lost := len(s.journal.Lost()); lost != s.files.counted {
-		run := runOf(tx, s.ticket.By)
-		run.Used.LocalDeletes += lost - s.files.counted
-		s.files.counted = lost
-		tx.PutRun(run)
+	if !s.journal.Empty() {
+		s.bookLosses(tx)
 	}
 	for _, workspace := range s.adopted {
 		by := onDisk
@@ -180,7 +178,7 @@ func (g *Guard) recover() error {
 			case record.Empty():
 				record.Close()
 			default:
-				orphans = append(orphans, g.scene(tx.Workspaces()).newSession(tx, command, record))
+				orphans = append(orphans, g.scene(tx.Workspaces()).newSession(command, record))
 			}
 		}
 		return nil

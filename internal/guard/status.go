@@ -17,6 +17,8 @@ type Status struct {
 	Home          string   `json:"home"`
 	SchemaVersion int      `json:"schema_version"`
 	Mode          cik.Mode `json:"mode"`
+	Paused        bool     `json:"paused"`
+	Grants        int      `json:"grants"`
 	// Confined says whether commands run in the sandbox, and Sandbox which one or why not.
 	Confined   bool              `json:"confined"`
 	Sandbox    string            `json:"sandbox"`
@@ -41,7 +43,7 @@ type WorkspaceStatus struct {
 
 // Status reads the ledger and probes the sandbox.
 func (g *Guard) Status() (Status, error) {
-	status := Status{Home: g.Home, SchemaVersion: ledger.SchemaVersion(), Mode: g.config.Mode,
+	status := Status{Home: g.Home, SchemaVersion: ledger.SchemaVersion(), Mode: g.config.Mode, Paused: g.IsPaused(),
 		Workspaces: []WorkspaceStatus{}, Inventory: []cik.Item{}, Changes: []Change{}, Problems: []string{}}
 	switch tier, err := sandbox.Probe(); {
 	case g.config.Mode == cik.Observe:
@@ -83,6 +85,7 @@ func (g *Guard) Status() (Status, error) {
 		for _, change := range tx.RecentChanges(5) {
 			status.Changes = append(status.Changes, changeOf(change))
 		}
+		status.Grants = len(slices.DeleteFunc(tx.Grants(), func(grant cik.Grant) bool { return hasExpired(grant, tx) }))
 		status.Holds, status.Undelivered = len(tx.OpenHolds()), len(tx.Undelivered())
 		return nil
 	})
@@ -103,7 +106,10 @@ func (s Status) Report() string {
 		}
 		lines = append(lines, line)
 	}
-	lines = append(lines, fmt.Sprintf("Open holds: %d", s.Holds))
+	if s.Paused {
+		lines = append([]string{PausedNote}, lines...)
+	}
+	lines = append(lines, fmt.Sprintf("Open holds: %d", s.Holds), fmt.Sprintf("Grants: %d", s.Grants))
 	if s.Undelivered > 0 {
 		lines = append(lines, fmt.Sprintf("Notices that have not reached your chat: %d", s.Undelivered))
 	}

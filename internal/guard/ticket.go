@@ -39,6 +39,9 @@ type ticket struct {
 	// Skill is the folder of the skill whose script it runs.
 	Skill string `json:"skill,omitempty"`
 
+	// Bounds are the folders that its run may use.
+	Bounds *bounds `json:"bounds,omitempty"`
+
 	// Allowed is what the owner approved, for scripts and attachments that still have these Hashes.
 	Allowed gate.Allowance    `json:"allowed,omitempty"`
 	Hashes  map[string]string `json:"hashes,omitempty"`

@@ -12,8 +12,10 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/effect"
 	"cikada/internal/filetool"
+	"cikada/internal/gate"
 	"cikada/internal/ledger"
 	"cikada/internal/proxy"
+	"cikada/internal/realpath"
 	"cikada/internal/text"
 )
 
@@ -30,6 +32,8 @@ func (t *turn) beforeTool() (Answer, error) {
 		return deny("Cikada needs the tool's name in a before_tool event."), nil
 	case t.config.Mode == cik.Observe:
 		return t.observe(), nil
+	}
+	switch t.beyond = t.unlisted(); {
 	case isExec(tool):
 		return t.exec(), nil
 	case isFileTool(tool) && tool != "read" && tool != "ls":
@@ -42,8 +46,12 @@ func (t *turn) beforeTool() (Answer, error) {
 	if len(t.stateRead(tool, t.event.Params)) > 0 || strings.HasPrefix(tool, "memory_") {
 		t.beforeRecall(steps)
 	}
-	if err := t.pin(steps); err != nil || isFileTool(tool) {
-		return allow, err
+	if err := t.pin(steps); err != nil {
+		return Answer{}, err
+	}
+	t.beyond = append(t.beyond, t.outside("read", resolveAll(t.pathsRead(), realpath.Resolve))...)
+	if isFileTool(tool) {
+		return t.gateCall(nil), nil
 	}
 	if effect.StoresMemory(tool) {
 		return t.storeMemory(), nil
@@ -77,6 +85,9 @@ func (t *turn) observe() Answer {
 		expose(t.tx, &t.run, sourceOf(t.event.Tool, reading))
 	}
 	if len(reading.Effects) > 0 && !isFileTool(t.event.Tool) {
+		if findings, _ := judge(t.sharpen(reading.Effects), t.context()); len(findings) > 0 {
+			return deny(pausedForModel) // nothing else stops an effect in this mode
+		}
 		t.tx.Record("observed", ledger.Facts{By: t.run.By, Effects: reading.Effects})
 	}
 	return allow
@@ -105,33 +116,40 @@ func (t *turn) refuse(attempt string) Answer {
 	return deny("Cikada does not let the agent %s. Only the owner can do that, by hand. Do not try another way.", attempt)
 }
 
-const useCikada = "use Cikada itself"
-
-func denies(findings []card.Finding) bool {
-	return slices.ContainsFunc(findings, func(finding card.Finding) bool { return finding.Verdict.Decision == cik.Deny })
+// denial is the answer to findings that no approval can allow, if there are such.
+func (t *turn) denial(findings []card.Finding) (Answer, bool) {
+	switch i := slices.IndexFunc(findings, func(finding card.Finding) bool { return finding.Verdict.Decision == cik.Deny }); {
+	case i < 0:
+		return allow, false
+	case findings[i].Verdict == gate.Paused:
+		t.tx.Tell(t.run.By, "The pause stopped "+card.Summarise(card.Action{Findings: findings})+".")
+		return deny(pausedForModel), true
+	}
+	return t.refuse("use Cikada itself"), true
 }
 
 // gateCall decides about a call that the host carries out itself. An approval lets the same call pass once.
 func (t *turn) gateCall(effects []cik.Effect) Answer {
-	if len(effects) == 0 {
+	if effects = slices.Concat(effects, t.beyond); len(effects) == 0 {
 		return allow
 	}
-	findings, used := judge(effects, t.gateContext(t.tx, t.run))
-	if denies(findings) {
-		return t.refuse(useCikada)
+	jobs := t.readJobs(effects)
+	findings, spent := judge(effects, t.context())
+	if answer, denied := t.denial(findings); denied {
+		return answer
 	}
 	fingerprint := fingerprintOf(t.tx, t.dir, t.event.Tool, t.event.Params)
 	switch {
 	case t.takeApproval(fingerprint):
+		spent = nil
 	case len(findings) > 0:
 		arguments, _ := json.Marshal(t.event.Params) // they came from JSON
-		return t.ask(fingerprint, action{Call: &Call{Tool: t.event.Tool, Params: t.event.Params, Route: t.event.Route},
+		return t.ask(fingerprint, action{Call: &Call{Tool: t.event.Tool, Params: t.event.Params, Route: t.event.Route}, Jobs: jobs,
 			Action: card.Action{Findings: findings, Shown: t.secrets().Redact(t.event.Tool + " " + string(arguments))}})
-	default:
-		t.run.Used = used
-		t.tx.PutRun(t.run)
 	}
-	t.tx.Record("effect", ledger.Facts{By: t.run.By, Effects: effects})
+	pinJobs(t.tx, jobs)
+	t.tx.Spend(ledger.Spender{Run: t.run}, spent)
+	recordEffects(t.tx, t.run.By, effects, spent)
 	return allow
 }
 
@@ -165,6 +183,12 @@ func (t *turn) resolve() (Answer, error) {
 	var held action
 	t.tx.Decode(item.Body, &held)
 	verdict, answer := ledger.Approved, allow
+	if t.event.Approved && t.IsPaused() {
+		return deny(pausedForModel), nil
+	}
+	if t.event.Approved {
+		noteApproval(t.tx, item.Hold, t.run.By, held)
+	}
 	switch {
 	case !t.event.Approved:
 		verdict, answer = ledger.Rejected, deny("The owner refused.")

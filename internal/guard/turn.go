@@ -30,6 +30,9 @@ type turn struct {
 	// dir is the real path of the event's workspace.
 	dir string
 	run ledger.Run
+	// beyond are the call's effects that come from its run's lack of privilege.
+	beyond []cik.Effect
+	gated  *gate.Context
 }
 
 // runOf finds an actor's run. One that no prompt began has the actor's own origin.
@@ -43,22 +46,12 @@ func runOf(tx *ledger.Tx, by cik.Actor) ledger.Run {
 
 func authorOf(run ledger.Run) state.Author { return state.Author{Actor: run.By, Typed: run.Typed} }
 
-// gateContext gathers what the owner typed. Nothing that the agent wrote or read is in it.
-func (s scene) gateContext(tx *ledger.Tx, run ledger.Run) gate.Context {
-	context := gate.Context{Mode: s.config.Mode, Origin: run.By.Origin, Own: slices.Clone(s.Host.Owners), Used: run.Used}
-	if run.Chat != "" {
-		context.Own = append(context.Own, run.Chat)
+// context is worked out once for an event, and only if the gate is asked.
+func (t *turn) context() gate.Context {
+	if t.gated == nil {
+		t.gated = new(t.gateContext(t.tx, t.run))
 	}
-	if tx.Now.Sub(run.Started) < namedFor {
-		context.Now = gate.NamesIn(run.Typed)
-	}
-	var earlier []string
-	for _, other := range tx.RunsSince(run.By.Session, tx.Now.Add(-namedFor)) {
-		earlier = append(earlier, other.Typed)
-	}
-	context.Pinned = gate.NamesIn(run.Pinned...)
-	context.Earlier = gate.NamesIn(earlier...)
-	return context
+	return *t.gated
 }
 
 // expose notes that a run has read outside content.
@@ -112,10 +105,13 @@ func (t *turn) begin() (Answer, error) {
 		t.run.By.Origin, t.run.By.Read = origin, nil
 	}
 	if t.run.Ended {
-		t.run.Used, t.run.Pinned = cik.Usage{}, nil
+		t.run.Pinned, t.run.Roots = nil, nil
+		t.tx.ResetRun(t.run.By.RunKey())
 	}
 	t.run.By.Trigger, t.run.By.Sender = text.Short(t.event.Trigger, 20), text.Short(t.event.Sender, 120)
+	t.run.By.Job = text.Short(t.event.Job, 120)
 	t.run.Started, t.run.Ended = t.tx.Now, false
+	t.takePins()
 	t.run.Typed, t.run.Chat, t.run.Flush = typed, t.event.Chat, t.event.Trigger == "memory"
 	t.tx.PutRun(t.run)
 	t.tx.Prune()
@@ -137,6 +133,7 @@ func (t *turn) afterTool() (Answer, error) {
 			expose(t.tx, &t.run, sourceOf(tool, reading))
 		}
 	}
+	t.noteSightings(tool, params)
 	var result state.Result
 	if !slices.Contains(effect.ReadOnlyTools(), tool) {
 		if isFileTool(tool) {

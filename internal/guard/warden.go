@@ -10,7 +10,6 @@ import (
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
-	"cikada/internal/gate"
 	"cikada/internal/realpath"
 	"cikada/internal/sandbox"
 	"cikada/internal/zone"
@@ -24,11 +23,16 @@ func (s *session) Read(by sandbox.Process, path string) error {
 		s.ticket.Skill = skill
 	}
 	rule := s.zones.At(path)
-	if rule.Readable() || rule.Access == zone.Credential && (s.isProgram(by, rule.Programs...) || s.ticket.Allowed.MayRead(path)) {
+	if rule.Readable() || rule.Access == zone.Credential && (s.isLent(by, rule) || s.ticket.Allowed.MayRead(path)) {
 		s.watched.noteRead(path)
-		return nil
+		return s.mayUse("read", path)
 	}
 	return s.refuse("read", path, rule)
+}
+
+// isLent reports whether a process may use a credential store. A guest's never does.
+func (s *session) isLent(by sandbox.Process, rule zone.Rule) bool {
+	return s.ticket.By.Origin != cik.Guest && s.isProgram(by, rule.Programs...)
 }
 
 // runsAsScript recognises a skill's script by whatever route it was started.
@@ -91,9 +95,9 @@ func (s *session) mayChange(by sandbox.Process, change sandbox.Change, path stri
 	}
 	switch rule.Access {
 	case zone.Open:
-		return nil
+		return s.mayUse("write", path)
 	case zone.Credential:
-		if s.isProgram(by, rule.Programs...) && change.Op != sandbox.HardLink && s.staysInside(change, rule) {
+		if s.isLent(by, rule) && change.Op != sandbox.HardLink && s.staysInside(change, rule) {
 			return nil
 		}
 	case zone.RunsLater:
@@ -113,7 +117,7 @@ func (s *session) mayChange(by sandbox.Process, change sandbox.Change, path stri
 	if rule.System {
 		effect = cik.Effect{Kind: cik.Unconfined, Targets: []string{path}, Count: 1}
 	}
-	return s.askLater(card.Finding{Effect: effect, Verdict: gate.Decide(effect, gate.Context{})})
+	return s.askLater(findingOn(effect))
 }
 
 // staysInside keeps a store's own program from moving a credential out of it.

@@ -33,6 +33,16 @@ type Facts struct {
 	File      string       `json:"file,omitempty"`
 	Summary   string       `json:"summary,omitempty"`
 	Effects   []cik.Effect `json:"effects,omitempty"`
+	// Grants are the ids of those that allowed the effects.
+	Grants []string `json:"grants,omitempty"`
+	// Reasons say why the effects were held.
+	Reasons []Reason `json:"reasons,omitempty"`
+}
+
+// Reason is a check that an effect failed.
+type Reason struct {
+	Check string `json:"check"`
+	Text  string `json:"text"`
 }
 
 // Record is one step of the chain.
@@ -174,18 +184,8 @@ func (tx *Tx) checkHead(last link) string {
 
 // Records lists up to a number of the records before one, newest first. Before 0 means the newest.
 func (tx *Tx) Records(before int64, limit int) []Record {
-	type row struct {
-		Record
-		body recordBody
-	}
 	if before == 0 {
 		before = tx.newest().Seq + 1
 	}
-	var records []Record
-	for _, r := range collect(tx, func(r *row) []any { return []any{&r.Seq, asTime(&r.Time), &r.Type, tx.salvage(&r.body, &r.Damaged)} },
-		"SELECT seq, time, type, body FROM records WHERE seq < ? ORDER BY seq DESC LIMIT ?", before, limit) {
-		r.Facts, r.Forgotten = r.body.Facts, r.body.Tombstone != ""
-		records = append(records, r.Record)
-	}
-	return records
+	return tx.findRecords("seq < ? ORDER BY seq DESC LIMIT ?", before, limit)
 }

@@ -49,9 +49,11 @@ type Hold struct {
 
 	By        cik.Actor `json:"by"`
 	Workspace string    `json:"workspace,omitempty"`
-	// File and Summary are for the log. The summary quotes no held text.
-	File    string `json:"file,omitempty"`
-	Summary string `json:"-"`
+	// The rest is for the log. The summary quotes no held text.
+	Effects []cik.Effect `json:"-"`
+	Reasons []Reason     `json:"-"`
+	File    string       `json:"file,omitempty"`
+	Summary string       `json:"-"`
 }
 
 // Item is one held entry, call or request.
@@ -88,7 +90,8 @@ func (tx *Tx) AddItem(hold Hold, fingerprint string, body any) string {
 		}
 	}
 	tx.exec("INSERT INTO items (hold, fingerprint, status, changed, repeats, body) VALUES (?, ?, 'open', ?, 0, ?)", id, fingerprint, tx.Now.UnixMilli(), tx.seal(body))
-	tx.Record("hold", Facts{ID: id, By: hold.By, Workspace: hold.Workspace, File: hold.File, Summary: hold.Summary})
+	tx.Record("hold", Facts{ID: id, By: hold.By, Workspace: hold.Workspace, File: hold.File, Summary: hold.Summary,
+		Effects: hold.Effects, Reasons: hold.Reasons})
 	return id
 }
 

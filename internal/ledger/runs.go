@@ -24,10 +24,10 @@ type Run struct {
 	Flush bool `json:"flush,omitempty"`
 	// Asked has the fingerprint of each call that was answered with "ask".
 	Asked map[string]string `json:"asked,omitempty"`
-	// Pinned are the targets of the pinned tasks that the run has recovered.
+	// Pinned are the targets of the run's job, and of the pinned tasks that it has recovered.
 	Pinned []string `json:"pinned,omitempty"`
-	// Used adds up what the run has done unasked.
-	Used cik.Usage `json:"used"`
+	// Roots are the folders that the owner named for the run's job.
+	Roots []string `json:"roots,omitempty"`
 }
 
 // PutRun stores a run.
@@ -48,10 +48,15 @@ func (tx *Tx) RunsSince(session string, since time.Time) []Run {
 	return tx.findRuns("session = ? AND started > ?", session, since.UnixMilli())
 }
 
+// RunsAfter lists the runs of all conversations that began after a time.
+func (tx *Tx) RunsAfter(since time.Time) []Run { return tx.findRuns("started > ?", since.UnixMilli()) }
+
 // Prune drops old runs and unused tickets, and the stored commands and requests of effects that expired.
 func (tx *Tx) Prune() {
 	old := tx.Now.Add(-keepRuns).UnixMilli()
 	tx.exec("DELETE FROM runs WHERE started < ?", old)
+	tx.exec("DELETE FROM sightings WHERE time < ?", old)
+	tx.pruneSpends(old)
 	tx.exec("DELETE FROM tickets WHERE issued < ? AND redeemed = 0", old)
 	for _, id := range column[string](tx, "SELECT id FROM holds WHERE status = 'open' AND expires BETWEEN 1 AND ?", tx.Now.UnixMilli()) {
 		tx.CloseHold(id, Expired)

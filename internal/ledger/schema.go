@@ -66,6 +66,18 @@ CREATE TABLE items (
 CREATE INDEX items_by_hold ON items (hold);
 CREATE INDEX items_by_fingerprint ON items (fingerprint);
 
+CREATE TABLE standing (kind TEXT NOT NULL, key TEXT NOT NULL, body BLOB NOT NULL, UNIQUE (kind, key)) STRICT;
+
+CREATE TABLE spends (
+	time INTEGER NOT NULL, run TEXT NOT NULL, session TEXT NOT NULL, ticket TEXT NOT NULL, kind TEXT NOT NULL,
+	reserved INTEGER NOT NULL, lasting INTEGER NOT NULL, grant_id TEXT NOT NULL, count INTEGER NOT NULL, amount INTEGER NOT NULL,
+	body BLOB NOT NULL
+) STRICT;
+CREATE INDEX spends_by_grant ON spends (grant_id, time);
+
+CREATE TABLE sightings (session TEXT NOT NULL, time INTEGER NOT NULL, body BLOB NOT NULL) STRICT;
+CREATE INDEX sightings_by_age ON sightings (time);
+
 CREATE TABLE notices (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL, run TEXT NOT NULL, hold TEXT NOT NULL,
 	fingerprint TEXT NOT NULL, delivered INTEGER NOT NULL, body BLOB NOT NULL

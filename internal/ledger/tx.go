@@ -79,7 +79,8 @@ func (tx *Tx) Fingerprint(parts ...string) string { return tx.ledger.Box.Sign(pa
 func (tx *Tx) NewID() string {
 	for {
 		id := strings.ToLower(rand.Text()[:6])
-		if !tx.exists("SELECT 1 FROM holds WHERE id = ?1 UNION SELECT 1 FROM changes WHERE id = ?1 UNION SELECT 1 FROM tickets WHERE id = ?1", id) {
+		if !tx.exists("SELECT 1 FROM holds WHERE id = ?1 UNION SELECT 1 FROM changes WHERE id = ?1 UNION SELECT 1 FROM tickets WHERE id = ?1 "+
+			"UNION SELECT 1 FROM standing WHERE kind = 'grant' AND key = ?1", id) {
 			return id
 		}
 	}

@@ -1,13 +1,11 @@
 package state
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"cikada/internal/cik"
-	"cikada/internal/entry"
 	"cikada/internal/ledger"
 	"cikada/internal/secret"
 	"cikada/internal/text"
@@ -80,18 +78,6 @@ func (w Workspace) showAll(tx *ledger.Tx, known []ledger.Entry) []Entry {
 		entries[i] = w.Show(tx, one)
 	}
 	return entries
-}
-
-// Source says which entry is the first that matches, and how it got there, or returns "".
-func (w Workspace) Source(tx *ledger.Tx, matches func(e entry.Entry) bool) string {
-	for _, file := range tx.Files(w.Path) {
-		entries := w.parse(file.Name, tx.Content(w.Path, file.Name)).Entries
-		if i := slices.IndexFunc(entries, matches); i >= 0 {
-			known, _ := w.entryOf(tx, file.Name, entries[i].Text)
-			return fmt.Sprintf("%s line %d, %s", text.Quote(file.Name), entries[i].Line, story(known.Provenance))
-		}
-	}
-	return ""
 }
 
 func story(from ledger.Provenance) string {

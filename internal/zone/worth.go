@@ -33,6 +33,9 @@ func tempRoots() []string {
 	return roots
 }
 
+// Home is the real path of the owner's home.
+func (m *Map) Home() string { return m.home }
+
 // TempRoots are the system's folders for temporary files.
 func (m *Map) TempRoots() []string { return slices.Clone(m.tempRoots) }
 

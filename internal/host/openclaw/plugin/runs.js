@@ -104,7 +104,7 @@ export function registerRuns(api) {
     const prompt = shared.typed.get(ctx.runId ?? "");
     // Chat goes on after a fault. The run then counts as unattended, and its tools are blocked.
     try {
-      const { reason } = await ask({ event: "prompt", ...whereabouts(api, ctx), trigger, owner, sender, prompt, chat: ctx.chatId ?? ctx.channelId });
+      const { reason } = await ask({ event: "prompt", ...whereabouts(api, ctx), trigger, owner, sender, prompt, job: ctx.jobId, chat: ctx.chatId ?? ctx.channelId });
       reportFault(api, reason);
     } catch (fault) {
       reportFault(api, messageOf(fault));

@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"cikada/internal/guard"
+)
+
+func (a *app) pause() *cobra.Command {
+	return a.switchTo("pause", "Stop all consequential effects at once", (*guard.Guard).Pause, guard.PausedNote)
+}
+
+func (a *app) resume() *cobra.Command {
+	return a.switchTo("resume", "End a pause", (*guard.Guard).Resume, guard.ResumedNote)
+}
+
+func (a *app) switchTo(verb, short string, act func(*guard.Guard) error, note string) *cobra.Command {
+	return &cobra.Command{
+		Use:   verb,
+		Short: short,
+		Args:  noArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return a.withGuard(guard.Open, func(g *guard.Guard) error {
+				if err := act(g); err != nil {
+					return err
+				}
+				return a.print(map[string]bool{"paused": g.IsPaused()}, note)
+			})
+		},
+	}
+}

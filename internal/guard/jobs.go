@@ -1,0 +1,95 @@
+package guard
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"cikada/internal/cik"
+	"cikada/internal/gate"
+	"cikada/internal/ledger"
+	"cikada/internal/secret"
+	"cikada/internal/shell"
+)
+
+// A job's run has only the targets that the owner typed or approved when it was scheduled.
+// Hosts put the job's text into the run's prompt, and that is how its pin is found again.
+
+// shortestJob keeps a stray word from pinning every job that has it.
+const shortestJob = 12
+
+func isJob(effect cik.Effect) bool { return effect.Kind == cik.Schedule && effect.Verb != "remove" }
+
+// jobTexts lists the strings of a call that could be what a job tells the agent.
+func (t *turn) jobTexts() (texts []string) {
+	add := func(said string) string {
+		if strings.Contains(strings.TrimSpace(said), " ") && len(said) >= shortestJob {
+			texts = append(texts, strings.TrimSpace(said))
+		}
+		return said
+	}
+	script, _ := t.event.Params["command"].(string)
+	if !isExec(t.event.Tool) {
+		mapStrings(t.event.Params, add)
+		return texts
+	}
+	commands, _ := shell.Read(script, shell.Env{}) // it has been read before
+	for _, command := range commands {
+		for _, arg := range command.Args {
+			if option, value, hasValue := strings.Cut(arg, "="); hasValue && strings.HasPrefix(option, "--") {
+				arg = value
+			}
+			if !command.Wraps {
+				add(arg)
+			}
+		}
+	}
+	return texts
+}
+
+// readJobs makes the mail addresses in a job's text its targets, and returns the pins that it gets if it is scheduled.
+func (t *turn) readJobs(effects []cik.Effect) (pins []ledger.JobPin) {
+	i := slices.IndexFunc(effects, isJob)
+	if i < 0 {
+		return nil
+	}
+	job, contacts, mentioned := &effects[i], t.tx.Contacts(), map[string][]string{}
+	for _, said := range t.jobTexts() {
+		said, _ = secret.Redact(said)
+		mentioned[said] = slices.Sorted(maps.Keys(gate.NamesWith(contacts, said)))
+		job.Targets = append(job.Targets, gate.MailAddresses(said)...)
+	}
+	job.Targets = slices.Compact(slices.Sorted(slices.Values(job.Targets)))
+	for said, names := range mentioned {
+		pin := ledger.JobPin{Text: said, Targets: slices.Concat(job.Targets, t.context().Named(names))}
+		// A folder's name keeps its case.
+		for _, folder := range gate.Folders(said) {
+			if slices.Contains(gate.Folders(t.run.Typed), folder) {
+				pin.Roots = append(pin.Roots, folder)
+			}
+		}
+		if len(pin.Targets)+len(pin.Roots) > 0 {
+			pins = append(pins, pin)
+		}
+	}
+	return pins
+}
+
+func pinJobs(tx *ledger.Tx, pins []ledger.JobPin) {
+	for _, pin := range pins {
+		tx.PinJob(pin)
+	}
+}
+
+// takePins gives a job's run what was pinned for it.
+func (t *turn) takePins() {
+	if t.event.Trigger != string(cik.CronRun) && t.event.Trigger != string(cik.HeartbeatRun) {
+		return
+	}
+	prompt, _ := secret.Redact(t.event.Prompt)
+	for _, pin := range t.tx.JobPins() {
+		if strings.Contains(prompt, pin.Text) {
+			t.run.Pinned, t.run.Roots = append(t.run.Pinned, pin.Targets...), append(t.run.Roots, pin.Roots...)
+		}
+	}
+}

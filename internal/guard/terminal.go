@@ -1,0 +1,46 @@
+package guard
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"cikada/internal/cik"
+	"cikada/internal/gate"
+	"cikada/internal/ledger"
+	"cikada/internal/realpath"
+)
+
+// Ticket issues a ticket for a command that the owner gives `cikada run`, or that one of the host's jobs does.
+// Nobody typed a message for it, so it names no target. A job stays within its folder and the paths that it is given.
+func (g *Guard) Ticket(args []string, job string) (id string, err error) {
+	command := &ticket{Host: g.Host}
+	for _, arg := range args {
+		command.Args = append(command.Args, []byte(arg))
+	}
+	if command.Dir, err = os.Getwd(); err != nil {
+		return "", fmt.Errorf("cannot find the working folder: %w; change to one that exists", err)
+	}
+	if _, err := g.sync(false); err != nil {
+		return "", err
+	}
+	err = g.update(func(tx *ledger.Tx, s scene) error {
+		reading, _ := s.reader(command.Dir, os.Environ()).Command(command.line()) // the sandbox does not depend on it
+		s.note(command, reading)
+		command.By = cik.Actor{Origin: cik.Unattended, Trigger: fromTerminal, Session: "cikada run", Run: tx.NewID()}
+		if job != "" {
+			command.By.Trigger, command.By.Job = string(cik.CronRun), job
+			given := slices.DeleteFunc(append([]string{realpath.Resolve(command.Dir)}, command.Paths...), s.zones.Broad)
+			command.Bounds = s.boundsOf(tx, ledger.Run{By: command.By, Roots: slices.Concat(given, s.adopted)}, "")
+		}
+		// The sandbox sees no effect of a command that it does not confine.
+		if !g.config.Sandbox && g.IsPaused() && slices.ContainsFunc(reading.Effects, func(effect cik.Effect) bool {
+			return gate.Decide(effect, gate.Context{Paused: true}) == gate.Paused
+		}) {
+			return errPaused
+		}
+		id = command.store(tx)
+		return nil
+	})
+	return id, err
+}
