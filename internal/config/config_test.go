@@ -38,7 +38,7 @@ func TestTheTemplateAndAnEmptyFileGiveTheDefaults(t *testing.T) {
 }
 
 func TestTheTemplatesExamplesAreValid(t *testing.T) {
-	examples := regexp.MustCompile(`(?m)^# (\w+ = |\[\[)`).ReplaceAllString(template, "$1")
+	examples := regexp.MustCompile(`(?m)^# (\w+ = |\[\[|\[runs)`).ReplaceAllString(template, "$1")
 	if got := load(t, homeWith(t, examples)); len(got.State) != 1 || len(got.Erasers) != 1 || len(got.Keys) != 1 || got.Health != "hold" {
 		t.Errorf("the examples gave %+v", got)
 	}
