@@ -60,8 +60,8 @@ func TestRepliesAndReadsNeverAsk(t *testing.T) {
 	r.call("message", object{"action": "send", "message": "Hello"}).want(h, "allow")
 	r.call("message", object{"action": "send", "target": "222", "message": "Hello"}).want(h, "allow")
 	r.call("read", object{"path": "MEMORY.md"}).want(h, "allow")
-	r.call("stripe__list_charges", nil).want(h, "allow")
-	r.call("gmail__create_draft", object{"to": "anna@example.com"}).want(h, "allow")
+	h.owner("Hello").call("stripe__list_charges", nil).want(h, "allow")
+	h.cron("Hello").call("gmail__create_draft", object{"to": "anna@example.com"}).want(h, "allow")
 	h.wantHolds()
 	r.call("message", object{"action": "send", "target": "333", "message": "Hello"}).want(h, "ask")
 }
