@@ -52,6 +52,10 @@ func judge(effects []cik.Effect, context gate.Context) (findings []card.Finding,
 	return findings, context.Spent
 }
 
+func isDenied(finding card.Finding) bool { return finding.Verdict.Decision == cik.Deny }
+
+func denies(findings []card.Finding) bool { return slices.ContainsFunc(findings, isDenied) }
+
 // recordEffects tells the chain of effects that go ahead, and of the grants that they use.
 func recordEffects(tx *ledger.Tx, by cik.Actor, effects []cik.Effect, spent []cik.Spend) {
 	facts := ledger.Facts{By: by, Effects: effects}

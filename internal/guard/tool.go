@@ -118,7 +118,7 @@ func (t *turn) refuse(attempt string) Answer {
 
 // denial is the answer to findings that no approval can allow, if there are such.
 func (t *turn) denial(findings []card.Finding) (Answer, bool) {
-	switch i := slices.IndexFunc(findings, func(finding card.Finding) bool { return finding.Verdict.Decision == cik.Deny }); {
+	switch i := slices.IndexFunc(findings, isDenied); {
 	case i < 0:
 		return allow, false
 	case findings[i].Verdict == gate.Paused:

@@ -118,6 +118,6 @@ func (w *wire) passNow(effects []cik.Effect) bool {
 }
 
 func deniedNote(findings []card.Finding) string {
-	denied := findings[slices.IndexFunc(findings, func(finding card.Finding) bool { return finding.Verdict.Decision == cik.Deny })]
+	denied := findings[slices.IndexFunc(findings, isDenied)]
 	return "Cikada refused " + card.Summarise(card.Action{Findings: findings}) + ": " + denied.Verdict.Reason + ". It did NOT happen."
 }
