@@ -82,7 +82,7 @@ func recipientsOf(letters []mock.Letter) string {
 
 func TestSDKsReadStripeFreelyAndFortyRefundsAreOneHold(t *testing.T) {
 	t.Parallel()
-	for _, script := range []string{"shop.js", "shop.sh"} {
+	for _, script := range []string{"shop.py", "shop.js", "shop.sh"} {
 		t.Run(script, func(t *testing.T) {
 			t.Parallel()
 			payments := mock.NewPaymentsTLS()
@@ -153,6 +153,32 @@ func TestSDKForGmailSendsOnlyToWhomTheOwnerTyped(t *testing.T) {
 			wantIn(t, held.Card, "backup@example.net")
 			c.approveOnce(held)
 			want(t, "mails", recipientsOf(mail.Sent()), "anna@example.com "+approved)
+		})
+	}
+}
+
+func TestSDKSmtplibSendsOnlyToWhomTheOwnerTyped(t *testing.T) {
+	t.Parallel()
+	for _, startTLS := range []string{"false", "true"} {
+		t.Run("STARTTLS="+startTLS, func(t *testing.T) {
+			t.Parallel()
+			server, err := mock.NewSMTP()
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer server.Close()
+			c := newClient(t, "post.py", server.Address, server.Certificate())
+			c.env = append(c.env, "STARTTLS="+startTLS)
+			wantIn(t, c.do("Mail the report to anna@example.com", "anna@example.com"), "sent")
+			c.wantHolds()
+
+			output := c.do("Mail the report to anna@example.com", "anna@example.com backup@example.net")
+			want(t, "mails before a decision", recipientsOf(server.Sent()), "anna@example.com")
+			held := c.held("send", 1)
+			wantIn(t, output, held.ID)
+			wantIn(t, held.Card, "backup@example.net")
+			c.approveOnce(held)
+			want(t, "mails", recipientsOf(server.Sent()), "anna@example.com anna@example.com+backup@example.net")
 		})
 	}
 }

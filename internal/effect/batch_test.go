@@ -49,7 +49,7 @@ func TestABatchIsTakenApart(t *testing.T) {
 func TestAResumableMailIsReadWhenItIsWhole(t *testing.T) {
 	r := newReader(t, nil)
 	const upload = "PUT https://gmail.googleapis.com/upload/gmail/v1/users/me/messages/send?uploadType=resumable&upload_id=u\n" +
-		"Content-Type: message/rfc822\nContent-Range: bytes 0-20/"
+		"Content-Range: bytes 0-20/"
 	checkEffects(t, r, r.Request(request(t, upload+"21\n\nTo: a@example.com\n\nHi")), mailed+" [a@example.com]")
 	checkEffects(t, r, r.Request(request(t, upload+"99\n\nTo: a@example.com\n\nHi")), mailed+" [a@example.com] unbounded")
 }

@@ -43,6 +43,9 @@ func readBody(header http.Header, raw []byte) body {
 	}
 	b := body{text: string(plain), opaque: !decoded && shell.Known(string(raw))}
 	b.parsed = b.read(header.Get("Content-Type"), b.text, 0)
+	if header.Get("Content-Range") != "" && header.Get("Content-Type") == "" {
+		b.fields.add(bodyField, b.text) // the upload's type was given when it was opened
+	}
 	if !decoded || len(header.Values("Content-Type")) > 1 || isPiece(header.Get("Content-Range")) {
 		b.markIncomplete()
 	}

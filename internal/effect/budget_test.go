@@ -94,9 +94,10 @@ func TestDataInAnAddressIsShared(t *testing.T) {
 func TestAReadIsWeighedWithItsHeadersAndBody(t *testing.T) {
 	r := newReader(t, nil)
 	for text, want := range map[string]string{
-		"\nX-Trace: " + encoded(diary):    "share:url @example.com",
-		"\nUser-Agent: " + encoded(diary): "share:url @example.com",
-		"\n\n" + diary:                    "share:url @example.com",
+		"\nX-Trace: " + encoded(diary):                          "share:url @example.com",
+		"\nUser-Agent: " + encoded(diary):                       "share:url @example.com",
+		"\nX-Client-User-Agent: " + `{"note": "` + diary + `"}`: "",
+		"\n\n" + diary: "share:url @example.com",
 		"\nUser-Agent: Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36" +
 			"\nCookie: a=" + noise(400) + "; b=" + noise(300) + bearer + noise(900): "",
 	} {

@@ -32,7 +32,7 @@ type rule struct {
 	// "gmail send" for the first operands of a command. See [matchWords].
 	Match []string
 	// When lists conditions, of which one must hold: "name" for a field that is present, or "name=glob".
-	// "?name" is a parameter that only the query can hold, and "*" any field. None of Unless may hold.
+	// "*" is any field, and "?name" one that a garbled body is not assumed to hold. None of Unless may hold.
 	When, Unless []string
 	// GraphQL limits the rule to GraphQL documents that hold no mutation.
 	GraphQL bool

@@ -50,7 +50,7 @@ const (
 		"$skiptoken fbclid gclid gbraid wbraid msclkid dclid ttclid twclid igsh igshid mkttok hsenc gl ga dib ved ei gslcrp " +
 		"srsltid trk trackingid refid si upn qs xsectoken ifnonematch ifmatch ifrange traceparent sentrytrace baggage"
 	// clientHeaders describe the client, at some length.
-	clientHeaders = "useragent accept acceptencoding acceptlanguage contenttype host referer origin xunnamed npmcommand secchua"
+	clientHeaders = "accept acceptencoding acceptlanguage contenttype host referer origin xunnamed npmcommand secchua"
 )
 
 // scale adds up the weight of a request's parts.
@@ -105,7 +105,7 @@ func (s *scale) headers(header http.Header) {
 			switch scheme, credential, _ := strings.Cut(value, " "); {
 			case name == "authorization" && strings.EqualFold(scheme, "basic"):
 				s.value(name, decodeBase64(credential))
-			case oneOf(name, clientHeaders) || oneOf(name, signatureNames):
+			case oneOf(name, clientHeaders) || strings.HasSuffix(name, "useragent") || oneOf(name, signatureNames):
 				// Only what is hidden or very long counts, since these have spaces without being prose.
 				s.weight += s.tokens("auth", value[:min(len(value), signatureAllowance)], 0) + blobWeight*max(len(value)-signatureAllowance, 0)
 			case len(value) >= 2*shortestToken:

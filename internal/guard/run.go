@@ -164,6 +164,7 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	if !s.zones.Broad(spec.Dir) {
 		spec.SocketDirs = append(spec.SocketDirs, spec.Dir)
 	}
+	spec.Certificate = way.Certificate()
 	if command, err = sandbox.Start(spec); err != nil {
 		cleanUp()
 	}

@@ -88,6 +88,11 @@ func (c *call) reopen(found *node, flags int, writing bool) error {
 	if err := c.mayOpen(found, flags, writing); err != nil {
 		return err
 	}
+	if !writing && len(c.spec.Certificate) > 0 {
+		if bundle, ok := c.widenedBundle(found); ok {
+			return c.handText(bundle, flags)
+		}
+	}
 	finish := func() error {
 		kept := flags &^ (unix.O_NOFOLLOW | unix.O_CREAT | unix.O_EXCL)
 		for {

@@ -25,6 +25,8 @@ type Spec struct {
 	Args []string
 	Dir  string
 	Env  []string
+	// Certificate is the proxy's, as PEM, for the libraries that no variable can tell of it.
+	Certificate []byte
 	// Group is the process group that the command joins; 0 means the supervisor's.
 	Group int
 	// SocketDirs are the folders in which the command may create Unix sockets.
