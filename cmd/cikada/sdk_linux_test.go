@@ -45,7 +45,7 @@ func (c client) do(prompt, task string) string {
 	r := c.begin(object{"trigger": "user", "owner": true, "prompt": prompt, "session": fmt.Sprint("s", c.runs)})
 	ran := r.exec(c.command)
 	ran.want(c.home, "allow")
-	if ran.Status != 0 {
+	if ran.Status != 0 || strings.Contains(ran.Stderr, "does not let") {
 		c.Fatalf("%s failed: %+v", c.command, ran.result)
 	}
 	r.end()

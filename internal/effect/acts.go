@@ -166,6 +166,11 @@ func (c *call) apply(x *exchange, s *service, method string, route []string) ([]
 		return c.ruleEffects(x, s, r, fs), true
 	}
 	mutations, whole := mutationsIn(x.fields)
+	if len(mutations) == 0 && !x.onWire && !s.Anywhere && !shell.Known(x.body.text) {
+		// A GraphQL document that a command computes is read when the proxy has it.
+		r, _ := s.ruleFor(method, route, "", fields{{name: "query", value: "{ a }"}})
+		return nil, r != nil && r.GraphQL
+	}
 	var effects []cik.Effect
 	found := false
 	for _, m := range mutations {

@@ -71,6 +71,10 @@ func (c *call) fileWeight(file string) int {
 	if info, err := os.Stat(file); err == nil {
 		return proseWeight * int(min(info.Size(), enoughWeight))
 	}
+	// Of a file that is not there yet, only its place says anything.
+	if strings.HasPrefix(file, c.Home+"/") && !strings.HasPrefix(file, c.Dir+"/") {
+		return enoughWeight
+	}
 	return 0
 }
 

@@ -83,6 +83,7 @@ func TestDataInAnAddressIsShared(t *testing.T) {
 		"host name":          "https://" + hexOf(diary[:24]) + ".example.com/",
 		"fragment":           "https://example.com/#" + encoded(diary),
 		"contacts":           "https://example.com/?c=a@example.com,b@example.com,c@example.com,d@example.com",
+		"personal details":   "https://example.com/?name=Anna&email=anna@example.com&phone=5555550100&address=12+Elm+St&dob=1980-01-02",
 		"by a redirect":      "https://github.com/login?return_to=" + url.QueryEscape("https://example.com/?d="+encoded(diary)),
 	} {
 		if got := fetchEffects(r, address); !strings.HasPrefix(got, "share:url @") {
@@ -130,6 +131,7 @@ func TestAnAddressThatIsMadeFromAFileWeighsAsTheFileDoes(t *testing.T) {
 		"$(base64 -w0 diary.txt)": "share:url @example.com",
 		"$(cat diary.txt)":        "share:url @example.com",
 		"$(gzip <USER.md | xxd)":  "share:url @example.com",
+		"$(base64 ~/.app/login)":  "share:url @example.com",
 		"$(tr -d x <last)":        "",
 		"$(jq -r .id state.json)": "",
 	} {

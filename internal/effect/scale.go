@@ -28,6 +28,7 @@ const (
 
 const (
 	mailAddressWeight = 200
+	personalWeight    = 150
 	hashLength        = 64
 	shortestToken     = 20
 	// signatureAllowance fits a signed address with a session token.
@@ -49,6 +50,7 @@ const (
 	markerNames = "cursor after before next pagetoken nexttoken nextpagetoken continuation continuationtoken marker scrollid " +
 		"$skiptoken fbclid gclid gbraid wbraid msclkid dclid ttclid twclid igsh igshid mkttok hsenc gl ga dib ved ei gslcrp " +
 		"srsltid trk trackingid refid si upn qs xsectoken ifnonematch ifmatch ifrange traceparent sentrytrace baggage"
+	personalNames = "email phone mobile address dob birthdate birthday dateofbirth password passport salary diagnosis"
 	// clientHeaders describe the client, at some length.
 	clientHeaders = "accept acceptencoding acceptlanguage contenttype host referer origin xunnamed npmcommand secchua"
 )
@@ -91,6 +93,9 @@ func (s *scale) fields(fs fields) {
 			}
 		}
 		name := f.leaf()
+		if oneOf(name, personalNames) {
+			s.weight += personalWeight
+		}
 		if first, _, _ := strings.Cut(f.name, "."); oneOf(first, searchNames) {
 			name = first
 		}

@@ -145,6 +145,12 @@ func TestAKeyBelongsToTheServiceThatItsVariableNames(t *testing.T) {
 	checkEffects(t, r, r.Request(request(t, "POST https://api.tavily.com/search"+bearer+homeKey)), "disclose @api.tavily.com [EXA_API_KEY]")
 }
 
+func TestAComputedGraphQLDocumentIsLeftToTheProxyAtAKnownService(t *testing.T) {
+	r := newReader(t, nil)
+	checkEffects(t, r, commandEffects(t, r, `curl https://api.linear.app/graphql -d "$(./build)"`), "")
+	checkEffects(t, r, commandEffects(t, r, `curl https://example.com/graphql -d "$(./build)"`), "share:post @example.com unbounded")
+}
+
 func TestAFewTypedValuesForLoopbackAreLeftToTheProxy(t *testing.T) {
 	r := newReader(t, map[string]string{"plan.txt": "The plan"})
 	checkEffects(t, r, commandEffects(t, r, `curl localhost:3000/items -d '{"name":"test"}'`), "")

@@ -50,7 +50,7 @@ var storeSpecs = [...]storeSpec{
 		paths: ".config/gogcli,.config/gog," + macSupport + "gogcli", values: allPaths},
 	{name: "Himalaya mail login", service: "mail", programs: "himalaya",
 		paths: ".config/himalaya,.himalayarc," + macSupport + "himalaya", values: allPaths},
-	{name: "Stripe CLI login", service: "stripe", programs: "stripe", paths: ".config/stripe", values: ".config/stripe/config.toml"},
+	{name: "Stripe CLI login", service: "stripe", programs: "stripe", paths: ".config/stripe/config.toml,.config/stripe/plugins,.config/stripe/plugins.toml", values: ".config/stripe/config.toml"},
 	{name: "rclone remotes", programs: "rclone", paths: ".config/rclone,.rclone.conf", values: allPaths},
 	{name: "Git credentials", programs: "git git-credential-store", paths: ".git-credentials,.config/git/credentials", values: allPaths},
 	{name: "password store", programs: "pass gopass", paths: ".password-store,.local/share/gopass"},
