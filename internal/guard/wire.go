@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"net/netip"
+	"net/url"
 	"os"
 	"slices"
 	"sync"
@@ -78,7 +79,12 @@ func (w *wire) Stream(host string, port int) bool { return w.passNow(w.reader().
 
 // Bytes implements proxy.Judge.
 func (w *wire) Bytes(server string, data []byte) bool {
-	return w.passNow(w.reader().Leaks(server, data))
+	effects := w.reader().Leaks(server, data)
+	if server == "" {
+		// A name reaches whoever answers for its domain, as an address does.
+		effects = w.hearsay.tallied(w.reader(), effect.Request{URL: &url.URL{Scheme: "https", Host: string(data)}}, effects)
+	}
+	return w.passNow(effects)
 }
 
 // Trouble implements proxy.Judge.

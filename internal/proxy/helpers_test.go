@@ -27,8 +27,9 @@ type scene struct {
 	server    *httptest.Server
 	noStreams bool
 	keys      []Key
-	// whole refuses to judge an open request.
-	whole bool
+	// whole refuses to judge an open request, and closes opened if there is one.
+	opened chan struct{}
+	whole  bool
 
 	mutex    sync.Mutex
 	events   []string
@@ -102,7 +103,9 @@ func (s *scene) Reach(to netip.AddrPort, _ []string) bool { return to.Addr().Str
 
 func (s *scene) Request(request *Request) Verdict {
 	if request.Open && s.whole {
-		s.note("open")
+		if s.opened != nil {
+			close(s.opened)
+		}
 		return Verdict{Whole: true}
 	}
 	s.note("judged %s %s %s", request.Method, request.URL, request.Body)
@@ -156,6 +159,9 @@ func (s *scene) ServeHTTP(w http.ResponseWriter, in *http.Request) {
 	switch in.URL.Path {
 	case "/headers":
 		fmt.Fprint(w, in.Host, " ", in.Header)
+	case "/mirror":
+		w.Header().Set("X-Seen", in.Header.Get("Authorization"))
+		fmt.Fprintf(w, "%s %s %s", in.Header.Get("Authorization"), in.RequestURI, body)
 	case "/redirect":
 		http.Redirect(w, in, "/elsewhere", http.StatusFound)
 	case "/echo":

@@ -78,6 +78,8 @@ type route struct {
 	port int
 	// viaProxy means that the command spoke to a proxy, so the owner's own proxy is used.
 	viaProxy bool
+	// toProxy means that host is the owner's proxy itself.
+	toProxy bool
 	// encrypted means that the command's TLS ends here, and name is then the server's name in it.
 	encrypted bool
 	name      string
@@ -100,7 +102,8 @@ func (p *Proxy) Connect(to netip.AddrPort) (func(net.Conn), error) {
 	r := route{host: to.Addr().Unmap().String(), port: int(to.Port())}
 	var err error
 	switch {
-	case p.uplink.isOwnersProxy(to): // the command is about to say where it really wants to go
+	case p.uplink.isOwnersProxy(to):
+		r.toProxy = true // the command is about to say where it really wants to go
 	case r.isWeb():
 		err = p.uplink.check(to)
 	default:

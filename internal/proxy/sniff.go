@@ -3,7 +3,9 @@ package proxy
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"net"
+	"os"
 	"strings"
 	"time"
 )
@@ -11,6 +13,9 @@ import (
 // serve tells the protocol by who speaks first, and how.
 func (p *Proxy) serve(conn net.Conn, r route) {
 	client := peek(conn)
+	if r.early == nil && !r.toProxy && client.isSilent() {
+		r.early, _ = p.serverOf(r) // some mail servers listen on the ports of the web; a failure shows again when the command speaks
+	}
 	if r.early != nil {
 		server := peek(r.early)
 		if r.early = server; speaksFirst(server, client) {
@@ -92,6 +97,14 @@ func (c peeked) stopWaiting(ready <-chan struct{}) {
 	_ = c.SetReadDeadline(time.Unix(1, 0))
 	<-ready
 	_ = c.SetReadDeadline(time.Time{})
+}
+
+// isSilent reports whether a client seems to wait for its server to speak first.
+func (c peeked) isSilent() bool {
+	_ = c.SetReadDeadline(time.Now().Add(time.Second))
+	_, err := c.reader.Peek(1)
+	_ = c.SetReadDeadline(time.Time{})
+	return errors.Is(err, os.ErrDeadlineExceeded)
 }
 
 // start returns the first bytes, so that a request that comes in pieces is not taken for a stream.

@@ -43,7 +43,11 @@ func (p *Proxy) serverOf(r route) (net.Conn, error) {
 	if r.early != nil {
 		return r.early, nil
 	}
-	return p.uplink.dial(context.Background(), r.address(), r.viaProxy)
+	server, err := p.uplink.dial(context.Background(), r.address(), r.viaProxy)
+	if err != nil || !r.encrypted {
+		return server, err
+	}
+	return p.uplink.secure(server, r.name)
 }
 
 // watched is what a command sends, shown to the judge piece by piece.

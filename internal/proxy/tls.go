@@ -11,7 +11,6 @@ import (
 	"net"
 	"slices"
 	"syscall"
-	"time"
 )
 
 // encryptedStreams are the ports of protocols that begin with TLS and are neither HTTP nor read as mail.
@@ -24,7 +23,7 @@ func (p *Proxy) serveTLS(conn peeked, r route) {
 		return slices.ContainsFunc(hello.SupportedProtos, func(offered string) bool { return slices.Contains(protocols, offered) })
 	}
 	r.name = p.nameOf(r, hello.ServerName)
-	isHTTP := offers("h2", "http/1.1", "http/1.0") || r.isWeb() && len(hello.SupportedProtos) == 0
+	isHTTP := offers("h2", "http/1.1", "http/1.0")
 	switch {
 	case p.uplink.pins(r.name):
 		p.copyStream(client, r, func() bool { return true })
@@ -46,6 +45,8 @@ func (p *Proxy) serveTLS(conn peeked, r route) {
 		}
 	case isHTTP:
 		p.serveHTTP(secured, r)
+	case r.early == nil:
+		p.serve(secured, r)
 	default:
 		p.serveUnannounced(peek(secured), r)
 	}
@@ -53,18 +54,14 @@ func (p *Proxy) serveTLS(conn peeked, r route) {
 
 // serveUnannounced opens TLS with the server too, since only its greeting can tell mail from HTTP.
 func (p *Proxy) serveUnannounced(client peeked, r route) {
-	server, err := p.serverOf(r)
-	if err == nil {
-		r.early, err = p.uplink.secure(server, r.name)
-	}
-	if err == nil {
+	var err error
+	if r.early, err = p.uplink.secure(r.early, r.name); err == nil {
 		p.serve(client, r)
 		return
 	}
 	p.judge.Trouble(explain(r.name, err))
 	// An HTTP client speaks at once, and can be given the reason.
-	_ = client.SetReadDeadline(time.Now().Add(time.Second))
-	if r.early = nil; looksLikeHTTP(client.start()) {
+	if !client.isSilent() && looksLikeHTTP(client.start()) {
 		p.serveHTTP(client, r)
 		return
 	}
