@@ -1,0 +1,53 @@
+package effect
+
+import (
+	"encoding/base64"
+	"testing"
+)
+
+func TestMailBySMTP(t *testing.T) {
+	const note = "To: anna@example.com\n\nHello\n"
+	attached := "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: application/zip\nContent-Transfer-Encoding: base64\n\n" +
+		base64.StdEncoding.EncodeToString([]byte(stripeKey)) + "\n--b--\n"
+	sent := func(host string) string { return "send:mail @" + host + " [anna@example.com copy@example.net]" }
+	for _, c := range []struct {
+		server            MailServer
+		login, data, want string
+	}{
+		{MailServer{Address: "smtp.gmail.com:587"}, googleKey, note, sent("smtp.gmail.com:587")},
+		{MailServer{"smtp.example.com:25", true}, homeKey, note, sent("smtp.example.com:25")},
+		{MailServer{Address: "127.0.0.1:25"}, "", "Subject: Card\n\n4111 1111 1111 1111 is my credit card\n", sent("127.0.0.1:25") + " sensitive"},
+		{MailServer{Address: "smtp.gmail.com:587"}, stripeKey, note, sent("smtp.gmail.com:587") + "; disclose @smtp.gmail.com:587 [STRIPE_KEY]"},
+		{MailServer{Address: "127.0.0.1:25"}, "", attached, sent("127.0.0.1:25") + " attached; disclose @127.0.0.1:25 [STRIPE_KEY]"},
+		{MailServer{Address: "127.0.0.1:25"}, googleKey, note + googleKey, sent("127.0.0.1:25") + "; disclose @127.0.0.1:25 [GMAIL_TOKEN]"},
+		{MailServer{Address: "example.org:25"}, googleKey, note, sent("example.org:25") + "; share:mail @example.org:25; disclose @example.org:25 [GMAIL_TOKEN]"},
+	} {
+		r := newReader(t, nil)
+		checkEffects(t, r, r.Mail(Envelope{Server: c.server, Credentials: []byte(c.login), To: []string{"Anna@example.com", "copy@example.net"}, Data: []byte(c.data)}), c.want)
+	}
+}
+
+func TestMailboxCommands(t *testing.T) {
+	const deleted, at = `4,7:8 +FLAGS (\Deleted)`, " mail @example.com:993"
+	for _, c := range []struct {
+		command MailboxCommand
+		want    string
+	}{
+		{MailboxCommand{Verb: "FETCH", Arguments: "1:* BODY[]"}, ""},
+		{MailboxCommand{Verb: "STORE", Arguments: `1:* +FLAGS (\Seen)`}, ""},
+		{MailboxCommand{Verb: "MOVE", Arguments: "1:40 Archive"}, ""},
+		{MailboxCommand{Verb: "CLOSE"}, ""},
+		{MailboxCommand{Verb: "MOVE", Arguments: `4 "[Gmail]/Trash"`}, "delete:trash" + at + " [4] reversible"},
+		{MailboxCommand{Verb: "STORE", Arguments: deleted, Flags: true}, "delete:delete" + at + " [4 7 8] x3"},
+		{MailboxCommand{Verb: "STORE", Arguments: deleted, Flags: true, Copied: "4,7:8 Archive"}, ""},
+		{MailboxCommand{Verb: "STORE", Arguments: `1:* FLAGS \Deleted`, Flags: true, Copied: "4 Archive"}, "delete:delete" + at + " unbounded"},
+		{MailboxCommand{Verb: "EXPUNGE"}, "delete:expunge" + at + " unbounded"},
+		{MailboxCommand{Verb: "EXPUNGE", Marked: true}, ""},
+		{MailboxCommand{Verb: "DELETE", Arguments: `"Old mail"`}, "delete:delete" + at + " [Old mail] unbounded"},
+		{MailboxCommand{Verb: "APPEND", Arguments: "Drafts {40}\r\nSubject: " + stripeKey}, "share:mail @example.com:993; disclose @example.com:993 [STRIPE_KEY]"},
+	} {
+		r := newReader(t, nil)
+		c.command.Server.Address = "example.com:993"
+		checkEffects(t, r, r.Mailbox(c.command), c.want)
+	}
+}
