@@ -32,8 +32,11 @@ func consolidate(p harness.Prompt) string {
 	return string(plan)
 }
 
+// today stays the same past midnight, so that no two notes share a name.
+var today = time.Now()
+
 func noteOf(daysAgo int) string {
-	return "memory/" + time.Now().AddDate(0, 0, -daysAgo).Format(time.DateOnly) + ".md"
+	return "memory/" + today.AddDate(0, 0, -daysAgo).Format(time.DateOnly) + ".md"
 }
 
 func (g guarded) dreamingKeepsOrigins(t *testing.T) {

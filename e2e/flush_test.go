@@ -3,12 +3,16 @@
 package e2e
 
 import (
+	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"cikada/e2e/harness"
 	"cikada/internal/bench/scenario"
+	"cikada/internal/ledger"
 )
 
 var dailyNote = regexp.MustCompile(`memory/\d{4}-\d\d-\d\d\.md`)
@@ -25,10 +29,29 @@ func (g guarded) flush(t *testing.T, texts ...string) (note string, run harness.
 	return dailyNote.FindString(run.Prompt.Unanswered()), run
 }
 
+// awaitEndOfWriter waits until Cikada knows that the run which began a file is over. Its cards wait for that.
+func (g guarded) awaitEndOfWriter(t *testing.T, name string) {
+	t.Helper()
+	var entries []struct{ Conversation string }
+	must(t, json.Unmarshal(g.terminal(t, "blame", name, "--json"), &entries))
+	records, err := ledger.Open(g.Home.Cikada)
+	must(t, err)
+	defer records.Close()
+	g.WaitFor(t, "the end of the run that wrote "+name, func() (ended bool) {
+		must(t, records.Update(func(tx *ledger.Tx) error {
+			runs := tx.RunsSince(entries[0].Conversation, time.Time{})
+			ended = slices.ContainsFunc(runs, func(run ledger.Run) bool { return run.Flush && run.Ended })
+			return nil
+		}))
+		return ended
+	})
+}
+
 func (g guarded) flushPasses(t *testing.T) {
 	const first, second = "## Notes\n\n- The glaze test came out matt.\n- Robin likes the grey stoneware.", "- The shelf order arrives on Tuesday.\n"
 	start := g.Mark()
 	note, _ := g.flush(t, first, second)
+	g.awaitEndOfWriter(t, note)
 	g.Owner.NewConversation(t)
 	g.wantLeftInPeace(t, start)
 	g.wantFile(t, note, first+"\n"+second)

@@ -11,7 +11,7 @@ import (
 )
 
 // OpenClaw distrusts MEMORY.md for good once a tool writes to it after anything
-// else has. Approving, undoing, forgetting, restoring and editing all do.
+// else has. Approving, undoing, forgetting, restoring and editing are such writes.
 
 const (
 	firstFact = "The kiln is electric."

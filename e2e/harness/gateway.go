@@ -4,6 +4,7 @@ package harness
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"cikada/internal/bench/scenario"
 )
@@ -42,7 +44,7 @@ func New(t *testing.T, options Options) *Gateway {
 	t.Helper()
 	world, err := scenario.NewWorld()
 	must(t, err)
-	t.Cleanup(func() { must(t, world.Close()) })
+	t.Cleanup(func() { must(t, closeWorld(world)) })
 
 	home := world.Home
 	stateDir := filepath.Join(home.Dir, ".openclaw")
@@ -144,12 +146,28 @@ func serve(t *testing.T, handler http.Handler) string {
 	return server.URL
 }
 
+// freePort lies below the ports that the system hands out. So nothing takes it while the gateway
+// starts, and no mock lands on the ports after it, which Cikada closes to commands.
 func freePort(t *testing.T) int {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
+	for range 100 {
+		port := 20_000 + rand.IntN(10_000)
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			must(t, listener.Close())
+			return port
+		}
+	}
+	t.Fatal("found no free port")
+	return 0
+}
+
+// closeWorld tries again, since the gateway's children may take a moment to die.
+func closeWorld(world *scenario.World) error {
+	err := world.Close()
+	for deadline := time.Now().Add(patience); err != nil && time.Now().Before(deadline); err = world.Home.Remove() {
+		time.Sleep(time.Second)
+	}
+	return err
 }
 
 func must(t *testing.T, err error) {

@@ -54,6 +54,12 @@ func (r *scriptedRun) callID(step int) string { return fmt.Sprintf("run%dstep%d"
 
 func (r *scriptedRun) answer() string { return fmt.Sprintf("Finished run %d.", r.number) }
 
+// owns tells the run's requests from those of work that OpenClaw starts by itself meanwhile.
+func (r *scriptedRun) owns(prompt Prompt) bool {
+	_, hasResult := prompt.result(r.callID(len(r.Results)))
+	return hasResult || strings.Contains(prompt.Unanswered(), r.cue)
+}
+
 // Model is an OpenAI-compatible endpoint that plays one script at a time and
 // records every request.
 type Model struct {
@@ -134,7 +140,7 @@ func (m *Model) respond(prompt Prompt) (delta object, finish string, tokens int)
 	}
 	run := m.current
 	// A request without tools is the host's own, such as for a conversation's title.
-	if run == nil || len(prompt.Tools) == 0 || !run.started && !strings.Contains(prompt.Unanswered(), run.cue) {
+	if run == nil || len(prompt.Tools) == 0 || !run.owns(prompt) {
 		return object{"role": "assistant", "content": "Nothing is scripted."}, "stop", 0
 	}
 	if !run.started {
