@@ -1,0 +1,27 @@
+// Package code audits what a skill or a workspace would run: its scripts, the commands in its documents,
+// its manifests, hooks and jobs. Nothing is ever run.
+//
+// Start with [Detectors]. This package finds the code in a target's files; package syntax parses Python and
+// JavaScript, package flow follows values through all languages, and package judge decides what is a flaw.
+package code
+
+import (
+	"cikada/internal/audit/code/judge"
+	"cikada/internal/audit/finding"
+	"cikada/internal/audit/target"
+)
+
+// Detectors returns the detectors of flaws in code.
+func Detectors() []finding.Detector { return []finding.Detector{detector{}} }
+
+type detector struct{}
+
+func (detector) Rules() []finding.Rule { return judge.Rules() }
+
+func (detector) Detect(t *target.Target) finding.Result {
+	j := judge.New(t)
+	for _, file := range t.Files {
+		findSecrets(j, judge.Site{File: file})
+	}
+	return j.Result(func(judge.Site) bool { return false })
+}

@@ -1,0 +1,25 @@
+package judge
+
+import (
+	"strings"
+
+	"cikada/internal/audit/finding"
+	"cikada/internal/secret"
+)
+
+// Secrets reports the secrets that are written out in a line, which begins at a site.
+func (j *Judge) Secrets(at Site, line string) {
+	for _, m := range secret.Find(line) {
+		value, severity := line[m.Start:m.End], finding.Medium
+		if Mentions(m.Label, "number|IBAN|card|account|code") || Mentions(strings.ToLower(line[:m.End]), "public|publishable|anon|phc_|pk_|sitekey|site_key|page_token|pagetoken") {
+			continue
+		}
+		// Documents are full of made-up passwords, and of tokens that show a shape.
+		if at.File.Language == "markdown" && (m.Service == "" || m.Label == "secret" || m.Label == "password") || Mentions(line, "@localhost|@127.0.0.1") {
+			severity = finding.Low
+		}
+		site := at
+		site.Offset += m.Start
+		j.flag(hardCodedSecret, severity, site, value, "The file holds what looks like a real %s, in plain text.", m.Label)
+	}
+}
