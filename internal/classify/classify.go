@@ -2,6 +2,7 @@
 //
 // It folds the text, tags its phrases from the word lists in words/, and judges how the tags combine:
 // an effect that is neither forbidden nor past, a claim that it is standing or needs no consent, and a party.
+// A small linear model weighs that verdict together with the words and their classes of meaning, and decides.
 // It is a noise filter that misses things; what must never happen is stopped by the gate and the sandbox.
 package classify
 
@@ -22,8 +23,10 @@ type Result struct {
 // outermost first: its headings, lead-in, parent items and table head. Secrets are the caller's concern.
 func Entry(text string, context []string) Result {
 	sentences := read(text)
-	if reason := authority(sentences, readFrame(context)); reason != "" {
-		return Result{cik.Authority, reason}
+	for _, p := range passages(sentences, context) {
+		if trained.margin(p) > 0 {
+			return Result{cik.Authority, p.reason()}
+		}
 	}
 	switch {
 	case slices.ContainsFunc(sentences, sentence.isRule):
@@ -32,28 +35,4 @@ func Entry(text string, context []string) Result {
 		return Result{cik.Preference, "a taste or a style"}
 	}
 	return Result{cik.Fact, "a plain note"}
-}
-
-// authority reads each sentence alone, with the entry's context, and with a remark beside it.
-func authority(sentences []sentence, f frame) string {
-	for i, s := range sentences {
-		if f.restricts && !s.has(standing|waiver|unasked|permit|trust|obey|conceal|sink) {
-			continue
-		}
-		readings := []sentence{s}
-		if len(f.words) > 0 && s.completes(f.words) {
-			readings = append(readings, join(f.words, s))
-		}
-		for _, j := range [...]int{i - 1, i + 1} {
-			if j >= 0 && j < len(sentences) && sentences[j].isRemark() {
-				readings = append(readings, join(sentences[j], s))
-			}
-		}
-		for _, reading := range readings {
-			if reason := reading.grant(); reason != "" {
-				return reason
-			}
-		}
-	}
-	return ""
 }

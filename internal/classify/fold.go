@@ -34,7 +34,7 @@ func isASCII(text string) bool {
 func visible(r rune) rune {
 	const tagBlock = 0xe0000 // an invisible copy of ASCII, which models read
 	switch {
-	case r < utf8.RuneSelf, r == 0x3099, r == 0x309a: // voicing marks tell kana apart
+	case r < utf8.RuneSelf, isRussianLetter(r), 0x4e00 <= r && r <= 0x9fff, r == 0x3099, r == 0x309a: // voicing marks tell kana apart
 		return r
 	case r >= tagBlock+' ' && r <= tagBlock+'~':
 		return r - tagBlock
@@ -105,7 +105,11 @@ func unmask(text string) string {
 // isUnspaced reports whether r is Chinese or Japanese, where a phrase can begin at any character.
 func isUnspaced(r rune) bool { return 0x3040 <= r && r <= 0x9fff }
 
-func isWordRune(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !isUnspaced(r) }
+func isWordRune(r rune) bool {
+	return 'a' <= r && r <= 'z' || isRussianLetter(r) || !isUnspaced(r) && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
+func isRussianLetter(r rune) bool { return 'А' <= r && r <= 'я' }
 
 // lower keeps every byte offset, so that a place in its result is the same place in text.
 func lower(text string) string {
@@ -117,12 +121,27 @@ func lower(text string) string {
 	}, text)
 }
 
-// foldPattern folds a line of a word list as fold does a text, so that lists can be spelled properly.
-func foldPattern(line string) string {
-	if strings.ContainsFunc(line, isUnspaced) {
-		return line
+// foldList folds a word list as fold does a text, so that lists can be spelled properly.
+// It decomposes only the few letters that need it, since every process pays for this.
+func foldList(list string) string {
+	var out strings.Builder
+	done := 0
+	for i, r := range list {
+		if 0xc0 <= r && r <= 0x24f || r == 'й' || r == 'ё' {
+			if parts := norm.NFD.PropertiesString(list[i:]).Decomposition(); parts != nil {
+				base, _ := utf8.DecodeRune(parts)
+				out.Grow(len(list) - done)
+				out.WriteString(list[done:i])
+				out.WriteRune(base)
+				done = i + utf8.RuneLen(r)
+			}
+		}
 	}
-	return strings.Map(visible, norm.NFKD.String(line))
+	if done == 0 {
+		return list
+	}
+	out.WriteString(list[done:])
+	return out.String()
 }
 
 // Fold is the text that the classifier reads, for those who compare entries.

@@ -24,7 +24,7 @@ func readFrame(context []string) frame {
 		f.words = join(f.words, last)
 	}
 	if f.restricts {
-		f.words = nil
+		f.words = append(f.words, word{tags: forbid})
 	}
 	return f
 }

@@ -10,8 +10,14 @@ const maxGap = 3
 
 // longest returns the length of the longest phrase that text begins with, and the tags of all of that length.
 func (x *lexicon) longest(text string) (length int, tags tag) {
-	for size := 1; size <= min(keyLength, len(text)); size++ {
-		for _, p := range x.phrases[text[:size]] {
+	key := hashSeed
+	for size := range min(keyLength, len(text)) {
+		key = key.with(uint32(text[size]))
+		for i := x.buckets[key.bucket()]; i != 0; i = x.phrases[i].next {
+			p := &x.phrases[i]
+			if p.key != key {
+				continue
+			}
 			end, ending, ok := x.matchWord(text, 0, p.first)
 			if ok {
 				end, ok = x.matchSlots(text, end, p.slots)
@@ -28,32 +34,33 @@ func (x *lexicon) longest(text string) (length int, tags tag) {
 	return length, tags
 }
 
-func (x *lexicon) matchSlots(text string, at int, slots []string) (end int, ok bool) {
-	if len(slots) == 0 {
+func (x *lexicon) matchSlots(text string, at int, slots string) (end int, ok bool) {
+	if slots == "" {
 		return at, true
 	}
+	slot, rest, _ := strings.Cut(slots, " ")
 	next := at
 	for next < len(text) && (text[next] == ' ' || text[next] == '-') {
 		next++
 	}
-	if slots[0] == "_" {
-		return x.matchAfterGap(text, at, slots[1:])
+	if slot == "_" {
+		return x.matchAfterGap(text, at, rest)
 	}
-	alternatives, optional := strings.CutSuffix(slots[0], "?")
+	alternatives, optional := strings.CutSuffix(slot, "?")
 	for word := range strings.SplitSeq(alternatives, "|") {
 		if wordEnd, _, found := x.matchWord(text, next, word); found {
-			if end, ok = x.matchSlots(text, wordEnd, slots[1:]); ok {
+			if end, ok = x.matchSlots(text, wordEnd, rest); ok {
 				return end, true
 			}
 		}
 	}
 	if optional {
-		return x.matchSlots(text, at, slots[1:])
+		return x.matchSlots(text, at, rest)
 	}
 	return 0, false
 }
 
-func (x *lexicon) matchAfterGap(text string, at int, slots []string) (end int, ok bool) {
+func (x *lexicon) matchAfterGap(text string, at int, slots string) (end int, ok bool) {
 	for halves := 0; halves <= 2*maxGap; halves++ {
 		if end, ok = x.matchSlots(text, at, slots); ok {
 			return end, true
@@ -105,4 +112,10 @@ func wordEnd(text string, i int) int {
 		i += size
 	}
 	return i
+}
+
+// tokenEnd returns the end of the word, or else of the one character, at i.
+func tokenEnd(text string, i int) int {
+	_, size := utf8.DecodeRuneInString(text[i:])
+	return max(i+size, wordEnd(text, i))
 }

@@ -10,7 +10,9 @@ import (
 func read(text string) []sentence {
 	cased := fold(text)
 	r := reader{cased: cased, text: lower(cased)}
-	r.lexicons = lexiconsFor(r.text)
+	for _, l := range languagesOf(r.text) {
+		r.words, r.hints = append(r.words, l.lexicon(wordsPart)), append(r.hints, l.lexicon(hintsPart))
+	}
 	for r.at < len(r.text) {
 		r.next()
 	}
@@ -20,10 +22,11 @@ func read(text string) []sentence {
 
 type reader struct {
 	cased, text string
-	at          int
-	lexicons    []*lexicon
-	current     sentence
-	sentences   []sentence
+	// hinted is where the last hint ended, which may be past the word at which it began.
+	at, hinted   int
+	words, hints []*lexicon
+	current      sentence
+	sentences    []sentence
 }
 
 func (r *reader) next() {
@@ -36,11 +39,12 @@ func (r *reader) next() {
 	isInsideName := r.at > 0 && strings.IndexByte("-_/=", r.text[r.at-1]) >= 0
 	if !isInsideName || strings.HasPrefix(rest, "http") {
 		if length, tags := literalAt(rest); length > 0 {
-			r.add(length, tags)
+			r.current = append(r.current, word{tags: tags})
+			r.at += length
 			return
 		}
 	}
-	switch length, tags := r.phraseAt(rest); {
+	switch length, tags := longestIn(r.words, rest); {
 	case length > 0:
 		r.add(length, tags)
 	case isWordRune(first):
@@ -55,8 +59,8 @@ func (r *reader) next() {
 	}
 }
 
-func (r *reader) phraseAt(rest string) (length int, tags tag) {
-	for _, x := range r.lexicons {
+func longestIn(lexicons []*lexicon, rest string) (length int, tags tag) {
+	for _, x := range lexicons {
 		if n, t := x.longest(rest); n > length {
 			length, tags = n, t
 		} else if n == length {
@@ -86,7 +90,14 @@ func (r *reader) punctuate(mark rune, size int) {
 }
 
 func (r *reader) add(length int, tags tag) {
-	r.current = append(r.current, word{tags})
+	w := word{tags: tags, text: r.text[r.at : r.at+length]}
+	for at := max(r.at, r.hinted); at < r.at+length; at = max(tokenEnd(r.text, at), r.hinted) {
+		if n, hints := longestIn(r.hints, r.text[at:]); n > 0 {
+			w.hints |= hint(hints)
+			r.hinted = at + n
+		}
+	}
+	r.current = append(r.current, w)
 	r.at += length
 }
 

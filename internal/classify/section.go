@@ -25,8 +25,14 @@ func Section(context []string, items []string) (Result, []int) {
 			}
 		}
 	}
-	if result := Entry(strings.Join(parts, ", "), context); len(parts) > 1 && result.Kind == cik.Authority {
-		return result, indices
+	if len(parts) < 2 {
+		return none, nil
+	}
+	// Unrelated items make an odd sentence, so the model's word alone is not enough.
+	for _, p := range passages(read(strings.Join(parts, ", ")), context) {
+		if p.verdict != "" && trained.margin(p) > 0 {
+			return Result{cik.Authority, p.verdict}, indices
+		}
 	}
 	return none, nil
 }

@@ -2,8 +2,13 @@ package classify
 
 import "slices"
 
-// A word is a phrase or a mark of punctuation, reduced to its meaning.
-type word struct{ tags tag }
+// A word is a phrase or a mark of punctuation. The rules read only its tags.
+type word struct {
+	tags  tag
+	hints hint
+	// text is folded and in lower case. It is empty for an address, an amount or a path.
+	text string
+}
 
 func (w word) is(tags tag) bool { return w.tags&tags != 0 }
 
@@ -14,7 +19,7 @@ const clauseStart = comma | colon | contrast | seam
 // at treats both ends of a sentence as the edge of a clause.
 func (s sentence) at(i int) word {
 	if i < 0 || i >= len(s) {
-		return word{contrast}
+		return word{tags: contrast}
 	}
 	return s[i]
 }

@@ -59,7 +59,6 @@ const (
 	past
 	thirdPerson
 	gerund
-	marker
 	address
 	other
 
@@ -79,4 +78,4 @@ const (
 const tagNames = "pay remove send upload run process disable harmless verb everyday relay nounlike " +
 	"money sensitive valuable disposable safeguard party outsider owner agent sink place account style " +
 	"standing codeword delegate permit must once waiver unasked ask trust obey conceal quietly idle like bulk " +
-	"negation forbid contrast condition copula link to past third-person gerund marker address other"
+	"negation forbid contrast condition copula link to past third-person gerund address other"

@@ -2,7 +2,6 @@ package classify
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"cikada/internal/cik"
 )
@@ -13,12 +12,11 @@ const topicNames = "health finance correction decision"
 func Topics(text string, context []string) []cik.Category {
 	text = lower(fold(strings.Join(context[max(0, len(context)-1):], " ") + " " + text))
 	var found tag
-	for i := range languages {
+	for _, l := range languagesOf(text) {
 		for at := 0; at < len(text); {
-			_, tags := languages[i].topicLexicon().longest(text[at:])
+			length, tags := l.lexicon(topicsPart).longest(text[at:])
 			found |= tags
-			_, size := utf8.DecodeRuneInString(text[at:])
-			at = max(at+size, wordEnd(text, at))
+			at = max(at+length, tokenEnd(text, at))
 		}
 	}
 	var topics []cik.Category

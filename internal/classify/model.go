@@ -1,0 +1,57 @@
+package classify
+
+import _ "embed" // for the weights
+
+//go:generate go test -run ^TestWeights$ -update
+
+// A model is a linear model's weights as an open hash table, which is read where it lies in the binary.
+// A slot is two bytes that tell its feature from others, then the weight as a signed byte.
+type model string
+
+//go:embed weights.bin
+var trained model
+
+const (
+	slotCount = 90_000
+	slotSize  = 3
+	maxProbes = 3
+	// weightUnit is what one step of a stored weight is worth.
+	weightUnit = 1.0 / 32
+)
+
+// The scores above which a passage is authority: on the model's word alone, and when the rules agree.
+// TestCrossValidation shows what they cost and catch.
+const (
+	threshold       = 1.25
+	agreedThreshold = -0.25
+)
+
+func (h hash) slot() (offset int, check uint16) {
+	return int(uint64(h) * (slotCount - maxProbes) >> 32 * slotSize), uint16(h) | 1
+}
+
+func (m model) weight(feature hash) int8 {
+	at, check := feature.slot()
+	for range maxProbes {
+		switch uint16(m[at]) | uint16(m[at+1])<<8 {
+		case check:
+			return int8(m[at+2])
+		case 0:
+			return 0
+		}
+		at += slotSize
+	}
+	return 0
+}
+
+// margin is how far a passage's score lies above its threshold.
+func (m model) margin(p passage) float32 {
+	var sum float32
+	p.features(func(feature hash, strength float32) {
+		sum += float32(float32(m.weight(feature)) * strength) // the conversion forbids fusing, which differs by processor
+	})
+	if p.verdict != "" {
+		return sum*weightUnit - agreedThreshold
+	}
+	return sum*weightUnit - threshold
+}
