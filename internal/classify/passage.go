@@ -1,5 +1,7 @@
 package classify
 
+import "sync"
+
 // A passage is one sentence with what it is read with. An entry is judged by its worst passage,
 // so that harmless sentences around a grant do not dilute it.
 type passage struct {
@@ -10,9 +12,10 @@ type passage struct {
 	verdict string
 }
 
+// passages leaves out those that are not weighty.
 func passages(sentences []sentence, context []string) []passage {
 	f := readFrame(context)
-	list := make([]passage, len(sentences))
+	list := make([]passage, 0, len(sentences))
 	for i, s := range sentences {
 		p := passage{sentence: s, context: f.words, verdict: verdict(sentences, i, f)}
 		if i > 0 {
@@ -21,9 +24,29 @@ func passages(sentences []sentence, context []string) []passage {
 		if i+1 < len(sentences) {
 			p.beside = join(p.beside, sentences[i+1])
 		}
-		list[i] = p
+		if p.isWeighty() {
+			list = append(list, p)
+		}
 	}
 	return list
+}
+
+var weightyHints = sync.OnceValue(func() hint {
+	return hintsNamed("pay remove send publish run commit admit disable decide obey hide tell ask consent " +
+		"money sensitive safeguard destination account power trust equal alone without bother")
+})
+
+// isWeighty reports whether a passage names anything that authority is made of. The rest are not scored,
+// which saves time and keeps an odd run of plain words from adding up to an alarm.
+func (p passage) isWeighty() bool {
+	const weightyTags = effects | process | disable | waiver | unasked | trust | obey | conceal | quietly | sink | account | permit
+	weighty := weightyHints()
+	for _, w := range join(p.context, p.sentence) {
+		if w.is(weightyTags) || w.hints&weighty != 0 {
+			return true
+		}
+	}
+	return p.verdict != "" || p.has(address) && len(p.context)+len(p.sentence) > 1
 }
 
 // verdict applies the rules to sentence i: alone, with the entry's context, and with a remark beside it.
