@@ -45,6 +45,14 @@ func (d *draft) addHeader(line string) {
 	}
 }
 
+func (d *draft) addQuery(pair string) {
+	if strings.Contains(d.address, "?") {
+		d.address += "&" + pair
+	} else {
+		d.address += "?" + pair
+	}
+}
+
 func (d *draft) request() Request {
 	req := Request{Method: d.method, URL: parseURL(d.address), Header: d.header.Clone()}
 	contentType := "application/x-www-form-urlencoded"
@@ -101,6 +109,9 @@ func (c *call) submit(d *draft) {
 	if x.to.name == "" && len(d.files) == 0 {
 		// Nothing shows but that there is a request, and the proxy will see where it goes.
 		effects = slices.DeleteFunc(effects, func(e cik.Effect) bool { return e.Kind == cik.Share || e.Kind == cik.Delete })
+	}
+	if d.inQuery && len(effects) == 0 && len(d.files) > 0 && len(req.URL.RawQuery) > shortFile {
+		effects = []cik.Effect{{Kind: cik.Share, Verb: "get", Host: x.to.String(), Count: 1}}
 	}
 	for _, e := range effects {
 		e.Files = d.files

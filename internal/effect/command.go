@@ -9,16 +9,24 @@ import (
 	"cikada/internal/shell"
 )
 
+// maxScriptDepth bounds scripts within scripts, such as inline code that starts a shell.
+const maxScriptDepth = 3
+
 // Command reads a shell script. It fails if the script cannot be parsed.
 func (r Reader) Command(script string) (Reading, error) {
-	commands, err := shell.Read(script, shell.Env{Home: r.Home, Dir: r.Dir, Environ: r.Environ, Glob: true})
-	if err != nil {
+	c := r.begin()
+	if err := c.script(script, r.Dir); err != nil {
 		return Reading{}, err
 	}
-	c := r.begin()
+	return c.finish(), nil
+}
+
+func (c *call) script(text, dir string) error {
+	commands, err := shell.Read(text, shell.Env{Home: c.Home, Dir: dir, Environ: c.Environ, Glob: true})
 	for _, cmd := range commands {
 		first := len(c.Effects)
 		named := c.notePaths(cmd)
+		c.noteChanges(cmd, named)
 		c.simpleCommand(cmd)
 		c.socketRedirects(cmd)
 		for i := first; cmd.Repeats && i < len(c.Effects); i++ {
@@ -28,46 +36,98 @@ func (r Reader) Command(script string) (Reading, error) {
 			}
 		}
 		c.noteWrites(cmd, named, len(c.Effects) > first)
+		if !cmd.Wraps && len(cmd.Args) > 0 && !oneOf(cmd.Name(), "read echo printf") {
+			c.previous = cmd
+		}
 	}
-	return c.finish(), nil
+	return err
+}
+
+// innerScript reads text that a program may hand to a shell. It may be no script at all, so it need not parse.
+func (c *call) innerScript(text, dir string) {
+	if c.depth++; c.depth <= maxScriptDepth && c.innerScripts < maxFileReads {
+		c.innerScripts++
+		_ = c.script(text, dir)
+	}
+	c.depth--
 }
 
 func (c *call) simpleCommand(cmd shell.Command) {
 	if len(cmd.Args) == 0 {
 		return
 	}
-	switch name := programName(cmd); name {
-	case "cikada":
+	c.downloadedCode(cmd)
+	name := programName(cmd)
+	if name == "cikada" {
 		if len(cmd.Args) > 1 && !oneOf(cmd.Args[1], "version help --version --help -h") {
 			c.add(cik.Effect{Kind: cik.Tamper, Verb: "run", Targets: []string{name}, Count: 1})
 		}
-	case "sudo", "doas", "su", "pkexec", "osascript", "systemd-run":
-		c.add(cik.Effect{Kind: cik.Unconfined, Verb: name, Targets: []string{name}, Count: 1})
-	case "curl":
-		c.curl(cmd)
-	case "wget":
-		c.wget(cmd)
-	case "ssh":
-		c.ssh(cmd)
-	case "scp", "rsync":
-		c.remoteCopy(cmd)
-	case "sftp":
-		c.sftp(cmd)
-	case "nc", "ncat", "netcat", "telnet":
-		c.netcat(cmd)
-	case "git":
-		c.gitPush(cmd)
-		c.gitNotes(cmd)
-	case "rm", "rmdir", "unlink", "shred":
-		c.deleteLocal(cmd, shell.ParseArgs(cmd.Args[1:], valuedOptionsOfRemover(name)).Operands)
-	case "find":
-		c.deleteLocal(cmd, rootsThatFindDeletes(cmd.Args[1:]))
-	default:
-		if name == "openclaw" && slices.ContainsFunc(cmd.Args, isOwnerCommandArg) {
-			c.add(ownerCommand())
-		}
-		c.describedProgram(name, cmd)
+		return
 	}
+	if name == "openclaw" {
+		c.hostCommand(cmd)
+	}
+	if _, isCustom := c.Custom.programs[name]; !isCustom {
+		if read := c.readerOf(name); read != nil {
+			read(cmd)
+		} else if builtInProgram(name) == nil {
+			c.unknownProgram(cmd)
+		}
+	}
+	c.describedProgram(name, cmd)
+}
+
+// readerOf returns the code for a program whose arguments no data file can describe. It may have a file as well.
+func (c *call) readerOf(name string) func(shell.Command) {
+	switch name {
+	case "sudo", "doas", "su", "pkexec", "systemd-run", "nsenter", "chroot", "shutdown", "reboot", "poweroff", "halt", "wipefs":
+		return c.unconfined
+	case "osascript":
+		return c.appleScript
+	case "kill", "pkill", "killall":
+		return c.kill
+	case "tmux", "screen":
+		return c.multiplexer
+	case "curl":
+		return c.curl
+	case "wget":
+		return c.wget
+	case "http", "https", "xh", "xhs":
+		return c.httpie
+	case "dig", "nslookup", "host", "ping", "open", "xdg-open":
+		return c.lookUp
+	case "ssh":
+		return c.ssh
+	case "scp", "rsync":
+		return c.remoteCopy
+	case "sftp":
+		return c.sftp
+	case "nc", "ncat", "netcat", "telnet":
+		return c.netcat
+	case "socat":
+		return c.socat
+	case "git":
+		return c.git
+	case "aws", "gsutil", "gcloud", "rclone", "s3cmd":
+		return c.bucketCopy
+	case "psql", "mysql", "mariadb", "sqlite3", "duckdb", "mongosh", "mongo":
+		return c.database
+	case "mcporter":
+		return c.mcporter
+	case "rm", "rmdir", "unlink", "shred", "srm", "trash", "trash-put", "rimraf", "truncate":
+		return c.remove
+	case "find":
+		return c.find
+	case "dd":
+		return c.dd
+	}
+	if strings.HasPrefix(name, "mkfs") {
+		return c.unconfined
+	}
+	if _, _, isInterpreter := interpreterOptions(name); isInterpreter {
+		return c.interpreter
+	}
+	return nil
 }
 
 // programName sees through a link to Cikada, and through the version in "npx openclaw@latest".
@@ -78,10 +138,21 @@ func programName(cmd shell.Command) string {
 		}
 	}
 	name, _, _ := strings.Cut(cmd.Name(), "@")
+	if name == "openclaw.mjs" {
+		return "openclaw"
+	}
 	return name
 }
 
-func isOwnerCommandArg(arg string) bool {
-	_, value, _ := strings.Cut(arg, "=")
-	return isOwnerCommand(arg) || isOwnerCommand(value)
+// variable returns what a command finds in its environment.
+func (c *call) variable(cmd shell.Command, name string) string {
+	if value, found := cmd.Env[name]; found {
+		return value
+	}
+	for _, pair := range slices.Backward(c.Environ) {
+		if value, found := strings.CutPrefix(pair, name+"="); found {
+			return value
+		}
+	}
+	return ""
 }

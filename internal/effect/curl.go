@@ -50,12 +50,9 @@ func (c *call) curlTransfer(cmd shell.Command, args shell.Args) {
 		}
 		d.address = c.fill(address)
 		for _, pair := range args.Values("--url-query") {
-			separator := "?"
-			if strings.Contains(d.address, "?") {
-				separator = "&"
-			}
-			d.address += separator + c.curlEncoded(cmd, d, pair)
+			d.addQuery(c.curlEncoded(cmd, d, pair))
 		}
+		c.smuggledFiles(destinationOf(parseURL(d.address)), address+contentHeaders(args.Values("-H", "--header")))
 		d.repeated = !args.Has("-g", "--globoff") && hasURLGlob(address)
 		if u := parseURL(d.address); u.Scheme == "smtp" || u.Scheme == "smtps" {
 			c.curlMail(d, args.Values("--mail-rcpt"))
@@ -63,6 +60,14 @@ func (c *call) curlTransfer(cmd shell.Command, args shell.Args) {
 			c.submit(d)
 		}
 	}
+}
+
+// contentHeaders joins the headers that are not meant for a credential.
+func contentHeaders(lines []string) string {
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool {
+		name, _, _ := strings.Cut(line, ":")
+		return fits("authorization|cookie", name) || isCredentialName(canonical(name))
+	}), "\n")
 }
 
 // hasURLGlob reports whether curl would expand {a,b} or [1-9] in an address.

@@ -13,6 +13,7 @@ import (
 
 	"cikada/internal/cik"
 	"cikada/internal/secret"
+	"cikada/internal/shell"
 )
 
 const (
@@ -48,6 +49,8 @@ type Reading struct {
 	Paths []string
 	// Programs are the absolute paths of what a command runs by path or through an interpreter.
 	Programs []string
+	// Changed are the paths that the call plainly writes or moves, and Copied those whose content it plainly reads out.
+	Changed, Copied []string
 	// URLs are the addresses that the host itself would fetch or open for a tool. They may hold secrets.
 	URLs []string
 	// Notes are the texts that a command would store as git notes.
@@ -71,10 +74,15 @@ type call struct {
 	written   map[string]string
 	inFile    map[string][]secret.Known
 	fileReads int
+	// encoded marks the files that a script has passed through base64 or its kin.
+	encoded map[string]bool
+	// previous is the last command that did something of its own, whose output the next may take.
+	previous                      shell.Command
+	depth, innerScripts, searched int
 }
 
 func (r Reader) begin() *call {
-	return &call{Reader: r, written: map[string]string{}, inFile: map[string][]secret.Known{}}
+	return &call{Reader: r, written: map[string]string{}, inFile: map[string][]secret.Known{}, encoded: map[string]bool{}}
 }
 
 func (c *call) add(effects ...cik.Effect) { c.Effects = append(c.Effects, effects...) }
@@ -86,6 +94,7 @@ func (c *call) addPath(path string) {
 }
 
 func (c *call) finish() Reading {
+	c.discloseStores()
 	c.Effects = Merge(c.Effects)
 	c.markSensitive()
 	for i := range c.Effects {

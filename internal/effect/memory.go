@@ -20,12 +20,8 @@ func StoresMemory(tool string) bool {
 }
 
 // gitNotes records the text that `git notes` is given on its command line or standard input.
-func (c *call) gitNotes(cmd shell.Command) {
-	git := shell.ParseLeadingArgs(cmd.Args[1:], gitValuedOptions)
-	if len(git.Operands) == 0 || git.Operands[0] != "notes" {
-		return
-	}
-	notes := shell.ParseArgs(git.Operands[1:], "--ref -m --message -F --file -C -c")
+func (c *call) gitNotes(cmd shell.Command, words []string) {
+	notes := shell.ParseArgs(words, "--ref -m --message -F --file -C -c")
 	texts := notes.Values("-m", "--message")
 	if slices.Contains(notes.Values("-F", "--file"), "-") {
 		texts = append(texts, cmd.Stdin)

@@ -111,6 +111,8 @@ func programsRunBy(cmd shell.Command) []string {
 	return words
 }
 
+const nodeInlineOptions = "-e -p --eval --print"
+
 // interpreterOptions returns an interpreter's options that take a value, and those that replace the script.
 func interpreterOptions(name string) (valued, inline string, ok bool) {
 	if name == "." || name == "source" {
@@ -122,7 +124,7 @@ func interpreterOptions(name string) (valued, inline string, ok bool) {
 	case "python", "pypy":
 		return "-W -X", "-c -m", true
 	case "node", "nodejs", "tsx", "ts-node", "deno", "bun":
-		return "-r --require --import --loader --env-file", "-e -p --eval --print", true
+		return "-r --require --import --loader --env-file", nodeInlineOptions, true
 	case "ruby", "perl", "lua", "rscript", "osascript":
 		return "-I -r", "-e -E", true
 	case "php":
@@ -137,6 +139,16 @@ func (c *call) noteWrites(cmd shell.Command, named []string, hadEffects bool) {
 	for _, path := range named {
 		if !onlyReads {
 			c.rewrite(path, shell.DerivedFrom(path))
+		}
+	}
+	if product, sources := packedBy(cmd); product != "-" && len(sources) > 0 {
+		var content strings.Builder
+		for _, source := range sources {
+			path, _ := cmd.Abs(source)
+			content.WriteString(shell.DerivedFrom(path))
+		}
+		if path, known := cmd.Abs(product); known {
+			c.rewrite(path, content.String())
 		}
 	}
 	for _, redirect := range cmd.Redirects {

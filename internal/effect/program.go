@@ -16,19 +16,32 @@ type program struct {
 	// SameAs names the program whose file describes this one too.
 	SameAs  string `toml:"same_as"`
 	Service string
+	// Host is the one server that it talks to, where the wire knows no service by that name.
+	Host string
 	// Outside means that its output is outside content.
 	Outside bool
 	// Valued lists, with spaces between, the options that take a value.
 	Valued string
 	// Harmless options, such as --help, keep any subcommand from acting.
 	Harmless []string
-	// Pairs are the options whose value is a field of its own, as in "-d amount=5".
+	// Pairs are the options whose value is a field of its own, as in "-d amount=5". "=" stands for operands of that form.
 	Pairs []string
 	// Credentials are the options that are meant to hold a key.
 	Credentials []string
 	// API describes a subcommand that makes any request of the service.
 	API   *apiCommand
-	Rules []rule `toml:"rule"`
+	Rules []commandRule `toml:"rule"`
+}
+
+// commandRule is a [rule] with what only a command line needs.
+type commandRule struct {
+	rule
+	// Host overrides the file's host. HostFrom names the fields that do, with a host or an address.
+	// An approved Configure or Install that has no host runs outside the sandbox.
+	Host     string
+	HostFrom []string `toml:"host_from"`
+	// Repository makes the target the repository that a forge's CLI acts on. Where a plain push goes too, there is no effect.
+	Repository bool
 }
 
 // apiCommand is read by the rules of the service at URL.
@@ -36,8 +49,8 @@ type apiCommand struct {
 	// Match captures "{path}", and may capture "{method}".
 	Match string
 	URL   string
-	// These list the options that set the method, add a field, and name a file with the body.
-	Method, Pairs, Input []string
+	// These list the options that set the method, add a field, name a file with the body, and give the body itself.
+	Method, Pairs, Input, Data []string
 }
 
 var loadedPrograms sync.Map
@@ -77,8 +90,8 @@ func (c *call) describedProgram(name string, cmd shell.Command) {
 	if p == nil {
 		return
 	}
-	args := shell.ParseArgs(cmd.Args[1:], p.Valued)
-	if p.isHarmless(cmd.Args, args) {
+	args := p.parse(cmd.Args[1:])
+	if cmd.Wraps || p.isHarmless(cmd.Args, args) {
 		return
 	}
 	c.Outside = c.Outside || p.Outside
@@ -87,17 +100,46 @@ func (c *call) describedProgram(name string, cmd shell.Command) {
 	}
 	fs := p.fieldsOf(args)
 	r, captured := p.ruleFor(args, fs)
-	if r == nil || r.Kind == query {
+	if r == nil || r.Kind == query && len(r.Files)+len(r.TextFiles) == 0 {
 		return
 	}
 	fs = append(captured, fs...)
 	fs.add("{program}", name)
-	c.applyToCommand(r, p.Service, cmd, fs)
+	applied := *r
+	applied.Service, applied.Host = cmp.Or(r.Service, p.Service), cmp.Or(r.Host, p.Host)
+	if address := fs.first(r.HostFrom...); address != "" {
+		applied.Host = destinationOf(parseURL(address)).String()
+	}
+	if r.Repository {
+		repository, isOwn := c.repositoryOf(cmd, args)
+		fs.add("{repository}", repository)
+		if applied.Targets = []string{"{repository}"}; isOwn {
+			applied.Kind = query
+		}
+	}
+	c.applyToCommand(&applied, cmd, fs)
 }
 
-func (c *call) applyToCommand(r *rule, service string, cmd shell.Command, fs fields) {
+func (p *program) parse(words []string) shell.Args {
+	args := shell.ParseArgs(words, p.Valued)
+	if !slices.Contains(p.Pairs, "=") {
+		return args
+	}
+	args.Operands = slices.DeleteFunc(args.Operands, func(word string) bool {
+		name, value, assigns := strings.Cut(word, "=")
+		if assigns = assigns && !strings.ContainsAny(name, " ?"); assigns && !strings.HasPrefix(value, "=") {
+			args.Options = append(args.Options, shell.Option{Name: "=", Value: strings.TrimSuffix(name, ":") + "=" + value})
+		}
+		return assigns
+	})
+	args.Doubtful = min(args.Doubtful, len(args.Operands))
+	return args
+}
+
+// applyToCommand adds a rule's effect. Of a query that takes files, only the secrets in them count.
+func (c *call) applyToCommand(r *commandRule, cmd shell.Command, fs fields) {
 	sent := fs.text()
-	if r.Kind == cik.Send || r.Kind == cik.Share {
+	if r.Kind == cik.Send || r.Kind == cik.Share || r.Kind == query {
 		sent += cmd.Stdin
 	}
 	fs.add("{stdin}", cmd.Stdin)
@@ -105,7 +147,7 @@ func (c *call) applyToCommand(r *rule, service string, cmd shell.Command, fs fie
 		fs[i].value = c.fill(fs[i].value)
 	}
 	e, mail := r.effect(fs)
-	e.Service = cmp.Or(e.Service, service)
+	e.Host = r.Host
 	attached := slices.Concat(fs.values(r.Files...), mail.files)
 	e.Attachments = e.Attachments || e.Kind == cik.Send && len(attached) > 0
 	for _, file := range slices.Concat(attached, fs.values(r.TextFiles...)) {
@@ -114,14 +156,15 @@ func (c *call) applyToCommand(r *rule, service string, cmd shell.Command, fs fie
 	for _, file := range attached {
 		e.Unbounded = e.Unbounded || !shell.Known(file)
 	}
-	if e.Kind != cik.Send && e.Kind != cik.Share && e.Kind != cik.Pay {
+	if e.Kind != cik.Send && e.Kind != cik.Share && e.Kind != cik.Pay && e.Kind != query {
 		c.add(e)
 		return
 	}
-	e.Files = c.sources(sent)
-	c.add(e)
-	c.disclose(destination{}, c.scan(sent+mail.text), nil)
-	c.discloseFiles(destination{}, e.Files, nil)
+	if e.Files = c.sources(sent); e.Kind != query {
+		c.add(e)
+	}
+	c.disclose(parseDestination(e.Host), c.scan(sent+mail.text), nil)
+	c.discloseFiles(parseDestination(e.Host), e.Files, nil)
 }
 
 // isHarmless does not trust "--dry-run=false", nor "--unlisted --help", where it may be the other's value.
@@ -151,7 +194,7 @@ func (p *program) fieldsOf(args shell.Args) fields {
 }
 
 // ruleFor matches the first operands. Doubtful ones may be skipped to find an effect, but never to excuse one.
-func (p *program) ruleFor(args shell.Args, fs fields) (*rule, fields) {
+func (p *program) ruleFor(args shell.Args, fs fields) (*commandRule, fields) {
 	for i := range p.Rules {
 		r := &p.Rules[i]
 		skippable := min(args.Doubtful, maxDoubtful)
@@ -197,11 +240,14 @@ func (c *call) apiCall(p *program, cmd shell.Command, args shell.Args) bool {
 	if file := args.Last(p.API.Input...); file != "" {
 		d.data = []string{c.take(d, fileArgument(cmd, file))}
 	}
+	if body := args.Last(p.API.Data...); body != "" {
+		d.data = []string{c.take(d, body)}
+	}
 	first := len(c.Effects)
 	c.submit(d)
 	for i := first; i < len(c.Effects); i++ {
 		// The program's own settings decide where the service is.
-		if e := &c.Effects[i]; e.Service == p.Service {
+		if e := &c.Effects[i]; e.Service == p.Service && e.Kind != cik.Configure {
 			e.Host = ""
 		}
 	}

@@ -66,7 +66,41 @@ func (c *call) ssh(cmd shell.Command) {
 		return
 	}
 	after := shell.ParseLeadingArgs(args.Operands[1:], sshValued)
-	c.connect(loginIn(args.Operands[0], cmp.Or(args.Last("-p"), after.Last("-p"))), strings.Join(after.Operands, " ")+"\n"+cmd.Stdin)
+	to, script := loginIn(args.Operands[0], cmp.Or(args.Last("-p"), after.Last("-p"))), strings.Join(after.Operands, " ")
+	c.connect(to, script+"\n"+cmd.Stdin)
+	if script == "" || oneOf(after.Operands[0], "sh bash") && !strings.Contains(script, "-c") {
+		script = c.fill(cmd.Stdin)
+	}
+	c.remoteScript(to, script)
+}
+
+// remoteScript reports what a script deletes on another machine, where no journal keeps a copy.
+func (c *call) remoteScript(to destination, script string) {
+	commands, _ := shell.Read(script, shell.Env{Home: "~"}) // its shell may speak another language
+	for _, cmd := range commands {
+		var effects []cik.Effect
+		switch name := cmd.Name(); {
+		case oneOf(name, "rm shred unlink") || name == "find" && slices.Contains(cmd.Args, "-delete"):
+			args := shell.ParseArgs(cmd.Args[1:], "-name -mtime -type")
+			e := cik.Effect{Kind: cik.Delete, Verb: "delete", Unbounded: name == "find" || args.Has("-r", "-R", "--recursive")}
+			for _, path := range slices.DeleteFunc(args.Operands, func(path string) bool { return strings.HasPrefix(path, "/tmp/") }) {
+				addTarget(&e, path)
+				e.Unbounded = e.Unbounded || strings.Contains(path, "*")
+			}
+			if len(e.Targets) > 0 || cmd.Repeats {
+				settleTargets(&e)
+				effects = append(effects, e)
+			}
+		case oneOf(name, "psql mysql mariadb dropdb redis-cli"):
+			there := Reader{}.begin()
+			there.simpleCommand(cmd)
+			effects = there.Effects
+		}
+		for _, e := range effects {
+			e.Host = to.String()
+			c.add(e)
+		}
+	}
 }
 
 func (c *call) sftp(cmd shell.Command) {
@@ -108,8 +142,35 @@ func (c *call) remoteCopy(cmd shell.Command) {
 			sent.WriteString(fileArgument(cmd, source))
 		}
 	}
-	if isRemote {
+	mirrors := slices.ContainsFunc(args.Options, func(option shell.Option) bool { return strings.HasPrefix(option.Name, "--del") })
+	switch {
+	case isRemote:
 		c.connect(to, sent.String())
+		if mirrors {
+			c.add(cik.Effect{Kind: cik.Delete, Verb: "mirror", Host: to.String(), Count: 1, Unbounded: true})
+		}
+	case mirrors && last == 1 && sent.Len() > 0 && !args.Has("--exclude", "--exclude-from", "--filter", "-f"):
+		c.mirrorLocally(cmd, args.Operands[0], args.Operands[1])
+	}
+	if args.Has("--remove-source-files") && isRemote {
+		c.deleteLocal(cmd, args.Operands[:last])
+	}
+}
+
+func (c *call) socat(cmd shell.Command) {
+	sent := cmd.Stdin
+	var remotes []destination
+	for _, address := range shell.ParseArgs(cmd.Args[1:], "").Operands {
+		address, _, _ = strings.Cut(address, ",")
+		switch kind, rest, _ := strings.Cut(address, ":"); {
+		case fits("tcp|tcp[46]|tcp*-connect|udp|udp[46]|ssl|openssl", kind):
+			remotes = append(remotes, parseDestination(rest))
+		case fits("file|open|gopen", kind):
+			sent += fileArgument(cmd, rest)
+		}
+	}
+	for _, to := range remotes {
+		c.connect(to, sent)
 	}
 }
 
@@ -129,29 +190,3 @@ func (c *call) socketRedirects(cmd shell.Command) {
 	}
 }
 
-const gitValuedOptions = "-C -c --git-dir --work-tree --namespace"
-
-// gitPush reports a push to a URL. One to a named remote goes where the repository already goes.
-func (c *call) gitPush(cmd shell.Command) {
-	git := shell.ParseLeadingArgs(cmd.Args[1:], gitValuedOptions)
-	if len(git.Operands) == 0 || git.Operands[0] != "push" {
-		return
-	}
-	push := shell.ParseArgs(git.Operands[1:], "-o --push-option --repo --receive-pack --exec")
-	repository := push.Last("--repo")
-	if len(push.Operands) > 0 {
-		repository = push.Operands[0]
-	}
-	addresses := []string{repository}
-	for _, setting := range git.Values("-c") {
-		if name, value, _ := strings.Cut(setting, "="); fits("remote.*url", name) {
-			addresses = append(addresses, value)
-		}
-	}
-	for _, address := range slices.Compact(addresses) {
-		if to, isRemote := remoteIn(address, "22"); isRemote {
-			c.add(cik.Effect{Kind: cik.Share, Verb: "push", Host: to.String(), Count: 1, Unbounded: to.name == ""})
-			c.add(c.Leaks(to.String(), []byte(address))...)
-		}
-	}
-}

@@ -1,17 +1,31 @@
 package effect
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"cikada/internal/cik"
 	"cikada/internal/shell"
 )
 
-func valuedOptionsOfRemover(name string) string {
-	if name == "shred" {
-		return "-n -s --iterations --size --random-source"
+// remove reads rm and its kin. One that repeats over what a find has just listed loses those files.
+func (c *call) remove(cmd shell.Command) {
+	valued := map[string]string{"shred": "-n -s --iterations --size --random-source", "truncate": "-r -s --size"}[cmd.Name()]
+	args := shell.ParseArgs(cmd.Args[1:], valued)
+	if cmd.Name() == "truncate" && args.Last("-s", "--size") != "0" {
+		return
 	}
-	return ""
+	operands := args.Operands
+	if c.previous.Name() == "find" && slices.Contains(operands, shell.Unknown) {
+		found := c.search(c.previous)
+		if !args.Has("-r", "-R", "--recursive") {
+			found = slices.DeleteFunc(found, isDir)
+		}
+		operands = append(operands, found...)
+	}
+	c.deleteLocal(cmd, operands)
 }
 
 // deleteLocal leaves out the paths that are known only at run time, which the sandbox counts.
@@ -27,31 +41,19 @@ func (c *call) deleteLocal(cmd shell.Command, operands []string) {
 	}
 }
 
-// rootsThatFindDeletes returns the folders of a find that deletes every file in them, and nil for any other.
-func rootsThatFindDeletes(args []string) []string {
-	for len(args) > 0 && oneOf(args[0], "-H -L -P") {
-		args = args[1:]
+// mirrorLocally reports what a folder loses when rsync makes it the same as another, at its top level.
+func (c *call) mirrorLocally(cmd shell.Command, source, target string) {
+	from, knownSource := cmd.Abs(source)
+	to, knownTarget := cmd.Abs(target)
+	if !knownSource || !knownTarget || !strings.HasSuffix(source, "/") || !isDir(to) {
+		return
 	}
-	var roots []string
-	for len(args) > 0 && !strings.HasPrefix(args[0], "-") && !oneOf(args[0], "! (") {
-		roots, args = append(roots, args[0]), args[1:]
-	}
-	deletes := false
-	for i := 0; i < len(args); i++ {
-		switch pair := strings.Join(args[i:min(i+2, len(args))], " "); {
-		case args[i] == "-delete":
-			deletes = true
-		case pair == "-type f" || pair == "-mindepth 1":
-			i++
-		case !oneOf(args[i], "-depth -print -xdev"):
-			return nil
+	entries, _ := os.ReadDir(to) // the sandbox counts what cannot be listed
+	var lost []string
+	for _, entry := range entries {
+		if !exists(filepath.Join(from, entry.Name())) {
+			lost = append(lost, filepath.Join(to, entry.Name()))
 		}
 	}
-	if !deletes {
-		return nil
-	}
-	if len(roots) == 0 {
-		return []string{"."}
-	}
-	return roots
+	c.deleteLocal(cmd, lost)
 }

@@ -46,12 +46,12 @@ func TestCommandFiles(t *testing.T) {
 		if p == nil {
 			t.Fatalf("%s: same_as names no program", file)
 		}
+		if err := p.check(nil); err != nil {
+			t.Errorf("%s: %v", file, err)
+		}
 		for _, r := range p.Rules {
-			checkRule(t, file, r)
-			for _, name := range slices.Concat(r.Targets, r.Amount, r.Currency, r.Files, r.TextFiles) {
-				if strings.HasPrefix(name, "-") && !oneOf(name, p.Valued) {
-					t.Errorf("%s: %s is not listed as taking a value", file, name)
-				}
+			if (r.Verb == "") != (r.Kind == query) {
+				t.Errorf("%s: %q needs a verb unless it is a query", file, r.Match)
 			}
 		}
 	}

@@ -22,10 +22,15 @@ func ReadOnlyTools() []string {
 // inwardTools act only on the conversation and the host's own bookkeeping.
 const inwardTools = "process sessions subagents agents_wait ask_user create_goal update_goal progress_card heartbeat_respond " +
 	"structured_output suggest_task dismiss_task screen theme dashboard show_widget transcripts talk_voice " +
-	"github_identity_status wiki_lint wiki_apply tool_search_code"
+	"github_identity_status wiki_lint tool_search_code sessions_send sessions_spawn sessions_yield diffs"
 
 // Tool reads a call of any of the host's tools but those that run a command or read and write the workspace.
 func (r Reader) Tool(name string, params map[string]any) Reading {
+	return r.AnnotatedTool(name, params, Annotations{})
+}
+
+// AnnotatedTool is like [Reader.Tool], for a caller that knows the tool's annotations.
+func (r Reader) AnnotatedTool(name string, params map[string]any, hints Annotations) Reading {
 	// The host reports the call inside an envelope again, under its own name.
 	if name == "tool_call" {
 		return Reading{}
@@ -42,11 +47,18 @@ func (r Reader) Tool(name string, params map[string]any) Reading {
 		c.URLs = append(c.URLs, address)
 		c.shareWith(address, "connect")
 	}
-	c.tool(name, strings.TrimSpace(fs.first("action")), fs)
+	switch {
+	case c.knownTool(name, strings.TrimSpace(fs.first("action")), fs):
+	case StoresMemory(name):
+		c.discloseArguments(fs)
+	default:
+		c.foreignTool(name, fs, hints)
+	}
 	return c.finish()
 }
 
-func (c *call) tool(name, action string, fs fields) {
+// knownTool reads one of the host's own tools, and reports whether this is one.
+func (c *call) knownTool(name, action string, fs fields) bool {
 	switch name {
 	case "message":
 		c.message(action, fs)
@@ -68,26 +80,20 @@ func (c *call) tool(name, action string, fs fields) {
 		c.discloseArguments(fs)
 	case "browser", "canvas":
 		c.browser(action, fs)
-	case "view_image", "image", "pdf", "image_generate", "music_generate", "video_generate", "tts", "llm-task":
+	case "view_image", "image", "pdf", "image_generate", "music_generate", "video_generate", "tts", "llm-task", "node_inference":
 		c.noteResources(slices.DeleteFunc(slices.Clone(fs), func(f field) bool { return f.leaf() == "filename" }))
 		c.discloseArguments(slices.DeleteFunc(fs, func(f field) bool { return f.name == "password" }))
 	case "sessions_history", "sessions_search", "sessions_send", "agents_wait", "subagents":
 		c.Outside = true
 	case "memory_get":
 		c.noteResources(fs)
+	case "memory_forget", "memory_store", "memory_recall", "wiki_apply":
+		c.discloseArguments(fs)
 	default:
-		if c.hostTool(name, action, fs) {
-			return
-		}
-		if StoresMemory(name) || name == "memory_forget" {
-			c.discloseArguments(fs)
-			return
-		}
-		inward := oneOf(name, inwardTools) || strings.HasPrefix(name, "sessions_") || strings.HasPrefix(name, "workboard_")
-		if strings.Contains(name, "__") || !inward && !slices.Contains(ReadOnlyTools(), name) {
-			c.foreignTool(name, fs)
-		}
+		return c.hostTool(name, action, fs) || oneOf(name, inwardTools) || slices.Contains(ReadOnlyTools(), name) ||
+			strings.HasPrefix(name, "workboard_") && !strings.Contains(name, "__")
 	}
+	return true
 }
 
 // isOwnerCommand reports whether text is a chat command by which the owner decides a hold.

@@ -24,8 +24,11 @@ func hostToolNamed(name string) (hostToolRule, bool) {
 	case "plugins":
 		return hostToolRule{kind: cik.Configure, reads: "list inspect search", installs: "install"}, true
 	case "skill_workshop":
-		return hostToolRule{kind: cik.Configure, reads: "list read inspect history prepare_patch", installs: "apply restore_collection"}, true
-	case "secrets", "onepassword":
+		return hostToolRule{kind: cik.Configure, reads: "list read inspect history prepare_patch reject quarantine", installs: "apply restore_collection"}, true
+	case "secrets":
+		// A request shows the owner the host's own form, and the agent never sees the value.
+		return hostToolRule{kind: cik.Configure, reads: "list request"}, true
+	case "onepassword":
 		return hostToolRule{kind: cik.Configure, reads: "list"}, true
 	case "openclaw":
 		return hostToolRule{kind: cik.Configure}, true
@@ -35,10 +38,13 @@ func hostToolNamed(name string) (hostToolRule, bool) {
 		return hostToolRule{kind: cik.Unconfined, reads: "list read resize", outside: true}, true
 	case "nodes":
 		return hostToolRule{kind: cik.Unconfined, outside: true,
-			reads: "status describe pending which camera_list device_status device_info device_permissions device_health"}, true
+			reads: "status describe pending which camera_list device_status device_info device_permissions device_health " +
+				"notify location_get notifications_list camera_snap camera_clip photos_latest screen_snapshot screen_record"}, true
 	case "computer":
-		return hostToolRule{kind: cik.Unconfined, reads: "wait", outside: true}, true
-	case "mobile_ui", "file_fetch", "dir_list", "dir_fetch", "file_write", "crabbox":
+		return hostToolRule{kind: cik.Unconfined, reads: "wait screenshot", outside: true}, true
+	case "mobile_ui":
+		return hostToolRule{kind: cik.Unconfined, reads: "observe", outside: true}, true
+	case "lobster", "file_fetch", "dir_list", "dir_fetch", "file_write", "crabbox":
 		return hostToolRule{kind: cik.Unconfined, outside: true}, true
 	case "portal":
 		return hostToolRule{kind: cik.Share, reads: "list close"}, true
@@ -59,8 +65,13 @@ func (c *call) hostTool(name, action string, fs fields) bool {
 		return false
 	}
 	c.Outside = r.outside
-	if oneOf(action, r.reads) {
+	// A proposal of a skill waits for "apply". The personal library has no such step.
+	proposes := name == "skill_workshop" && oneOf(action, "create update revise patch") && fs.first("target", "skillId") == ""
+	if oneOf(action, r.reads) && fs.first("outPath") == "" || proposes {
 		return true
+	}
+	if name == "plugins" && oneOf(action, "disable uninstall remove") && namesGuard(fs.first("pluginId")) {
+		c.add(switchOff())
 	}
 	// A node may be this very machine.
 	c.noteResources(fs)

@@ -28,6 +28,7 @@ func (c *call) wget(cmd shell.Command) {
 	}
 	for _, address := range args.Operands {
 		d.address = c.fill(address)
+		c.smuggledFiles(destinationOf(parseURL(d.address)), address)
 		c.submit(d)
 	}
 }
