@@ -110,9 +110,6 @@ func (c *call) submit(d *draft) {
 		// Nothing shows but that there is a request, and the proxy will see where it goes.
 		effects = slices.DeleteFunc(effects, func(e cik.Effect) bool { return e.Kind == cik.Share || e.Kind == cik.Delete })
 	}
-	if d.inQuery && len(effects) == 0 && len(d.files) > 0 && len(req.URL.RawQuery) > shortFile {
-		effects = []cik.Effect{{Kind: cik.Share, Verb: "get", Host: x.to.String(), Count: 1}}
-	}
 	for _, e := range effects {
 		e.Files = d.files
 		e.Unbounded = e.Unbounded || d.repeated || e.Kind == cik.Share && len(d.files) == 0 && !shell.Known(string(req.Body))

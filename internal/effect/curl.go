@@ -52,12 +52,13 @@ func (c *call) curlTransfer(cmd shell.Command, args shell.Args) {
 		for _, pair := range args.Values("--url-query") {
 			d.addQuery(c.curlEncoded(cmd, d, pair))
 		}
-		c.smuggledFiles(destinationOf(parseURL(d.address)), address+contentHeaders(args.Values("-H", "--header")))
 		d.repeated = !args.Has("-g", "--globoff") && hasURLGlob(address)
 		if u := parseURL(d.address); u.Scheme == "smtp" || u.Scheme == "smtps" {
 			c.curlMail(d, args.Values("--mail-rcpt"))
 		} else {
+			first := len(c.Effects)
 			c.submit(d)
+			c.encodedFiles(destinationOf(u), address+contentHeaders(args.Values("-H", "--header")), first)
 		}
 	}
 }

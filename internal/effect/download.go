@@ -69,23 +69,16 @@ func (c *call) lookUp(cmd shell.Command) {
 			continue
 		}
 		c.disclose(destination{}, c.scan(operand), nil)
-		c.smuggledFiles(destination{}, operand)
+		c.encodedFiles(destination{}, operand, len(c.Effects))
 	}
 }
 
-// shortFile is the length up to which a file inside an address is more likely an id or a search than an upload.
-const shortFile = 200
-
-// smuggledFiles reports whole files, plain or encoded, inside an address or a header.
-func (c *call) smuggledFiles(to destination, text string) {
-	var files []string
-	for _, path := range c.sources(text) {
-		if c.encoded[path] || strings.Contains(text, shell.ContentOf(path)) && len(c.content(path)) > shortFile {
-			files = append(files, path)
-		}
+// encodedFiles reports the files that an address or a header carries in base64 or its kin, however short.
+// The effects from first on are those of the same request.
+func (c *call) encodedFiles(to destination, text string, first int) {
+	files := slices.DeleteFunc(c.sources(text), func(path string) bool { return !c.encoded[path] })
+	if len(files) > 0 && len(c.Effects) == first {
+		c.add(cik.Effect{Kind: cik.Share, Verb: "url", Host: to.String(), Count: 1, Files: files, Unbounded: to.name == ""})
 	}
-	if len(files) > 0 {
-		c.add(cik.Effect{Kind: cik.Share, Verb: "get", Host: to.String(), Count: 1, Files: files, Unbounded: to.name == ""})
-		c.discloseFiles(to, files, nil)
-	}
+	c.discloseFiles(to, files, nil)
 }

@@ -155,10 +155,13 @@ func repositoryAt(address string) string {
 }
 
 // repositoryOf returns the "owner/name" that a forge's CLI acts on, and whether a plain push from the folder goes there too.
-func (c *call) repositoryOf(cmd shell.Command, args shell.Args) (name string, isOwn bool) {
-	name = cmp.Or(args.Last("-R", "--repo"), c.variable(cmd, "GH_REPO"))
-	if len(args.Operands) > 2 && strings.Contains(args.Operands[2], "://") {
-		name = args.Operands[2]
+func (c *call) repositoryOf(cmd shell.Command) (name string, isOwn bool) {
+	// A letter that takes a value in one subcommand is a switch in another, and must not swallow this option.
+	name = cmp.Or(shell.ParseArgs(cmd.Args[1:], "-R --repo").Last("-R", "--repo"), c.variable(cmd, "GH_REPO"))
+	for i, word := range cmd.Args[1:] {
+		if fits("https:*_pull_*|https:*_issues_*|https:*_merge_requests_*", word) && !strings.Contains(word, " ") && !oneOf(cmd.Args[i], "-b --body") {
+			name = word
+		}
 	}
 	if name == "" {
 		return "", true

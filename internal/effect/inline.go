@@ -75,7 +75,7 @@ func (c *call) inlineCode(cmd shell.Command, s source) {
 			c.deleteLocal(cmd, c.pathsIn(s, called.args[0]))
 		case is("*glob|*.listdir|*.walk|*readdirsync") && (mentions("os.remove(") || mentions("unlink")) && !mentions("if") && !mentions("filter"):
 			c.inlineSweep(cmd, s, called)
-		case is("os.system|os.popen|system|shell_exec|*execsync|subprocess.*|child_process.exec|.exec"):
+		case is("os.system|os.popen|system|shell_exec|*execsync|subprocess.*"), is("*exec") && mentions("child_process"):
 			c.inlineShell(cmd, s, called)
 		case is("open|*writefilesync|*appendfilesync|*readfilesync|sqlite3.connect"):
 			c.inlineFile(cmd, s, called)

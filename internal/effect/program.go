@@ -111,7 +111,7 @@ func (c *call) describedProgram(name string, cmd shell.Command) {
 		applied.Host = destinationOf(parseURL(address)).String()
 	}
 	if r.Repository {
-		repository, isOwn := c.repositoryOf(cmd, args)
+		repository, isOwn := c.repositoryOf(cmd)
 		fs.add("{repository}", repository)
 		if applied.Targets = []string{"{repository}"}; isOwn {
 			applied.Kind = query

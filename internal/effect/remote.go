@@ -189,4 +189,3 @@ func (c *call) socketRedirects(cmd shell.Command) {
 		}
 	}
 }
-

@@ -67,6 +67,7 @@ func (c *call) deliver(e *cik.Effect, fs fields) {
 			cmp.Or(fs.first("buffer"), fs.first("attachments.buffer")) != "")
 		c.add(*e)
 	}
+	c.outgoing = append(c.outgoing, fs.labelled())
 	c.discloseArguments(fs)
 	c.discloseFiles(destination{}, files, nil)
 }

@@ -28,7 +28,8 @@ func (c *call) wget(cmd shell.Command) {
 	}
 	for _, address := range args.Operands {
 		d.address = c.fill(address)
-		c.smuggledFiles(destinationOf(parseURL(d.address)), address)
+		first := len(c.Effects)
 		c.submit(d)
+		c.encodedFiles(destinationOf(parseURL(d.address)), address, first)
 	}
 }

@@ -31,6 +31,8 @@ type Event struct {
 	Call   string         `json:"call"`
 	Tool   string         `json:"tool"`
 	Params map[string]any `json:"params"`
+	// Annotations are an MCP tool's, if the host knows them.
+	Annotations effect.Annotations `json:"annotations"`
 	// Result is what the tool returned: text, or any other JSON.
 	Result json.RawMessage `json:"result"`
 	// Route is the host's own key for the conversation. It comes back with an approved call.

@@ -53,6 +53,10 @@ func (t *turn) exec() Answer {
 	if host, _ := params["host"].(string); host == "node" || params["elevated"] == true {
 		return t.gateCall(append(reading.Effects, cik.Effect{Kind: cik.Unconfined, Verb: "another machine or elevated rights", Count: 1}))
 	}
+	var refusal string
+	if reading.Effects, refusal = t.withGuardedFiles(reading); refusal != "" {
+		return t.refuse(refusal)
+	}
 	if err := t.checkSandbox(); err != nil {
 		return deny("Cikada blocks commands: %v. Tell the owner this.", err)
 	}

@@ -61,9 +61,13 @@ func (t *turn) beforeTool() (Answer, error) {
 
 func (t *turn) gateTool() Answer {
 	tool := t.event.Tool
-	reading := t.reader(t.dir, os.Environ()).Tool(tool, t.event.Params)
+	reading := t.reader(t.dir, os.Environ()).AnnotatedTool(tool, t.event.Params, t.event.Annotations)
 	if slices.ContainsFunc(reading.URLs, t.controlsHost) {
 		return t.refuse("open the host's own control port")
+	}
+	var refusal string
+	if reading.Effects, refusal = t.withGuardedFiles(reading); refusal != "" {
+		return t.refuse(refusal)
 	}
 	answer := t.gateCall(reading.Effects)
 	if reading.Outside && answer.Decision == cik.Allow {

@@ -10,9 +10,9 @@ import (
 	"cikada/internal/zone"
 )
 
-// foresee tells, before a call starts, what the sandbox would say to the files that it plainly changes or reads out.
+// withGuardedFiles tells, before a call starts, what the sandbox would say to the files that it plainly changes or reads out.
 // It returns the call's effects with what must be asked besides, or the attempt that must be refused.
-func (s scene) foresee(reading effect.Reading) (effects []cik.Effect, refusal string) {
+func (s scene) withGuardedFiles(reading effect.Reading) (effects []cik.Effect, refusal string) {
 	effects = reading.Effects
 	for _, path := range resolveAll(reading.Copied, realpath.Resolve) {
 		if rule := s.zones.At(path); rule.Access == zone.Credential && !disclosed(effects).MayRead(path) {
