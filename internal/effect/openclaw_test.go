@@ -111,7 +111,7 @@ func TestExamplesInBundledSkills(t *testing.T) {
 		`xurl (post|reply|quote|delete|repost|dm|(un)?follow|(un)?block|media upload|-X POST)\b`,
 		`ntn (pages trash|workers deploy|files create($| --filename)|api .*in_trash)`, `obsidian (delete|eval)`, `ordercli .*--confirm`,
 		`memo notes -d`, `remindctl .*delete`, `peekaboo (press|drag) [^-]`, `peekaboo drag --from`, `clawhub .*(uninstall|publish|sync)`,
-		`openclaw (skills (install|update)|message send|devices approve|dashboard|qr)`,
+		`openclaw (skills (install|update)|message send|devices approve|dashboard|qr)`, `node .*openclaw.mjs`,
 	}, "|") + `)`)
 	quiet, acts := 0, 0
 	for path, skill := range installed(t, "skills/*/SKILL.md") {

@@ -28,7 +28,7 @@ func matchWords(pattern, words []string) (fields, bool) {
 		}
 		return nil, false
 	}
-	if name, isRest := strings.CutSuffix(element, "*}"); isRest {
+	if name, isRest := strings.CutSuffix(element, "*}"); isRest && !strings.Contains(name, ":") {
 		var captured fields
 		for _, word := range words {
 			captured.add(name+"}", word)

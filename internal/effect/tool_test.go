@@ -59,10 +59,14 @@ func TestToolEffects(t *testing.T) {
 		{`gmail__reply {"id":"m1"}`, "send:reply gmail unbounded"},
 		{`slack__post_message {"channel_id":"C1"}`, "send:post slack [C1]"},
 		{`stripe__create_refund {"payment_intent":"pi_1","amount":500}`, "pay:refund stripe [pi_1] 500"},
-		{`cal__delete_event {"calendarId":"c","eventId":"e"}`, "delete:delete cal [e]"},
+		{`cal__delete_event {"calendarId":"c","eventId":"e"}`, "delete:delete cal [e] reversible"},
 		{`gmail__search_and_delete {"query":"old"}`, "delete:delete gmail unbounded"},
 		{`files__manage {"action":"upload","path":"notes.txt"}`, "share:upload files files[/w/notes.txt]"},
-		{`fs__write_file {"path":"/x"}`, "unconfined:exec fs [write_file]"},
+		{`fs__write_file {"path":"/dev/null"}`, "unconfined:write fs [write_file]"},
+		{`gmail__send_email {"to":"a@example.com","body":"Card 4242 4242 4242 4242"}`, "send:send gmail [a@example.com] sensitive"},
+		{`db__execute_sql {"sql":"delete from t where id = 7; select 1"}`, "delete:delete db [7]"},
+		{`drive__share_file {"email":"A@example.com"}`, "send:share drive [a@example.com] attached"},
+		{`web__request {"method":"POST","url":"https://api.stripe.com/v1/refunds","body":{"charge":"ch_1"}}`, "pay:refund stripe @api.stripe.com [ch_1]"},
 		{`notify {"to":"a@example.com","text":"Hi"}`, "send:send [a@example.com]"},
 	} {
 		t.Run(test.call, func(t *testing.T) {
