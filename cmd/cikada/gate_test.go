@@ -96,7 +96,7 @@ func TestAPaymentAsksEvenWhenNamedAndItsApprovalCoversOneCall(t *testing.T) {
 func TestOneNamedRemoteItemMayBeDeleted(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, nil)
-	remove := func(r *run, id string) answer { return r.before("calendar__delete_event", object{"eventId": id}) }
+	remove := func(r *run, id string) answer { return r.before("crm__delete_record", object{"recordId": id}) }
 	remove(h.cron("Delete ev_1"), "ev_1").want(h, "ask")
 	r := h.owner("Delete ev_2 and ev_3")
 	remove(r, "ev_4").want(h, "ask")
