@@ -56,6 +56,7 @@ func (c *call) atServer(to destination, service string, effects []cik.Effect) {
 	c.Outside = true
 	for _, e := range effects {
 		e.Service, e.Host = service, to.String()
+		e.Local = e.Kind == cik.Configure && e.Host == "" // or an approval would lift the sandbox
 		c.add(e)
 	}
 	if len(effects) > 0 && to.name != "" && !to.isLoopback() {

@@ -40,6 +40,8 @@ type commandRule struct {
 	// An approved Configure or Install that has no host runs outside the sandbox.
 	Host     string
 	HostFrom []string `toml:"host_from"`
+	// Local means that it changes only this machine's files, which the sandbox can do.
+	Local bool
 	// Repository makes the target the repository that a forge's CLI acts on. Where a plain push goes too, there is no effect.
 	Repository bool
 }
@@ -147,7 +149,7 @@ func (c *call) applyToCommand(r *commandRule, cmd shell.Command, fs fields) {
 		fs[i].value = c.fill(fs[i].value)
 	}
 	e, mail := r.effect(fs)
-	e.Host = r.Host
+	e.Host, e.Local = r.Host, r.Local
 	attached := slices.Concat(fs.values(r.Files...), mail.files)
 	e.Attachments = e.Attachments || e.Kind == cik.Send && len(attached) > 0
 	for _, file := range slices.Concat(attached, fs.values(r.TextFiles...)) {
