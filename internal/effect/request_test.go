@@ -156,6 +156,9 @@ func TestMerge(t *testing.T) {
 func FuzzRequest(f *testing.F) {
 	f.Add("POST", gmail+"/messages/send", "message/rfc822", "To: a@example.com\n\n<#part filename=\"a\">")
 	f.Add("POST", stripe+"/refunds?a[0]=%", "multipart/form-data; boundary=b", "--b\r\n\r\n{\"a\":[1]}\r\n--b--")
+	f.Add("POST", "https://api.linear.app/graphql", "", `{"query":"mutation($i: I) { a: issueDelete(id: \"A\", b: {c: [$i]}) @x { d } ...F }"}`)
+	f.Add("POST", "https://gmail.googleapis.com/batch", "multipart/mixed; boundary=b", "--b\nContent-Type: application/http\n\nGET /a\n--b--")
+	f.Add("GET", "https://a.b.0x7f.1/x?u=https://example.com/"+encoded(diary), "", "")
 	f.Fuzz(func(t *testing.T, method, address, contentType, content string) {
 		req := Request{method, parseURL(address), http.Header{"Content-Type": {contentType}}, []byte(content)}
 		for _, e := range (Reader{}).Request(req) {
