@@ -40,7 +40,9 @@ func graphTokens(document string) []string {
 		end := 1
 		switch c := document[0]; {
 		case c == '#':
-			end = strings.IndexAny(document+"\n", "\r\n")
+			if end = strings.IndexAny(document, "\r\n"); end < 0 {
+				return tokens
+			}
 		case strings.HasPrefix(document, `"""`):
 			end = closingQuote(document, `"""`, `\"""`)
 		case c == '"':
