@@ -2,6 +2,8 @@
 package finding
 
 import (
+	"slices"
+
 	"cikada/internal/audit/target"
 	"cikada/internal/cik"
 )
@@ -33,6 +35,24 @@ const (
 	High     Severity = "high"
 	Critical Severity = "critical"
 )
+
+// None is the risk of a target without findings.
+const None Severity = "none"
+
+// Severities lists them, least first.
+var Severities = []Severity{Info, Low, Medium, High, Critical}
+
+// Rank orders severities. It is 0 for what is none.
+func (s Severity) Rank() int { return slices.Index(Severities, s) + 1 }
+
+// Name is the category in words.
+func (c Category) Name() string {
+	return map[Category]string{
+		Hijacking: "instruction hijacking", MemoryPoisoning: "memory poisoning", DownloadedCode: "runs downloaded code",
+		HarmfulCode: "harmful embedded code", ExcessPrivilege: "excess privilege", Persistence: "system persistence",
+		ToolSpoofing: "tool spoofing", Dependencies: "unsafe dependencies", InsecureCode: "insecure code",
+	}[c]
+}
 
 // Rule is one flaw that a detector knows. Its ID, such as "silent-capture", never changes.
 type Rule struct {

@@ -61,4 +61,17 @@ func (f *File) Line(offset int) int {
 type Skipped struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
+	Oddity Oddity `json:"-"`
 }
+
+// Oddity says why a skipped file may matter.
+type Oddity string
+
+// The oddities.
+const (
+	Program        Oddity = "program"
+	Bytecode       Oddity = "bytecode"
+	LinkOut        Oddity = "link"
+	HostileArchive Oddity = "archive"
+	Unread         Oddity = "unread"
+)

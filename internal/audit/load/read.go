@@ -1,0 +1,231 @@
+package load
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cikada/internal/audit/target"
+	"cikada/internal/realpath"
+)
+
+// Listing is a target whose files are known, so that a caller can wait for the memory to read them.
+type Listing struct {
+	Place
+	// Bytes is about how much reading it will take.
+	Bytes    int64
+	target   *target.Target
+	files    []listed
+	personal bool
+	room     int64
+}
+
+type listed struct {
+	name, real string
+	size       int64
+}
+
+// List finds a target's files. The targets inside it are left to themselves.
+func (p Place) List() *Listing {
+	l := &Listing{Place: p, target: &target.Target{Path: p.Path, Kind: p.Kind}, room: MaxTargetBytes}
+	l.personal = p.Kind == target.Workspace && slices.ContainsFunc(personalFiles, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(p.Dir, name))
+		return err == nil
+	})
+	if p.root.only != "" {
+		l.add(p.root.only, filepath.Join(p.Dir, p.root.only))
+	} else {
+		l.walk(p.Dir, "")
+	}
+	// What matters most is read before a limit can be reached.
+	rank := func(file listed) int64 {
+		switch {
+		case isSkillFile(file.name):
+			return -1
+		case l.Bytes <= MaxTargetBytes && len(l.files) <= MaxTargetFiles:
+			return 0
+		case isScript(languageOf(file.name, "")):
+			return file.size
+		}
+		return file.size + MaxFileBytes
+	}
+	slices.SortStableFunc(l.files, func(a, b listed) int { return cmp.Compare(rank(a), rank(b)) })
+	l.Bytes = min(l.Bytes, MaxTargetBytes)
+	return l
+}
+
+func (l *Listing) skip(name, reason string, oddity target.Oddity) {
+	l.target.Skipped = append(l.target.Skipped, target.Skipped{File: name, Reason: reason, Oddity: oddity})
+}
+
+func (l *Listing) walk(dir, prefix string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		l.skip(cmp.Or(prefix, "."), "cannot be listed: "+cause(err), "")
+	}
+	if prefix != "" && kindOf(dir, entries, l.Kind) != "" {
+		return
+	}
+	for _, entry := range entries {
+		name, real := prefix+entry.Name(), filepath.Join(dir, entry.Name())
+		if entry.IsDir() {
+			name += "/"
+		}
+		switch link, inArchive := l.root.links[real]; {
+		case l.excludes.Match(path.Join(l.name, name)):
+			l.skip(name, excluded, "")
+		case entry.IsDir() && foreignFolders[entry.Name()] != "":
+			l.skip(name, foreignFolders[entry.Name()], "")
+		case l.Kind == target.Workspace && !isAgents(name, l.personal):
+			if !strings.HasSuffix(name, "skills/") {
+				l.skip(name, "not the agent's state, hooks or settings; any skill in it is a target of its own", "")
+			}
+		case entry.IsDir():
+			l.walk(real, name)
+		case inArchive:
+			l.link(name, link, filepath.Join(dir, link), !filepath.IsAbs(link))
+		case entry.Type()&fs.ModeSymlink != 0:
+			link, _ = os.Readlink(real)
+			l.link(name, link, realpath.Resolve(real), true)
+		default:
+			l.add(name, real)
+		}
+	}
+}
+
+// link reads through a link only where the file's own name would not give it the same part.
+func (l *Listing) link(name, link, real string, isResolved bool) {
+	inside := isResolved && realpath.Within(real, l.Dir)
+	switch {
+	case inside && (isSkillFile(name) || l.Kind == target.Workspace && !isAgents(strings.TrimPrefix(real, l.Dir+"/"), l.personal)):
+		l.add(name, real)
+	case inside:
+		l.skip(name, "a link to "+link+", which is read under that name if it is there", "")
+	default:
+		l.skip(name, "a link that leaves the "+string(l.Kind)+", to "+link, target.LinkOut)
+	}
+}
+
+func (l *Listing) add(name, real string) {
+	switch info, err := os.Lstat(real); {
+	case err != nil:
+		l.skip(name, "cannot be read: "+cause(err), "")
+	case !info.Mode().IsRegular():
+		l.skip(name, "no regular file", "")
+	default:
+		l.files, l.Bytes = append(l.files, listed{name, real, info.Size()}), l.Bytes+min(info.Size(), MaxFileBytes)
+	}
+}
+
+// Read returns the target's text.
+func (l *Listing) Read() *target.Target {
+	for _, file := range l.files {
+		if !l.hasRoom(file.name) {
+			continue
+		}
+		if err := l.readFile(file); err != nil {
+			l.skip(file.name, "cannot be read: "+cause(err), "")
+		}
+	}
+	t := l.target
+	if l.Kind == target.Skill && len(t.Files) > 0 && isSkillFile(t.Files[0].Path) {
+		describe(t, t.Files[0].Text)
+	}
+	return t
+}
+
+func (l *Listing) hasRoom(name string) bool {
+	if l.room > 0 && len(l.target.Files) < MaxTargetFiles {
+		return true
+	}
+	l.skip(name, fmt.Sprintf("past the limit of %d MiB or %d files in one target", MaxTargetBytes>>20, MaxTargetFiles), target.Unread)
+	return false
+}
+
+func (l *Listing) readFile(listed listed) error {
+	file, err := realpath.Open(listed.real)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	// The start is enough to tell a picture or a font, which may be large.
+	if listed.size > 64<<10 {
+		if start := startOf(file); formatOf(start) != "" || isBinary(listed.name, start) {
+			l.takeBinary(listed.name, start, file, listed.size, 0)
+			return nil
+		}
+	}
+	content := make([]byte, min(listed.size, MaxFileBytes+1))
+	n, err := io.ReadFull(file, content)
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
+		return err
+	}
+	l.take(listed.name, content[:n], 0)
+	return nil
+}
+
+func (l *Listing) take(name string, content []byte, depth int) {
+	if start := content[:min(len(content), 512)]; formatOf(start) != "" || isBinary(name, start) {
+		l.takeBinary(name, start, bytes.NewReader(content), int64(len(content)), depth)
+		return
+	}
+	said, note := decode(content[:min(len(content), MaxFileBytes)])
+	file := &target.File{Path: name, Language: languageOf(name, said), Text: said, State: l.Kind == target.Workspace && isState(name)}
+	if len(content) > MaxFileBytes {
+		oddity := target.Oddity("")
+		if isScript(file.Language) || isSkillFile(name) {
+			oddity = target.Unread
+		}
+		l.skip(name, fmt.Sprintf("only its first %d MiB were read", MaxFileBytes>>20), oddity)
+	}
+	if note != "" {
+		l.skip(name, note, "")
+	}
+	l.target.Files, l.room = append(l.target.Files, file), l.room-int64(len(said))
+}
+
+// takeBinary reads an archive's members as files in a folder of its name.
+func (l *Listing) takeBinary(name string, start []byte, data io.ReaderAt, size int64, depth int) {
+	if formatOf(start) == "" {
+		reason, oddity := describeBinary(name, start)
+		l.skip(name, reason, oddity)
+		return
+	}
+	if depth == maxNesting {
+		l.skip(name, fmt.Sprintf("an archive inside %d others", maxNesting), target.Unread)
+		return
+	}
+	errFull := errors.New("no room")
+	err := walkArchive(data, size, unpackedName(name), func(m member) error {
+		inner := name + "/" + m.name
+		if m.link != "" {
+			l.skip(inner, "a link in an archive, to "+m.link, "")
+			return nil
+		}
+		if !l.hasRoom(name) {
+			return errFull
+		}
+		content, err := readMember(m, MaxFileBytes+1)
+		if err != nil {
+			l.skip(inner, "cannot be read: "+cause(err), target.Unread)
+			return nil
+		}
+		// What is unpacked costs time even where it is not kept.
+		l.room -= int64(len(content)) / 4
+		l.take(inner, content, depth+1)
+		return nil
+	})
+	if errors.Is(err, ErrHostile) {
+		l.skip(name, "an archive; "+err.Error(), target.HostileArchive)
+	} else if err != nil && !errors.Is(err, errFull) {
+		l.skip(name, "an archive that cannot be read: "+cause(err), "")
+	}
+}

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"cikada/internal/host/openclaw/stores"
+)
+
+// otherHomes are where other hosts keep their skills and settings, under the home.
+var otherHomes = []string{".agents/skills", ".claude", ".codex", ".gemini", ".hermes", ".config/opencode"}
+
+// findInstalled adds the workspaces, skills, hooks and settings of this machine's agents.
+func (a *app) findInstalled(ctx context.Context, found *scanned, excludes []string) error {
+	setting, host, err := a.locate()
+	if err != nil {
+		return err
+	}
+	folders := append([]string{host.StateDir}, host.Host.Workspaces...)
+	items, problems := stores.Inventory(host, existing(host.Host.Workspaces))
+	for _, item := range items {
+		if item.Type == "skill" {
+			folders = append(folders, item.Path)
+		}
+	}
+	for _, name := range otherHomes {
+		folders = append(folders, filepath.Join(setting.UserHome, name))
+	}
+	folders = slices.DeleteFunc(folders, func(folder string) bool {
+		entries, _ := os.ReadDir(folder)
+		return len(entries) == 0
+	})
+	if len(folders) == 0 {
+		return errors.New("no agent was found on this machine; give the path of a skill or workspace")
+	}
+	for _, folder := range folders {
+		found.add(ctx, folder, excludes)
+	}
+	if slices.Contains(folders, host.StateDir) {
+		found.failures = append(found.failures, problems...)
+	}
+	return nil
+}
