@@ -10,11 +10,14 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/semaphore"
 
+	"cikada/internal/audit/code"
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/load"
+	"cikada/internal/audit/prose"
 	"cikada/internal/audit/target"
 )
 
@@ -35,9 +38,9 @@ type Report struct {
 	Accepted int `json:"accepted,omitempty"`
 }
 
-func detectors() []finding.Detector {
-	return []finding.Detector{unreadable{}}
-}
+var detectors = sync.OnceValue(func() []finding.Detector {
+	return slices.Concat(code.Detectors(), prose.Detectors(), []finding.Detector{unreadable{}})
+})
 
 // Rules lists every rule, by category.
 func Rules() (rules []finding.Rule) {
