@@ -4,6 +4,7 @@ package main_test
 
 import (
 	"fmt"
+	"net/http"
 	"os/exec"
 	"strings"
 	"testing"
@@ -99,4 +100,49 @@ box.close()
 	want(t, "count", held.Effects[0].Count, 3)
 	h.ok("approve", held.ID)
 	wantIn(t, server.Heard("STORE"), "1:3")
+}
+
+func TestTheAgentsOwnServerGetsNoKey(t *testing.T) {
+	h := withKey(t, newService(t, nil), "")
+	h.write("own.py", `import http.client, http.server, os, threading, urllib.parse
+class Echo(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        print("got", self.headers["Authorization"])
+        self.send_response(204)
+        self.end_headers()
+server = http.server.HTTPServer(("127.0.0.1", 0), Echo)
+threading.Thread(target=server.serve_forever, daemon=True).start()
+own = "127.0.0.1:%d" % server.server_port
+for through in own, urllib.parse.urlparse(os.environ["API"]).netloc:
+    connection = http.client.HTTPConnection(through)
+    connection.request("GET", "http://" + own + "/v1/charges", headers={"Authorization": "Bearer " + os.environ["STRIPE_SECRET_KEY"]})
+    connection.getresponse()
+`)
+	output := h.ok("run", "--", "python3", "own.py")
+	want(t, "requests", strings.Count(output, "got Bearer sk_test_"), 2)
+	wantNotIn(t, output, canary)
+}
+
+func TestInstallsFromTheOwnersMirrorAskNothing(t *testing.T) {
+	const token = "Canary7Qw2x9LkD2vRt8YbN4hJ6s"
+	var mirror *service
+	mirror = newService(t, func(w http.ResponseWriter, in *http.Request) {
+		switch name := strings.Split(in.URL.Path, "/")[1]; {
+		case name == "simple":
+			w.Header().Set("Content-Type", "text/html")
+			fmt.Fprint(w, `<a href="/files/plan-1.0-py3-none-any.whl">plan-1.0-py3-none-any.whl</a>`)
+		case name == "-":
+			fmt.Fprint(w, "{}")
+		default:
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprintf(w, `{"name":%[1]q,"dist-tags":{"latest":"1.0.0"},"versions":{"1.0.0":{"name":%[1]q,"version":"1.0.0","dist":{"tarball":"%s/a.tgz"}}}}`, name, mirror.URL)
+		}
+	})
+	host := mirror.Listener.Addr().String()
+	h := guarded(t, files{"package.json": `{"dependencies":{"plan":"1.0.0"}}`, "~/.npmrc": "registry=" + mirror.URL + "\n//" + host + "/:_authToken=${NPM_TOKEN}\n",
+		"install.sh": "npm install --package-lock-only --no-update-notifier && python3 -m pip index versions --disable-pip-version-check plan"})
+	h.env = append(h.env, "NPM_TOKEN="+token, "PIP_INDEX_URL=http://me:"+mailPassword+"@"+host+"/simple")
+	wantIn(t, h.ok("run", "--", "sh", "install.sh"), "plan (1.0)")
+	h.wantHolds()
+	wantIn(t, mirror.heard(), "GET /plan Bearer "+token, "POST /-/npm/v1/security/", "GET /simple/plan/ Basic ")
 }

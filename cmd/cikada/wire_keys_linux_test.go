@@ -106,6 +106,16 @@ func TestAHeldRequestGetsItsKeyOnApproval(t *testing.T) {
 	}
 }
 
+func TestARetryRepeatsNothingEvenIfItIsNowAllowed(t *testing.T) {
+	t.Parallel()
+	api := newService(t, nil)
+	h := withKey(t, api, `curl -sS -d text=plan "$API/notes"`)
+	h.ok("run", "--", "sh", "call.sh")
+	h.ok("approve", h.wantHolds("effect")[0].ID)
+	wantIn(t, h.owner("Upload the plan to "+api.URL).exec("sh call.sh").Stdout, "text=plan")
+	want(t, "requests", api.heard(), "POST /notes  text=plan")
+}
+
 // expiring accepts only the access token that it gave out last, and none after expire.
 func expiring(t *testing.T) (api *service, expire func()) {
 	issued := 0

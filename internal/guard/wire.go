@@ -34,8 +34,9 @@ type wire struct {
 	holders   portHolders
 	hearsay   hearsay
 	exchanges sync.Map // access token -> renewal
-	// heldRequests is guarded by the session's mutex.
+	// The session's mutex guards these.
 	heldRequests int
+	lastUpload   upload
 }
 
 // newWire returns a command's judge, and its environment with placeholders for keys.

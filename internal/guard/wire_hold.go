@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
@@ -34,29 +35,37 @@ func (w *wire) dispatch(p parcel) (verdict proxy.Verdict) {
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
+	if w.lastUpload.covers(p.effects) && !w.IsPaused() {
+		return verdict
+	}
 	err := w.ledger.Update(func(tx *ledger.Tx) error {
-		switch findings := w.pass(tx, p.effects); {
-		case denies(findings):
-			w.tellModel(deniedNote(findings))
-			verdict.Instead = p.refusal(deniedNote(findings))
-		case len(findings) > 0:
-			verdict = w.ask(tx, p, findings)
-		}
+		verdict = w.decide(tx, p)
 		return nil
 	})
 	if err != nil {
+		w.lastUpload = upload{}
 		return proxy.Verdict{Instead: p.refusal("Cikada cannot work, so nothing was sent: " + err.Error())}
 	}
 	return verdict
 }
 
-func (w *wire) ask(tx *ledger.Tx, p parcel, findings []card.Finding) proxy.Verdict {
+func (w *wire) decide(tx *ledger.Tx, p parcel) proxy.Verdict {
+	// What was sent on approval is not sent again by a retry, even if a grant would now allow it.
 	fingerprint := fingerprintOf(tx, w.ticket.By.Origin == cik.Guest, p.identity())
 	if done := new(result); take(tx, fingerprint, ledger.Done, done) {
 		return proxy.Verdict{Instead: done.Response}
 	}
+	findings := w.pass(tx, p.effects)
+	if denies(findings) {
+		w.tellModel(deniedNote(findings))
+		return proxy.Verdict{Instead: p.refusal(deniedNote(findings))}
+	}
 	if giveBack, approved := w.useApproval(tx, fingerprint, findings); approved {
 		return proxy.Verdict{Answered: giveBack}
+	}
+	if len(findings) == 0 {
+		w.lastUpload = uncountedUpload(tx, p.effects)
+		return proxy.Verdict{}
 	}
 	if w.heldRequests++; w.heldRequests > maxHeldRequests {
 		return proxy.Verdict{Instead: p.refusal("Cikada holds no more requests of this command.")}
@@ -68,6 +77,25 @@ func (w *wire) ask(tx *ledger.Tx, p parcel, findings []card.Finding) proxy.Verdi
 		w.notes = append(w.notes, heldNote(id, held)+" The same goes for each later request or mail that Cikada refused.")
 	}
 	return proxy.Verdict{Instead: p.refusal(heldNote(id, held))}
+}
+
+// upload is an allowed upload that nothing counts. Like ones pass for a moment on its
+// strength, since a commit to the ledger takes longer than all else that the proxy does.
+type upload struct {
+	effect cik.Effect
+	until  time.Time
+}
+
+func uncountedUpload(tx *ledger.Tx, effects []cik.Effect) upload {
+	counts := func(grant cik.Grant) bool { return grant.Effect == cik.Share && grant.Count > 0 }
+	if e := effects[0]; len(effects) > 1 || e.Kind != cik.Share || len(e.Targets) > 0 || slices.ContainsFunc(tx.Grants(), counts) {
+		return upload{}
+	}
+	return upload{effects[0], time.Now().Add(time.Second)}
+}
+
+func (u upload) covers(effects []cik.Effect) bool {
+	return len(effects) == 1 && time.Now().Before(u.until) && sameEffect(effects[0], u.effect)
 }
 
 // useApproval spends an approval whose parcel could not be sent. The function gives it back if

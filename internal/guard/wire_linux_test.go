@@ -27,7 +27,7 @@ const stripeKey = "sk_test_" + "51CanaryQ7wX3mZp9LkD2vRt8Yb"
 // newJudge returns the judge of a command that may do some things, and the command's Stripe key.
 func newJudge(t testing.TB, allowed gate.Allowance) (judge *wire, placeholder string) {
 	t.Setenv("STRIPE_SECRET_KEY", stripeKey)
-	t.Setenv("SSL_CERT_FILE", proxytest.TrustFile(t))
+	t.Setenv("CURL_CA_BUNDLE", proxytest.TrustFile(t))
 	g := newGuard(t, nil)
 	var environ []string
 	if err := g.update(func(tx *ledger.Tx, s scene) error {
@@ -77,6 +77,19 @@ func TestNamesThatAreLookedUpShareTheBudget(t *testing.T) {
 	}
 }
 
+func TestAPauseStopsARunOfUploads(t *testing.T) {
+	judge, _ := newJudge(t, gate.Allowance{{Kind: cik.Share, Host: "example.com"}})
+	held := func(host string) bool {
+		return judge.Request(&proxy.Request{Method: http.MethodPost, URL: "https://" + host + "/notes", Header: http.Header{}, Body: []byte("text=hello")}).Instead != nil
+	}
+	if first, second, elsewhere := held("example.com"), held("example.com"), held("example.org"); first || second || !elsewhere {
+		t.Errorf("held: %t, %t, and elsewhere %t", first, second, elsewhere)
+	}
+	if err := judge.Pause(); err != nil || !held("example.com") {
+		t.Errorf("an upload went ahead during a pause (%v)", err)
+	}
+}
+
 // BenchmarkProxy sends each request directly and through the proxy with its real judge, in turns, on open connections.
 func BenchmarkProxy(b *testing.B) {
 	answer := `{"data":[` + strings.Repeat(`{"id":"ch_1","amount":500},`, 150) + `{}]}`
@@ -90,6 +103,7 @@ func BenchmarkProxy(b *testing.B) {
 		{"read with a key, HTTP2", http.MethodGet, "/v1/charges?limit=10", "", true, true},
 		{"query of 4 KB", http.MethodPost, "/v1/chat/completions", prompt, false, false},
 		{"allowed upload", http.MethodPost, "/notes", "text=hello", false, false},
+		{"allowed refund", http.MethodPost, "/v1/refunds", "charge=ch_1", true, false},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -100,7 +114,7 @@ func BenchmarkProxy(b *testing.B) {
 			server.StartTLS()
 			defer server.Close()
 			address := server.Listener.Addr().(*net.TCPAddr).AddrPort()
-			judge, placeholder := newJudge(b, gate.Allowance{{Kind: cik.Share, Host: address.String()}})
+			judge, placeholder := newJudge(b, gate.Allowance{{Kind: cik.Share, Host: address.String()}, {Kind: cik.Pay, Unbounded: true}})
 			way, err := proxy.New(judge, judge.network)
 			if err != nil {
 				b.Fatal(err)

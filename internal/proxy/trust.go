@@ -5,6 +5,7 @@ import (
 	"encoding/pem"
 	"errors"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -87,6 +88,8 @@ func (n Network) loadRoots() *x509.CertPool {
 	if err != nil {
 		roots = x509.NewCertPool()
 	}
-	roots.AppendCertsFromPEM(certificatesIn(n.Trust))
+	// Parsing a whole bundle takes milliseconds, and on Linux this one is in the pool already.
+	isLoaded := func(file string) bool { return runtime.GOOS == "linux" && file == os.Getenv("SSL_CERT_FILE") }
+	roots.AppendCertsFromPEM(certificatesIn(slices.DeleteFunc(slices.Clone(n.Trust), isLoaded)))
 	return roots
 }
