@@ -127,11 +127,11 @@ func TestInstallsFromTheOwnersMirrorAskNothing(t *testing.T) {
 	const token = "Canary7Qw2x9LkD2vRt8YbN4hJ6s"
 	var mirror *service
 	mirror = newService(t, func(w http.ResponseWriter, in *http.Request) {
-		switch name := strings.Split(in.URL.Path, "/")[1]; {
-		case name == "simple":
+		switch name := strings.Split(in.URL.Path, "/")[1]; name {
+		case "simple":
 			w.Header().Set("Content-Type", "text/html")
 			fmt.Fprint(w, `<a href="/files/plan-1.0-py3-none-any.whl">plan-1.0-py3-none-any.whl</a>`)
-		case name == "-":
+		case "-":
 			fmt.Fprint(w, "{}")
 		default:
 			w.Header().Set("Content-Type", "application/json")

@@ -113,7 +113,8 @@ func (a *arriving) untilPause() (start []byte, err error) {
 }
 
 func (a *arriving) Read(into []byte) (int, error) {
-	for more := true; len(a.left) == 0; {
+	for len(a.left) == 0 {
+		var more bool
 		if a.left, more = <-a.pieces; !more {
 			return 0, a.err
 		}

@@ -35,10 +35,10 @@ func (p *Proxy) serveIMAP(client, server peeked, r route) {
 	s := &imapSession{Proxy: p, route: r, client: client, server: server}
 	defer server.Close()
 	defer func() { s.client.Close() }()
-	for _, err := s.passResponse(); err == nil; {
+	for err := s.passResponse(); err == nil; {
 		// Between commands the server may tell of new mail, or hang up.
 		if s.server.reader.Buffered() > 0 || speaksFirst(s.server, s.client) {
-			_, err = s.passResponse()
+			err = s.passResponse()
 		} else {
 			err = s.passCommand()
 		}
@@ -54,13 +54,13 @@ func literalAfter(line string) (size int, waits, found bool) {
 	return int(number), !hurried, closed && opening >= 0 && err == nil
 }
 
-// passResponse copies one response to the client, and returns its first line.
-func (s *imapSession) passResponse() (first string, err error) {
-	first, err = s.server.reader.ReadString('\n')
-	if err == nil {
-		err = s.passResponseFrom(first)
+// passResponse copies one response to the client.
+func (s *imapSession) passResponse() error {
+	line, err := s.server.reader.ReadString('\n')
+	if err != nil {
+		return err
 	}
-	return first, err
+	return s.passResponseFrom(line)
 }
 
 func (s *imapSession) passResponseFrom(line string) (err error) {
@@ -154,8 +154,8 @@ func (s *imapSession) passCommand() error {
 
 // Deletes reports whether a command flags messages as deleted.
 func (c MailboxCommand) Deletes() bool {
-	arguments := strings.ToUpper(c.Arguments)
-	return c.Verb == "STORE" && strings.Contains(arguments, `\DELETED`) && !strings.Contains(arguments, " -FLAGS")
+	_, change, _ := strings.Cut(strings.ToUpper(c.Arguments), " ")
+	return c.Verb == "STORE" && strings.Contains(change, `\DELETED`) && !strings.HasPrefix(change, "-FLAGS")
 }
 
 // allow returns why a command may not go, or else puts the keys into its parts.

@@ -60,3 +60,11 @@ func TestTheJudgeLearnsWhatAMailboxSessionDid(t *testing.T) {
 	}
 	s.want("COPY copied= marked=false", "STORE copied=4 Archive marked=false", "EXPUNGE copied=4 Archive marked=true", "EXPUNGE copied= marked=false")
 }
+
+func TestWhatFlagsAMessageAsDeleted(t *testing.T) {
+	for arguments, want := range map[string]bool{`1 +flags.silent (\Seen \deleted)`: true, `1 FLAGS (\Deleted -FLAGS)`: true, `1 -FLAGS (\Deleted)`: false, `1 +FLAGS (\Seen)`: false} {
+		if got := (MailboxCommand{Verb: "STORE", Arguments: arguments}).Deletes(); got != want {
+			t.Errorf("%s: got %t", arguments, got)
+		}
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"net"
+	"net/netip"
 	"net/smtp"
 	"net/textproto"
 	"strings"
@@ -123,4 +125,21 @@ func TestAMailServerIsVerified(t *testing.T) {
 		t.Errorf("got %v, want a mail that was not sent", err)
 	}
 	s.equal(server.Heard("MAIL", "DATA"), "")
+}
+
+// On the ports of the web, nothing is dialled until the command speaks or proves to be waiting.
+func TestAMailServerThatWasNotDialledEarlyIsStillHeard(t *testing.T) {
+	for _, encrypted := range []bool{false, true} {
+		s, server := newScene(t, plain), proxytest.Listen(t, encrypted, proxytest.SMTP)
+		conn, err := proxytest.Connect(t, func(to netip.AddrPort) (func(net.Conn), error) {
+			return func(conn net.Conn) { s.serve(conn, route{host: "127.0.0.1", port: int(to.Port())}) }, nil
+		}, server.Address)
+		if s.must(err); encrypted {
+			conn = tls.Client(conn, s.trust())
+		}
+		client, err := smtp.NewClient(conn, "127.0.0.1")
+		s.must(err)
+		s.must(sendMail(client, "Hi", "anna@example.com"))
+		s.equal([]any{len(seen(s, &s.mails)), server.Heard("DATA")}, "[1 DATA Hi]")
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net"
 	"os"
+	"slices"
 	"strings"
 	"time"
 )
@@ -110,7 +111,7 @@ func (c peeked) isSilent() bool {
 // start returns the first bytes, so that a request that comes in pieces is not taken for a stream.
 func (c peeked) start() []byte {
 	return c.peekWhile(func(start []byte) bool {
-		return !bytes.Contains(start, []byte(" ")) && strings.Contains(methods+"EHLO HELO ", " "+string(start))
+		return slices.ContainsFunc(strings.Fields(methods+"EHLO HELO"), func(word string) bool { return strings.HasPrefix(word, string(start)) })
 	})
 }
 

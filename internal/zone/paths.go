@@ -15,7 +15,7 @@ var startUpPaths = []string{
 	".ssh/authorized_keys", ".ssh/config", ".ssh/rc", ".node_modules", ".node_libraries",
 }
 
-// RegistrySettings, under the home, say where the owner's next install gets its code.
+// RegistrySettings lie under the home, and say where the owner's next install gets its code.
 var RegistrySettings = []string{
 	".npmrc", ".yarnrc", ".yarnrc.yml", ".pip/pip.conf", ".config/pip/pip.conf", ".config/uv/uv.toml", ".config/go/env", ".cargo/config.toml", ".condarc",
 	"Library/Application Support/pip/pip.conf", "Library/Application Support/go/env",
