@@ -97,7 +97,8 @@ func (g guarded) run(t *testing.T, name string, test func(guarded, *testing.T)) 
 	})
 }
 
-var offer = regexp.MustCompile(`/cikada approve ([a-z0-9]{6})\b`)
+// offer matches once in a card, whose other ways to approve have more words after the id.
+var offer = regexp.MustCompile(`(?m)/cikada approve ([a-z0-9]{6})$`)
 
 func isCard(m harness.Message) bool { return strings.HasPrefix(m.Text, "Cikada") }
 
