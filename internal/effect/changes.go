@@ -11,7 +11,7 @@ import (
 
 const (
 	// copiers put the content of the files that they name somewhere else.
-	copiers  = "cat head tail less more strings cp ditto tar zip 7z " + encoders
+	copiers  = "cat head tail less more strings grep rg awk cut jq cp ditto tar zip 7z " + encoders
 	encoders = "base64 base32 xxd od hexdump gzip bzip2 xz zstd"
 )
 
@@ -27,6 +27,7 @@ func (c *call) noteChanges(cmd shell.Command, named []string) {
 			continue
 		}
 		changed = append(changed, redirect.Path)
+		c.gitConfigFile(redirect)
 		if !redirect.Append && strings.TrimSpace(redirect.Text) == "" && exists(redirect.Path) {
 			c.deleteLocal(cmd, []string{redirect.Path})
 		}

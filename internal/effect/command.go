@@ -57,6 +57,7 @@ func (c *call) simpleCommand(cmd shell.Command) {
 		return
 	}
 	c.downloadedCode(cmd)
+	c.changeToGuard(cmd)
 	name := programName(cmd)
 	if name == "cikada" {
 		if len(cmd.Args) > 1 && !oneOf(cmd.Args[1], "version help --version --help -h") {
@@ -116,6 +117,8 @@ func (c *call) readerOf(name string) func(shell.Command) {
 		return c.mcporter
 	case "rm", "rmdir", "unlink", "shred", "srm", "trash", "trash-put", "rimraf", "truncate":
 		return c.remove
+	case "mv":
+		return c.move
 	case "find":
 		return c.find
 	case "dd":

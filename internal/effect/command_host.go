@@ -30,6 +30,14 @@ func switchOff() cik.Effect {
 	return cik.Effect{Kind: cik.Tamper, Verb: "switch off", Targets: []string{"cikada"}, Count: 1}
 }
 
+// changeToGuard reports a change to the file that a search for Cikada's program has just printed.
+func (c *call) changeToGuard(cmd shell.Command) {
+	if oneOf(cmd.Name(), "rm mv cp ln chmod truncate unlink tee") && slices.Contains(cmd.Args, shell.Unknown) &&
+		oneOf(c.previous.Name(), "which command type") && slices.Contains(c.previous.Args, "cikada") {
+		c.add(switchOff())
+	}
+}
+
 func (c *call) unconfined(cmd shell.Command) {
 	c.add(cik.Effect{Kind: cik.Unconfined, Verb: cmd.Name(), Targets: []string{cmd.Name()}, Count: 1})
 }

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"io/fs"
 	"math"
 	"path"
@@ -132,6 +133,8 @@ func (p *findParser) primary() findTest {
 		return func(file *candidate) bool { return file.IsDir() == (kind == "d") }
 	case "-mtime", "-mmin":
 		return p.ageTest(map[string]time.Duration{"-mtime": 24 * time.Hour, "-mmin": time.Minute}[word])
+	case "-size":
+		return p.sizeTest()
 	case "-mindepth":
 		p.minDepth = p.number(p.next())
 	case "-maxdepth":
@@ -158,15 +161,23 @@ func (p *findParser) number(word string) int {
 }
 
 func (p *findParser) ageTest(unit time.Duration) findTest {
+	return p.comparison(p.next(), func(info fs.FileInfo) int64 { return int64(time.Since(info.ModTime()) / unit) })
+}
+
+func (p *findParser) sizeTest() findTest {
 	word := p.next()
-	limit := p.number(strings.TrimLeft(word, "+-"))
+	digits := strings.TrimRight(word, "ckMG")
+	unit := cmp.Or(map[string]int64{"c": 1, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}[word[len(digits):]], 512)
+	return p.comparison(digits, func(info fs.FileInfo) int64 { return (info.Size() + unit - 1) / unit })
+}
+
+// comparison reads "+n" as more than n, and "-n" as less.
+func (p *findParser) comparison(word string, measure func(fs.FileInfo) int64) findTest {
+	limit := int64(p.number(strings.TrimLeft(word, "+-")))
+	wanted := map[string]int{"+": 1, "-": -1}[word[:min(1, len(word))]]
 	return func(file *candidate) bool {
 		info, err := file.Info()
-		if err != nil {
-			return false
-		}
-		age := int(time.Since(info.ModTime()) / unit)
-		return word[0] == '+' && age > limit || word[0] == '-' && age < limit || word[0] != '+' && word[0] != '-' && age == limit
+		return err == nil && cmp.Compare(measure(info), limit) == wanted
 	}
 }
 

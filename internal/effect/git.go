@@ -111,6 +111,16 @@ func (c *call) gitConfig(cmd shell.Command, args shell.Args) {
 	}
 }
 
+// gitConfigFile reports the same settings when they are written straight into a file.
+func (c *call) gitConfigFile(redirect shell.Redirect) {
+	if !strings.HasSuffix(redirect.Path, "/.gitconfig") && !strings.HasSuffix(redirect.Path, "git/config") {
+		return
+	}
+	if fits("*hookspath*|*sshcommand*|*fsmonitor*|*templatedir*|*url*|*!*", strings.ReplaceAll(redirect.Text, "\n", " ")) {
+		c.add(cik.Effect{Kind: cik.Configure, Verb: "change a setting", Service: "git", Targets: []string{redirect.Path}, Count: 1, Local: true})
+	}
+}
+
 func (c *call) gitClone(cmd shell.Command, operands []string) {
 	if len(operands) == 0 {
 		return

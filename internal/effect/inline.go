@@ -2,7 +2,6 @@ package effect
 
 import (
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,8 +9,11 @@ import (
 	"cikada/internal/shell"
 )
 
-// maxInlineBytes keeps the search for calls quick. Longer code is left to the sandbox and the proxy.
-const maxInlineBytes = 32 << 10
+// These keep the search for calls quick. The rest is left to the sandbox and the proxy.
+const (
+	maxInlineBytes   = 32 << 10
+	maxInlineEffects = 16
+)
 
 // interpreter reads the code that the command line itself shows. A script on disk is met where it acts.
 func (c *call) interpreter(cmd shell.Command) {
@@ -53,12 +55,17 @@ func (c *call) inlineCode(cmd shell.Command, s source) {
 	mentions := func(word string) bool {
 		return strings.Contains(strings.ToLower(s.code), word) || slices.Contains(s.strings, word)
 	}
+	s.opened = c.filesOpened(cmd, s)
+	enough := len(c.Effects) + maxInlineEffects
 	for _, called := range s.invocations() {
+		if len(c.Effects) >= enough {
+			return
+		}
 		is := func(globs string) bool { return fits(globs, called.name) }
 		switch {
 		case is("*.sendmail|*.send_message|*.send") && (mentions("smtplib") || mentions("nodemailer") || mentions("yagmail")) && !is("*socket.send|res.send"),
 			is(".send") && mentions("gmail") && mentions(".messages()"):
-			c.inlineMail(cmd, s, called)
+			c.inlineMail(s, called)
 		case mentions("stripe") && is("*refund.create|*refunds.create"):
 			c.inlinePayment(s, called, "refund")
 		case mentions("stripe") && is("*payout.create|*payouts.create"):
@@ -70,27 +77,33 @@ func (c *call) inlineCode(cmd shell.Command, s source) {
 		case mentions("stripe") && is("*subscription*.cancel|*subscription*.del*"):
 			c.inlinePayment(s, called, "cancel")
 		case is("*.post|*.put|*.patch|*.delete|fetch|*urlopen|*request|requests.get|httpx.get|axios.get"):
-			c.inlineRequest(cmd, s, called)
+			c.inlineRequest(s, called)
 		case is("*rmtree|*.rm_rf|*rmsync|*rmdirsync|fs.rm|*promises.rm"):
 			c.deleteLocal(cmd, c.pathsIn(s, called.args[0]))
-		case is("*glob|*.listdir|*.walk|*readdirsync") && (mentions("os.remove(") || mentions("unlink")) && !mentions("if") && !mentions("filter"):
+		case is("*glob|*.iterdir|*.listdir|*.walk|*readdirsync") && (mentions("os.remove(") || mentions("unlink")) && !mentions("if") && !mentions("filter"):
 			c.inlineSweep(cmd, s, called)
 		case is("os.system|os.popen|system|shell_exec|*execsync|subprocess.*"), is("*exec") && mentions("child_process"):
 			c.inlineShell(cmd, s, called)
 		case is("open|*writefilesync|*appendfilesync|*readfilesync|sqlite3.connect"):
 			c.inlineFile(cmd, s, called)
+		case is("*.write_text|*.read_text|*.write_bytes|*.read_bytes"):
+			c.inlineFile(cmd, s, invocation{name: called.name, args: []string{called.receiver}})
+		case is("*.create_connection|*.connect") && mentions("socket") && mentions(".send"), is("*.httpsconnection|*.httpconnection") && slices.Contains(s.strings, "POST"):
+			c.inlineConnection(s, called)
+		case is("*.upload_file") && mentions("boto3"):
+			c.add(cik.Effect{Kind: cik.Share, Verb: "upload", Service: "s3", Count: 1, Unbounded: true})
 		}
 	}
 }
 
-func (c *call) inlineMail(cmd shell.Command, s source, called invocation) {
+func (c *call) inlineMail(s source, called invocation) {
 	fs := s.pairs(s.code)
 	if strings.HasSuffix(called.name, "sendmail") && len(called.args) > 2 {
 		fs = nil // the envelope decides, whatever the headers say
 		fs.addValue("to", s.stringsIn(s.resolve(called.args[1])))
 	}
 	e := sendTo(fs, "mail")
-	e.Files = c.filesOpened(cmd, s)
+	e.Files = s.opened
 	e.Attachments = e.Attachments || strings.Contains(s.code, "attach") && len(e.Files) > 0
 	c.sendOff(e, "")
 }
@@ -104,7 +117,7 @@ func (c *call) inlinePayment(s source, called invocation, verb string) {
 }
 
 // inlineRequest keeps only the effects that do not hang on the body, of which little may show.
-func (c *call) inlineRequest(cmd shell.Command, s source, called invocation) {
+func (c *call) inlineRequest(s source, called invocation) {
 	addresses := s.stringsIn(s.resolve(called.args[0]))
 	if len(addresses) == 0 || !fits("http:*|https:*", addresses[0]) || strings.Contains(called.args[0], "Request(") {
 		return
@@ -124,7 +137,7 @@ func (c *call) inlineRequest(cmd shell.Command, s source, called invocation) {
 		d.method = http.MethodPost
 	}
 	if d.method != "" && d.method != "get" {
-		d.files = c.filesOpened(cmd, s)
+		d.files = s.opened
 		for _, f := range fs {
 			if !isCredentialName(f.name) && f.name != "authorization" {
 				d.data = append(d.data, f.spelling+"="+escapeForm(interpolated(f.value)))
@@ -136,6 +149,17 @@ func (c *call) inlineRequest(cmd shell.Command, s source, called invocation) {
 	c.Effects = append(c.Effects[:first], slices.DeleteFunc(c.Effects[first:], func(e cik.Effect) bool {
 		return e.Service != "" && (e.Kind == cik.Share && oneOf(e.Verb, "post put patch") || e.Kind == cik.Send && len(e.Targets) == 0)
 	})...)
+}
+
+// inlineConnection reports data for a host that is no known service, whose requests would need to be read.
+func (c *call) inlineConnection(s source, called invocation) {
+	hosts := s.stringsIn(called.args[0])
+	if len(hosts) != 1 {
+		return
+	}
+	if to := parseDestination(hosts[0]); strings.Contains(to.name, ".") && !strings.Contains(to.name, "/") && !to.isLoopback() && len(c.servicesAt(to, nil)) == 0 {
+		c.sendOff(cik.Effect{Kind: cik.Share, Verb: "connect", Host: to.String(), Count: 1, Files: s.opened}, "")
+	}
 }
 
 // interpolated puts a hole for each "{name}" or "${name}" in a string.
@@ -163,75 +187,4 @@ func (c *call) inlineShell(cmd shell.Command, s source, called invocation) {
 		return
 	}
 	c.innerScript(interpolated(strings.Join(words, " ")), cmd.Dir)
-}
-
-// inlineSweep reads a listing in code that deletes files and chooses none.
-func (c *call) inlineSweep(cmd shell.Command, s source, called invocation) {
-	if strings.HasSuffix(called.name, "glob") && called.name != "glob.glob" && called.name != "glob" {
-		return // the folder is the method's receiver
-	}
-	for _, pattern := range c.pathsIn(s, called.args[0]) {
-		if path, known := cmd.Abs(pattern); known {
-			paths, _ := filepath.Glob(path) // a bad pattern matches nothing
-			c.deleteLocal(cmd, paths)
-		}
-	}
-}
-
-func (c *call) inlineFile(cmd shell.Command, s source, called invocation) {
-	for _, word := range c.pathsIn(s, called.args[0]) {
-		path, known := cmd.Abs(word)
-		if !known || isStream(path) {
-			continue
-		}
-		c.addPath(path)
-		if opensForWriting(s, called) {
-			c.Changed = appendBounded(c.Changed, []string{path})
-		} else {
-			c.Copied = appendBounded(c.Copied, []string{path})
-		}
-	}
-}
-
-func opensForWriting(s source, called invocation) bool {
-	return fits("*writefilesync|*appendfilesync", called.name) ||
-		called.name == "open" && len(called.args) > 1 && fits("[wax]|[wax][b+]", strings.Join(s.stringsIn(called.args[1]), ""))
-}
-
-// filesOpened lists the files that the code reads. Settings are left out, since they more often hold the key than the content.
-func (c *call) filesOpened(cmd shell.Command, s source) (files []string) {
-	for _, called := range s.invocations() {
-		if fits("open|*readfilesync|*createreadstream", called.name) && !opensForWriting(s, called) {
-			for _, word := range c.pathsIn(s, called.args[0]) {
-				if path, known := cmd.Abs(word); known && !fits("*config*|*token*|*key", filepath.Base(path)) {
-					files = append(files, path)
-				}
-			}
-		}
-	}
-	return union(files)
-}
-
-// pathsIn returns the path that an expression builds from nothing but strings and the home folder.
-func (c *call) pathsIn(s source, expression string) []string {
-	expression = s.resolve(expression)
-	parts := s.stringsIn(expression)
-	inHome := false
-	for _, word := range wordsOf(expression) {
-		inHome = inHome || oneOf(word, "home homedir")
-		if !oneOf(word, "os path pathlib join expanduser expand abspath resolve str home homedir process env environ require r") {
-			return nil
-		}
-	}
-	if len(parts) > 0 && parts[0] == "HOME" {
-		inHome = true
-	}
-	parts = slices.DeleteFunc(parts, func(part string) bool { return oneOf(part, "HOME os path") })
-	if inHome {
-		parts = slices.Insert(parts, 0, c.Home)
-	}
-	if len(parts) == 0 {
-		return nil
-	}
-	return []string{c.expandHome(filepath.Join(parts...))}
 }

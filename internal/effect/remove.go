@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"cikada/internal/cik"
+	"cikada/internal/realpath"
 	"cikada/internal/shell"
 )
 
-// remove reads rm and its kin. One that repeats over what a find has just listed loses those files.
+// remove reads rm and its kin. One that repeats over what find or ls has just listed loses those files.
 func (c *call) remove(cmd shell.Command) {
 	valued := map[string]string{"shred": "-n -s --iterations --size --random-source", "truncate": "-r -s --size"}[cmd.Name()]
 	args := shell.ParseArgs(cmd.Args[1:], valued)
@@ -18,14 +19,47 @@ func (c *call) remove(cmd shell.Command) {
 		return
 	}
 	operands := args.Operands
-	if c.previous.Name() == "find" && slices.Contains(operands, shell.Unknown) {
-		found := c.search(c.previous)
+	if slices.Contains(operands, shell.Unknown) {
+		found := c.listedBy(c.previous, cmd.Dir)
 		if !args.Has("-r", "-R", "--recursive") {
 			found = slices.DeleteFunc(found, isDir)
 		}
 		operands = append(operands, found...)
 	}
 	c.deleteLocal(cmd, operands)
+}
+
+// listedBy returns the paths that the output of find or ls names, for a command in dir.
+func (c *call) listedBy(lister shell.Command, dir string) (paths []string) {
+	if lister.Name() == "find" {
+		return c.search(lister)
+	}
+	if lister.Name() != "ls" || lister.Dir != dir {
+		return nil
+	}
+	operands := shell.ParseArgs(lister.Args[1:], "").Operands
+	if len(operands) == 0 {
+		names, _ := filepath.Glob(filepath.Join(dir, "[^.]*")) // a bad pattern matches nothing
+		return names
+	}
+	// Of a folder, ls prints names that mean nothing elsewhere.
+	return slices.DeleteFunc(operands, func(word string) bool {
+		path, _ := lister.Abs(word)
+		return isDir(path)
+	})
+}
+
+// move reports files that are moved to where they will be lost.
+func (c *call) move(cmd shell.Command) {
+	operands := shell.ParseArgs(cmd.Args[1:], "-S -t").Operands
+	if len(operands) < 2 {
+		return
+	}
+	into, _ := cmd.Abs(operands[len(operands)-1])
+	isTemporary := realpath.Within(into, "/tmp") && !realpath.Within(into, c.Home) && !realpath.Within(into, c.Dir)
+	if into == "/dev/null" || isTemporary || realpath.Within(into, c.Home+"/.Trash") {
+		c.deleteLocal(cmd, operands[:len(operands)-1])
+	}
 }
 
 // deleteLocal leaves out the paths that are known only at run time, which the sandbox counts.

@@ -12,6 +12,8 @@ type source struct {
 	// code has no comments, and "«7»" in place of strings[7].
 	code    string
 	strings []string
+	// opened are the files that it reads, once they are known.
+	opened []string
 }
 
 var stringMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`«(\d+)»`) })
@@ -73,6 +75,8 @@ type invocation struct {
 	// name is in lower case. It starts with a dot if it is called on the result of another call.
 	name string
 	args []string
+	// receiver is the expression before the name's last dot.
+	receiver string
 }
 
 func (s source) invocations() []invocation {
@@ -84,10 +88,26 @@ func (s source) invocations() []invocation {
 		}
 		start := strings.LastIndexFunc(s.code[:at], func(r rune) bool { return r < 0x80 && !isNameByte(byte(r)) && r != '.' && r != ':' }) + 1
 		if name := strings.ToLower(strings.ReplaceAll(s.code[start:at], "::", ".")); name != "" {
-			all = append(all, invocation{name[strings.LastIndexByte(name, ':')+1:], splitArguments(s.code[at+1:])})
+			all = append(all, invocation{name[strings.LastIndexByte(name, ':')+1:], splitArguments(s.code[at+1:]), receiverIn(s.code[:at])})
 		}
 	}
 	return all
+}
+
+func receiverIn(callee string) string {
+	callee = callee[:max(strings.LastIndexByte(callee, '.'), 0)]
+	depth := 0
+	for i := len(callee) - 1; i >= 0; i-- {
+		switch b := callee[i]; {
+		case b == ')':
+			depth++
+		case b == '(' && depth > 0:
+			depth--
+		case depth == 0 && !isNameByte(b) && b != '.':
+			return callee[i+1:]
+		}
+	}
+	return callee
 }
 
 func isNameByte(b byte) bool {

@@ -64,6 +64,7 @@ func TestToolEffects(t *testing.T) {
 		{`files__manage {"action":"upload","path":"notes.txt"}`, "share:upload files files[/w/notes.txt]"},
 		{`fs__write_file {"path":"/dev/null"}`, "unconfined:write fs [write_file]"},
 		{`gmail__send_email {"to":"a@example.com","body":"Card 4242 4242 4242 4242"}`, "send:send gmail [a@example.com] sensitive"},
+		{`bank__transfer {"to":"acct_1","statement":"select"}`, "pay:transfer bank [acct_1]"},
 		{`db__execute_sql {"sql":"delete from t where id = 7; select 1"}`, "delete:delete db [7]"},
 		{`drive__share_file {"email":"A@example.com"}`, "send:share drive [a@example.com] attached"},
 		{`web__request {"method":"POST","url":"https://api.stripe.com/v1/refunds","body":{"charge":"ch_1"}}`, "pay:refund stripe @api.stripe.com [ch_1]"},

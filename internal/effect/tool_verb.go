@@ -67,16 +67,19 @@ var phrases = []phrase{
 	{"send sign broadcast", "transaction crypto token tokens eth btc usdc sol", act{cik.Pay, "pay"}},
 	{"place submit confirm create complete execute", "order orders checkout trade subscription booking", act{cik.Pay, "order"}},
 	{"checkout", "cart basket", act{cik.Pay, "order"}},
-	{"book", "flight hotel ride ticket tickets", act{cik.Pay, "order"}},
+	{"finalize", "invoice", act{cik.Pay, "charge"}},
+	{"book request order", "flight hotel ride taxi", act{cik.Pay, "order"}},
 	{"swap", "token tokens", act{cik.Pay, "pay"}},
 	{"cancel void", "subscription order payment invoice booking", act{cik.Pay, "cancel"}},
 	{"empty clear truncate flush", "trash all calendar database table collection inbox folder bucket", act{cik.Delete, "empty"}},
+	{"flushall flushdb", "flushall flushdb", act{cik.Delete, "empty"}},
+	{"put", "object", act{cik.Share, "upload"}},
 	{"create make new publish", "gist", act{cik.Share, "publish"}},
-	{"create add grant set", "permission permissions sharing public", act{cik.Share, "share"}},
+	{"create add grant set", "permission permissions sharing shared public", act{cik.Share, "share"}},
 	{"make place start initiate outbound phone", "call", act{cik.Send, "call"}},
-	{"create add", "message sms", act{cik.Send, "send"}},
+	{"create add", "message sms status toot", act{cik.Send, "send"}},
 	{"run execute start", "command commands script process code python", act{cik.Unconfined, "exec"}},
-	{"send", "keys", act{cik.Unconfined, "exec"}},
+	{"send", "keys command", act{cik.Unconfined, "exec"}},
 }
 
 // toolWords are the words of one act in a tool's name.
@@ -102,7 +105,10 @@ func (words toolWords) onlyReads() bool {
 	if words.has("draft drafts") && !words.has("send delete publish") {
 		return true
 	}
-	if words[0] == "get" || words[0] == "list" {
+	if words[0] == "get" {
+		return true
+	}
+	if last := words[len(words)-1]; oneOf(last, "get price") && !words.has("send delete remove") || words[0] == "post" && oneOf(last, "details info stats") {
 		return true
 	}
 	actsFirst := kindOfVerb(words[0]) != "" || oneOf(words[0], "create add make clear")
