@@ -77,7 +77,7 @@ func (c *call) foreignWrite(f foreignCall) []cik.Effect {
 	for _, typed := range f.leaves("path", "filepath", "source", "destination") {
 		for _, path := range c.noteResource(typed) {
 			c.Changed = append(c.Changed, path)
-			if real := realpath.Resolve(path); exists(real) && !realpath.Within(real, c.Dir) {
+			if resolved := realpath.Resolve(path); exists(resolved) && !realpath.Within(resolved, c.Dir) {
 				effects = []cik.Effect{f.effect(act{cik.Unconfined, "write"})}
 			}
 		}
