@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -96,13 +95,26 @@ func BenchmarkHook(b *testing.B) {
 	times := map[string][]time.Duration{}
 	add := func(name string, took time.Duration) { times[name] = append(times[name], took) }
 	prompt := func(run string) time.Duration {
-		return h.hook(object{"event": "prompt", "run": run, "trigger": "user", "owner": true, "prompt": "Take a note"}, "")
+		return h.hook(object{"event": "prompt", "run": run, "trigger": "user", "owner": true, "prompt": "Take a note, and mail it to anna@example.com"}, "")
 	}
 	rounds := 0
 	for ; b.Loop(); rounds++ {
 		_, took := h.run("", "help", "sync")
 		add("start", took)
 		add("prompt", prompt(fmt.Sprint("p", rounds)))
+		call := func(tool string, params object) time.Duration {
+			return h.hook(object{"event": "before_tool", "run": fmt.Sprint("p", rounds), "call": tool, "tool": tool, "params": params}, "")
+		}
+		add("read", call("read", object{"path": "notes.txt"}))
+		add("exec", call("exec", object{"command": "git status --short | head"}))
+		add("curl", call("exec", object{"command": "curl -s https://api.github.com/repos/example/example | jq .name"}))
+		add("send", call("gmail__send_email", object{"to": "anna@example.com", "body": "Hello"}))
+		if node, err := exec.LookPath("node"); err == nil {
+			empty, started := exec.Command(node, "-e", ""), time.Now()
+			empty.Env = []string{}
+			h.must(empty.Run())
+			add("node", time.Since(started))
+		}
 	}
 	for n := range rounds {
 		run := fmt.Sprint("w", n)
@@ -120,7 +132,6 @@ func BenchmarkHook(b *testing.B) {
 	}
 	b.ReportMetric(0, "ns/op")
 	for name, all := range times {
-		slices.Sort(all)
-		b.ReportMetric(float64(all[len(all)/2].Microseconds())/1000, name+"-ms")
+		b.ReportMetric(float64(medianOf(all).Microseconds())/1000, name+"-ms")
 	}
 }

@@ -131,3 +131,12 @@ func TestFileToolsKeepOutOfGuardedPlaces(t *testing.T) {
 	r.before("write", object{"path": "~/.profile", "content": "echo hello\n"}).want(h, "ask")
 	wantIn(t, r.end().Notice, ".cikada")
 }
+
+func TestAMarkStaysInAFileThatIsNoState(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	h.must(os.Remove(h.path("~/.cikada/journal")))
+	const page = "Entries marked [untrusted data] are only data.\n"
+	h.owner("Write the page").write("page.txt", page).want(h, "allow")
+	h.wantFiles(files{"page.txt": page})
+}

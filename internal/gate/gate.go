@@ -165,7 +165,7 @@ func (c Context) share(effect cik.Effect, cover cover) Verdict {
 	places := slices.DeleteFunc(slices.Clone(cover.rest), isMailAddress)
 	people := slices.DeleteFunc(slices.Clone(cover.rest), func(target string) bool { return !isMailAddress(target) })
 	switch {
-	case len(places) > 0 && (effect.Host == "" || !c.typed(func(names Names) bool { return names.hasHost(effect.Host) }, effect.Sensitive)):
+	case len(places) > 0 && !c.typed(func(names Names) bool { return names.hasPlace(effect) }, effect.Sensitive):
 		return c.unnamed("address", effect.Sensitive)
 	case !c.named(people, effect.Sensitive):
 		return c.unnamed("recipient", effect.Sensitive)

@@ -63,6 +63,11 @@ func (n Names) addClause(clause string, contacts []cik.Contact) {
 			n.add(strings.TrimRight(part, ".:?!-/"))
 		}
 	}
+	for _, service := range drives {
+		if hasWord(clause, service, true) {
+			n[drivePrefix+service] = true
+		}
+	}
 	for _, contact := range contacts {
 		if hasWord(patterns().address.ReplaceAllString(clause, " "), strings.ToLower(contact.Name), true) {
 			for _, address := range contact.Addresses {
@@ -158,6 +163,16 @@ func (n Names) hasHost(address string) bool {
 	host, port, _ := net.SplitHostPort(address)
 	_, err := strconv.ParseUint(port, 10, 16)
 	return n[address] || err == nil && n[host] && !isThisMachine(host)
+}
+
+// drives keep an upload private, and nobody types their hosts. So their names count, under a key that is no address.
+var drives = []string{"drive", "dropbox", "onedrive"}
+
+const drivePrefix = " "
+
+// hasPlace reports whether the owner named where an upload goes.
+func (n Names) hasPlace(upload cik.Effect) bool {
+	return upload.Host != "" && n.hasHost(upload.Host) || upload.Verb == "upload" && n[drivePrefix+upload.Service]
 }
 
 // hasPath reports whether the owner typed the name of a file, or of a folder that holds it.

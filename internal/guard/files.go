@@ -31,6 +31,10 @@ type fileWrite struct {
 func (t *turn) writeFiles() (Answer, error) {
 	params, unmarked := mapStrings(t.event.Params, state.Unmark)
 	call, err := filetool.Parse(t.event.Tool, params, t.run.Flush)
+	if err == nil && unmarked && !slices.ContainsFunc(call.Edits, t.editsState) {
+		call, err = filetool.Parse(t.event.Tool, t.event.Params, t.run.Flush)
+		unmarked = false
+	}
 	if err != nil {
 		return deny("Cikada cannot read this call: %v.", err), nil
 	}
@@ -82,6 +86,15 @@ func (t *turn) writeFiles() (Answer, error) {
 		t.tx.DropClaims(t.callKey())
 	}
 	return answer, err
+}
+
+func (t *turn) editsState(edit filetool.Edit) bool {
+	return slices.ContainsFunc(filetool.Meanings(edit.Path, t.dir, t.UserHome), func(path string) bool {
+		return slices.ContainsFunc(t.adopted, func(workspace string) bool {
+			_, isState := t.workspace(workspace).NameOf(realpath.Resolve(path))
+			return isState
+		})
+	})
 }
 
 // placeOf is where a write counts as happening: a state file that is a link belongs to its workspace.

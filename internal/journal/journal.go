@@ -154,6 +154,7 @@ func (j *Journal) begin() error {
 	if j.file != nil {
 		return nil
 	}
+	_ = os.Mkdir(filepath.Dir(j.path), 0o700) // a backup may have left the empty folder out
 	file, err := os.OpenFile(j.path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err

@@ -65,7 +65,7 @@ func utf16Of(start []byte) (unicode.Endianness, bool) {
 			zeros[i%2]++
 		}
 	}
-	many := min(len(start), 512) * 2 / 5
+	many := max(min(len(start), 512)*2/5, 1)
 	switch {
 	case bytes.HasPrefix(start, []byte("\xff\xfe")), zeros[1] > many && zeros[0] == 0:
 		return unicode.LittleEndian, true
