@@ -116,6 +116,7 @@ func (c *call) describedProgram(name string, cmd shell.Command) {
 		repository, isOwn := c.repositoryOf(cmd)
 		fs.add("{repository}", repository)
 		if applied.Targets = []string{"{repository}"}; isOwn {
+			c.AtHome = append(c.AtHome, cik.Effect{Kind: r.Kind, Verb: r.Verb, Service: applied.Service, Count: 1})
 			applied.Kind = query
 		}
 	}

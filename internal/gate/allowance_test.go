@@ -82,3 +82,21 @@ func TestLocalApprovals(t *testing.T) {
 		}
 	}
 }
+
+func TestAForeseenPostCoversOneRequestWithoutATarget(t *testing.T) {
+	foreseen := Foreseen{{Kind: cik.Send, Verb: "post", Service: "github", Count: 1}, {Kind: cik.Send, Verb: "mail", Service: "gmail", Count: 1}}
+	post := cik.Effect{Kind: cik.Send, Verb: "post", Service: "github", Count: 1, Unbounded: true}
+	for name, other := range map[string]cik.Effect{
+		"a post elsewhere":             {Kind: cik.Send, Verb: "post", Service: "slack", Count: 1},
+		"a post that shows its target": {Kind: cik.Send, Verb: "post", Service: "github", Count: 1, Targets: []string{"a/b"}},
+		"a stored draft":               {Kind: cik.Send, Verb: "mail", Service: "gmail", Count: 1, Unbounded: true},
+	} {
+		if _, covered := foreseen.Spend(other); covered {
+			t.Errorf("%s was covered", name)
+		}
+	}
+	left, first := foreseen.Spend(post)
+	if _, second := left.Spend(post); !first || second {
+		t.Errorf("the first post was covered: %v, and the second: %v", first, second)
+	}
+}

@@ -73,6 +73,12 @@ func (t *turn) exec() Answer {
 	if refused {
 		return denyWith(notes)
 	}
+	// A script in the same command could spend what was foreseen on something else.
+	if len(findings) == 0 && len(command.Programs) == 0 {
+		if command.Foreseen = slices.Clone(effects); t.run.By.Origin.OwnerPresent() {
+			command.Foreseen = append(command.Foreseen, reading.AtHome...)
+		}
+	}
 	answer := t.issue(command, effects, findings, jobs)
 	// Only a command that is allowed as it stands has this ticket and no result.
 	if len(findings) == 0 && command.ID != "" && command.Done == nil && len(effects) > 0 {

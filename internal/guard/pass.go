@@ -12,13 +12,12 @@ import (
 // pass spends the allowance on effects and puts the rest to the gate. If all may
 // happen it books them, and else it returns what must be asked or is denied.
 func (s *session) pass(tx *ledger.Tx, effects []cik.Effect) []card.Finding {
-	left := s.left
-	if s.IsPaused() {
-		left = nil
-	}
+	left, foreseen, paused := s.left, s.ticket.Foreseen, s.IsPaused()
 	unapproved := slices.DeleteFunc(slices.Clone(effects), func(effect cik.Effect) (covered bool) {
-		left, covered = left.Spend(effect)
-		return covered
+		if left, covered = left.Spend(effect); !covered {
+			foreseen, covered = foreseen.Spend(effect)
+		}
+		return covered && !paused
 	})
 	for _, effect := range unapproved {
 		tx.Release(s.ticket.ID, effect.Kind)
@@ -26,9 +25,7 @@ func (s *session) pass(tx *ledger.Tx, effects []cik.Effect) []card.Finding {
 	run := runOf(tx, s.ticket.By)
 	findings, spent := judge(unapproved, s.gateContext(tx, run))
 	if len(findings) == 0 {
-		if left != nil {
-			s.left = left
-		}
+		s.left, s.ticket.Foreseen = left, foreseen
 		tx.Spend(ledger.Spender{Run: run, Ticket: s.ticket.ID}, spent)
 		recordEffects(tx, s.ticket.By, effects, spent)
 	}

@@ -136,7 +136,7 @@ func (s *session) mayUse(verb, path string) error {
 		return nil
 	}
 	// Programs look for settings in many places, and list the folders on the way to theirs.
-	if info, err := os.Stat(path); verb == "read" && (err != nil || info.IsDir()) {
+	if info, _ := os.Stat(path); verb == "read" && (info == nil || info.IsDir()) {
 		return nil
 	}
 	return s.askLater(findingOn(s.accessTo(verb, path)))

@@ -42,6 +42,8 @@ type ticket struct {
 	// Bounds are the folders that its run may use.
 	Bounds *bounds `json:"bounds,omitempty"`
 
+	// Foreseen was allowed by the command's text, and covers the requests that do not show their target.
+	Foreseen gate.Foreseen `json:"foreseen,omitempty"`
 	// Allowed is what the owner approved, for scripts and attachments that still have these Hashes.
 	Allowed gate.Allowance    `json:"allowed,omitempty"`
 	Hashes  map[string]string `json:"hashes,omitempty"`
