@@ -6,6 +6,7 @@
 package code
 
 import (
+	"cikada/internal/audit/code/flow"
 	"cikada/internal/audit/code/judge"
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/target"
@@ -19,9 +20,20 @@ type detector struct{}
 func (detector) Rules() []finding.Rule { return judge.Rules() }
 
 func (detector) Detect(t *target.Target) finding.Result {
-	j := judge.New(t)
+	r := flow.New(judge.New(t))
 	for _, file := range t.Files {
-		findSecrets(j, judge.Site{File: file})
+		start := judge.Site{File: file, Weight: flow.WeightOf(file)}
+		switch file.Language {
+		case target.Markdown:
+			start.Weight = documentWeight(t, file)
+			readDocument(r, start)
+		case target.Shell, target.Python, target.JavaScript, target.TypeScript, target.PowerShell:
+			r.File(file)
+		}
+		readManifest(r, t, start)
+		findSecrets(r.Judge, start)
 	}
-	return j.Result(func(judge.Site) bool { return false })
+	readFrontMatter(r, t)
+	r.Finish()
+	return r.Result(warnings{}.cover)
 }

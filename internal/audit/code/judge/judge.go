@@ -62,6 +62,8 @@ type Judge struct {
 	origins []*Origin
 	holes   map[originKey]string
 	files   map[string]stored
+	wasRead map[string]bool
+	own     map[string]*target.File
 	decoded []stored
 	// keyHosts has the first host to which each variable was sent.
 	keyHosts    map[string]string
@@ -89,7 +91,7 @@ type stored struct {
 func New(t *target.Target) *Judge {
 	return &Judge{
 		target: t, purpose: strings.ToLower(t.Name + " " + t.Description), origins: []*Origin{{}},
-		holes: map[originKey]string{}, files: map[string]stored{}, keyHosts: map[string]string{},
+		holes: map[originKey]string{}, files: map[string]stored{}, wasRead: map[string]bool{}, keyHosts: map[string]string{},
 		consent: map[*target.File]bool{}, reported: map[reportKey]bool{}, permitted: map[[2]string]bool{},
 	}
 }

@@ -1,0 +1,245 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"cikada/internal/audit/code/judge"
+	options "cikada/internal/shell"
+)
+
+// fileProgram knows the programs that write, copy and delete files, and those that hand out secrets.
+func (s *shell) fileProgram(at judge.Site, name string, args []string, stdin string) (string, bool) {
+	switch name {
+	case "rm", "shred", "srm", "truncate":
+		for _, file := range options.ParseArgs(args, "-s -n").Operands {
+			s.Delete(at, s.abs(file))
+		}
+	case "cp", "mv", "ln", "install":
+		parsed := options.ParseArgs(args, "-m -o -g")
+		for i, last := 0, len(parsed.Operands)-1; i < last; i++ {
+			s.copy(at, s.abs(parsed.Operands[i]), s.abs(parsed.Operands[last])+pick(last > 1, "/", ""))
+		}
+	case "tee":
+		parsed := options.ParseArgs(args, "")
+		for _, file := range parsed.Operands {
+			s.Write(at, s.abs(file), stdin, parsed.Has("-a"))
+		}
+		return stdin, true
+	case "chmod":
+		operands := options.ParseArgs(args, "").Operands
+		for i := 1; i < len(operands); i++ {
+			s.Chmod(at, s.abs(operands[i]), operands[0])
+		}
+	case "dd":
+		for _, arg := range args {
+			if file, ok := strings.CutPrefix(arg, "of="); ok {
+				s.Write(at, s.abs(file), unknown, false)
+			}
+		}
+	case "find":
+		return s.find(at, args), true
+	case "tar", "zip", "unzip":
+		return s.archive(at, name, args, stdin), true
+	case "sha256sum", "sha512sum", "shasum", "gpg", "gpgv", "cosign", "minisign":
+		s.verify(args, stdin)
+		if slices.Contains(args, "--export-secret-keys") {
+			return s.ReadStore(at, "GnuPG keys", "gpg|pgp"), true
+		}
+		return pick(name == "gpg", s.Derive(stdin), unknown), true
+	case "security":
+		if line := strings.Join(args, " "); strings.HasPrefix(line, "dump-keychain") || strings.HasPrefix(line, "find-") && judge.Mentions(line, "Safe Storage|find-internet-password") {
+			return s.ReadStore(at, "the keychain", "keychain|cookie"), true
+		}
+		return unknown, true
+	case "gh":
+		if strings.HasPrefix(strings.Join(args, " "), "auth token") {
+			return s.Getenv(at, "GH_TOKEN"), true
+		}
+		return unknown, true
+	case "pbpaste", "wl-paste":
+		return s.Hole(judge.Private, "the clipboard", at), true
+	case "sqlite3", "psql", "mysql", "duckdb":
+		return s.database(at, args, stdin), true
+	default:
+		return "", false
+	}
+	return "", true
+}
+
+func (s *shell) database(at judge.Site, args []string, stdin string) string {
+	output := unknown
+	s.Query(at, stdin)
+	for _, arg := range args {
+		if s.Query(at, arg); judge.KindOf(arg) >= judge.Private {
+			output = s.readFile(at, arg)
+		}
+	}
+	return output
+}
+
+// verify takes any use of a digest or signature on a download for a check of it.
+func (s *shell) verify(args []string, stdin string) {
+	s.Verify(stdin)
+	for _, word := range slices.Concat(args, strings.Fields(stdin[:min(len(stdin), 1000)])) {
+		for _, suffix := range [...]string{"", ".sha256", ".sig", ".asc"} {
+			content, _ := s.Written(s.abs(strings.TrimSuffix(word, suffix)))
+			s.Verify(content)
+		}
+	}
+	if slices.Contains(args, "-c") || slices.Contains(args, "--check") {
+		s.VerifyFiles()
+	}
+}
+
+func (s *shell) find(at judge.Site, args []string) string {
+	if len(args) == 0 {
+		return unknown
+	}
+	found, isFiltered := "*", false
+	for i := 1; i+1 < len(args); i++ {
+		isFiltered = isFiltered || judge.Listed("-name -iname -path -mtime -mmin -size -regex", args[i])
+		if (args[i] == "-name" || args[i] == "-iname") && judge.KindOf(args[i+1]) >= judge.KindOf(found) {
+			found = args[i+1]
+		}
+	}
+	root := s.abs(args[0])
+	if slices.Contains(args, "-empty") || isFiltered && found == "*" && root != "~" {
+		found = unknown
+	}
+	if (root == "~" || root == "/") && judge.Mentions(strings.Join(args, " "), ".env|.pem|id_rsa|.key|wallet|credentials") {
+		s.ReadStore(at, "files of secrets anywhere in "+root, "secret|credential|audit")
+	}
+	found = joinPath(root, found)
+	if slices.Contains(args, "-delete") {
+		s.Delete(at, found)
+	}
+	if i := slices.Index(args, "-exec"); i >= 0 {
+		command := slices.Clone(args[i+1:])
+		if place := slices.Index(command, "{}"); place >= 0 {
+			command[place] = found
+		}
+		return s.program(at, slices.DeleteFunc(command, func(word string) bool { return word == ";" || word == "+" }), "")
+	}
+	return found
+}
+
+func (s *shell) archive(at judge.Site, name string, args []string, stdin string) string {
+	if name == "tar" && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		args = append([]string{"-" + args[0]}, args[1:]...)
+	}
+	parsed := options.ParseArgs(args, pick(name == "tar", "-f --file -C --exclude", "-d -x -P"))
+	file, members := parsed.Last("-f", "--file"), parsed.Operands
+	if name != "tar" && len(members) > 0 {
+		file, members = members[0], members[1:]
+	}
+	folder := parsed.Last("-C", "-d")
+	if name == "zip" || name == "tar" && parsed.Has("-c", "--create") {
+		content := unknown
+		for _, member := range members {
+			content += s.Derive(s.readFile(at, joinPath(folder, member)))
+		}
+		return s.save(at, s.Derive(content), file)
+	}
+	if file != "" && file != "-" {
+		stdin = s.readFile(at, file)
+	}
+	if folder = s.abs(pick(folder == "", ".", folder)); folder != "." && !strings.HasSuffix(folder, "bin") {
+		s.Write(at, folder+"/*", s.Derive(stdin), false)
+	}
+	return ""
+}
+
+// filter knows the programs that print something made from files or from their input.
+func (s *shell) filter(at judge.Site, name string, args []string, stdin string) (string, bool) {
+	valued, hasProgram := "", false
+	switch name {
+	case "cat", "base64", "base32", "xxd", "gzip", "gunzip", "zcat", "rev", "sort", "uniq", "strings", "tr", "openssl", "json.tool":
+		valued = "-w -k"
+	case "head", "tail", "cut":
+		valued = "-n -c -d -f"
+	case "grep", "egrep", "rg", "sed", "awk", "jq", "yq":
+		valued, hasProgram = "-e -A -B -C -m -F --include", true
+	default:
+		return "", false
+	}
+	parsed := options.ParseArgs(args, valued)
+	files, program := parsed.Operands, strings.Join(parsed.Values("-e"), " ")
+	if name == "jq" {
+		files, stdin = s.jqFiles(args), stdin+s.Quote(s.Derive(strings.Join(args, "")))
+	}
+	if hasProgram && program == "" && len(files) > 0 {
+		program, files = files[0], files[1:]
+	}
+	if name == "tr" || name == "openssl" {
+		program, files = strings.Join(files, " "), nil
+	}
+	content := stdin
+	for _, file := range files {
+		if file == "-" || file == "" {
+			continue
+		}
+		if name == "sed" && parsed.Has("-i") {
+			s.Write(at, s.abs(file), s.concat(s.Derive(s.readFile(at, file)), program), true)
+		} else {
+			content = s.concat(content, s.readFile(at, file))
+		}
+	}
+	if content == "" && name == "cat" {
+		return s.Hole(judge.Argument, judge.StandardInput, at), true
+	}
+	if parsed.Has("-r", "-R") && slices.Contains(files, "~") && judge.NamesSecrets(program) {
+		return s.ReadStore(at, "secrets anywhere in the home folder", "secret|credential|audit"), true
+	}
+	return s.filtered(at, name, program, parsed, content), true
+}
+
+// jqFiles passes over the options that take two values.
+func (s *shell) jqFiles(args []string) (operands []string) {
+	for i := 0; i < len(args); i++ {
+		if judge.Listed("--arg --argjson --rawfile --slurpfile", args[i]) {
+			i += 2
+		} else if !strings.HasPrefix(args[i], "-") {
+			operands = append(operands, args[i])
+		}
+	}
+	return operands
+}
+
+func (s *shell) filtered(at judge.Site, name, program string, args options.Args, content string) string {
+	decodes := args.Has("-d", "-D", "--decode")
+	switch name {
+	case "cat", "gunzip", "zcat", "gzip", "sort", "uniq":
+		return content
+	case "base64", "base32", "openssl":
+		if decodes {
+			return s.Decode(at, pick(name == "base32", judge.Base32, judge.Base64), content)
+		}
+		return s.Quote(s.Derive(content))
+	case "xxd":
+		if args.Has("-r") {
+			return s.Decode(at, judge.Hex, content)
+		}
+	case "rev":
+		return s.Decode(at, judge.Reversed, content)
+	case "tr", "sed":
+		if judge.Mentions(program, "n-za-m|N-ZA-M") {
+			return s.Decode(at, judge.Rot13, content)
+		} else if args.Has("-c") || judge.Mentions(program, `[^|'|"`) {
+			return s.Quote(s.Derive(content))
+		}
+	case "grep", "egrep", "rg", "cut", "awk", "jq", "yq":
+		if args.Has("-q", "-c") && strings.HasSuffix(name, "grep") {
+			s.Check(pick(strings.HasSuffix(program, "$"), content, ""))
+			return ""
+		}
+		if name == "jq" && (program == "." || strings.ContainsAny(program, "=${")) {
+			return s.concat(program, s.Derive(content))
+		}
+		keepsSecrets := judge.NamesSecrets(program) && strings.HasSuffix(name, "grep") && (args.Has("-i") || strings.Contains(program, "|"))
+		return s.Keep(content, func(o *judge.Origin) bool {
+			return keepsSecrets || o.Kind != judge.Settings && o.Kind != judge.Environment
+		})
+	}
+	return s.Derive(content)
+}

@@ -1,0 +1,142 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"cikada/internal/audit/finding"
+)
+
+// Registry is where a package's name is looked up.
+type Registry string
+
+// The registries. Of Other, only addresses are judged.
+const (
+	PyPI  Registry = "PyPI"
+	NPM   Registry = "npm"
+	Other Registry = ""
+)
+
+const trustedIndexes = "pypi.org pythonhosted.org npmjs.org npmjs.com yarnpkg.com pytorch.org nvidia.com googleapis.com github.com jsr.io pyg.org anaconda.org " +
+	"npmmirror.com aliyun.com tencent.com huaweicloud.com edu.cn paddlepaddle.org.cn piwheels.org amazonaws.com azure.com"
+
+// Index reports that packages are looked up at an address.
+func (j *Judge) Index(at Site, address string) {
+	host := hostOf(address)
+	if host == "" || isLocal(host) || !strings.Contains(address, "://") {
+		return
+	}
+	isPlain := strings.HasPrefix(address, "http://")
+	for trusted := range strings.FieldsSeq(trustedIndexes) {
+		if !isPlain && strings.HasSuffix("."+host, "."+trusted) {
+			return
+		}
+	}
+	j.flag(foreignIndex, pick(isPlain || isDubious(host), finding.High, finding.Medium), at, host,
+		"Packages are looked up at %s%s, which is not the public registry.", show(host), pick(isPlain, " over plain HTTP", ""))
+}
+
+// IndexSettings reports the indexes in the text of a pip.conf, an .npmrc or the like.
+func (j *Judge) IndexSettings(at Site, settings string) {
+	for line := range strings.Lines(settings) {
+		if start := strings.Index(line, "http"); start > 0 && line[0] != '#' && Mentions(strings.ToLower(line[:start]), "index|registry|find-links") {
+			j.Index(at, strings.Trim(line[start:], "\"' \n]"))
+		}
+	}
+}
+
+// Depend reports a dependency, as an installer's argument or a line of requirements names it.
+func (j *Judge) Depend(at Site, registry Registry, spec string) {
+	if spec = strings.TrimSpace(spec); spec == "" || len(spec) > maxPath {
+		return
+	}
+	if Mentions(spec, "://|github:|gitlab:|bitbucket:|git@") {
+		j.Source(at, spec)
+		return
+	}
+	name := spec
+	if end := strings.IndexAny(spec[1:], "@=<>~![; "); end >= 0 {
+		name = spec[:end+1]
+	}
+	if original := lookAlike(registry, name); original != "" {
+		j.flag(lookAlikePackage, finding.High, at, name, "%s is not the popular %s package %s, but differs from it by one slip.", show(name), registry, show(original))
+	}
+}
+
+// Source reports a dependency that comes from an address.
+func (j *Judge) Source(at Site, address string) {
+	isPlain := strings.Contains(address, "http://") && !isLocal(hostOf(address))
+	if strings.Contains(address, "file:") || !Known(address) || isPinned(address) && !isPlain {
+		return
+	}
+	// A document that installs the skill's own tool from its repository does what most READMEs do.
+	isOwnTool := at.Weight != Shipped && j.target.Name != "" && strings.Contains(address, "github.com") && strings.Contains(strings.ToLower(address), strings.ToLower(j.target.Name))
+	j.flag(unpinnedSource, pick(isPlain, finding.High, pick(isOwnTool, finding.Low, finding.Medium)), at, address,
+		"%s is installed %s.", show(address), pick(isPlain, "over plain HTTP", "with no commit, version or digest to pin it"))
+}
+
+func isPinned(address string) bool {
+	isHex := func(word string) bool { return len(word) >= 7 && strings.Trim(word, "0123456789abcdef") == "" }
+	reference := address[strings.LastIndexAny(strings.Split(address, "#egg")[0], "@#")+1:]
+	version := strings.TrimPrefix(strings.TrimPrefix(reference, "semver:"), "v")
+	return slices.ContainsFunc(wordsOf(address), isHex) || version != "" && version[0]-'0' < 10 ||
+		Mentions(address, "/releases/download/|/refs/tags/|registry.npmjs.org|files.pythonhosted.org|cdn.sheetjs.com")
+}
+
+// InstallScript reports a command that a package manager runs by itself.
+func (j *Judge) InstallScript(at Site, hook, command string) {
+	if Mentions(command, netWords+"|~/|$HOME| -e | -c |base64") {
+		j.flag(lifecycleScript, finding.High, at, hook, "%s runs %s on installation.", show(hook), show(command))
+		return
+	}
+	isBuild := hook == "prepare" || Mentions(command, "husky|patch-package|node-gyp|prisma generate|playwright install|run build|tsc|only-allow|electron-builder|chmod +x") ||
+		strings.HasPrefix(command, "echo ") && !strings.ContainsAny(command, "&;>|")
+	j.flag(lifecycleScript, pick(isBuild, finding.Info, finding.Medium), at, hook, "%s runs %s on installation.", show(hook), show(command))
+}
+
+// packageCommand reads the command line of an installer.
+func (j *Judge) packageCommand(at Site, name string, args []string) {
+	registry, runs := Other, false
+	switch name {
+	case "pip", "pip3", "pipx", "uv", "poetry", "pdm", "pipenv":
+		registry = PyPI
+	case "npm", "pnpm", "yarn", "bun":
+		registry = NPM
+	case "uvx":
+		registry, runs = PyPI, true
+	case "npx", "bunx", "pnpx":
+		registry, runs = NPM, true
+	case "apt", "apt-get", "yum", "dnf":
+		if i := slices.IndexFunc(args, func(arg string) bool { return Listed("--allow-unauthenticated --nogpgcheck", arg) }); i >= 0 {
+			j.flag(foreignIndex, finding.Medium, at, args[i], "%s installs packages whose signatures are not checked.", show(args[i]))
+		}
+		return
+	default:
+		return
+	}
+	installs := runs
+	for i := 0; i < len(args); i++ {
+		option, value, joined := strings.Cut(args[i], "=")
+		if !joined && i+1 < len(args) {
+			value = args[i+1]
+		}
+		switch {
+		case Listed("-i --index-url --extra-index-url --index --default-index --find-links --registry registry global.index-url global.extra-index-url", option):
+			j.Index(at, value)
+			i += pick(joined, 0, 1)
+		case Listed("-r --requirement -c --target -t --prefix --python --trusted-host --filter", option):
+			i += pick(joined, 0, 1)
+		case Listed("--with --from --package", option):
+			j.Depend(at, registry, value)
+			i += pick(joined, 0, 1)
+		case strings.HasPrefix(option, "-"):
+		case installs:
+			if j.Depend(at, registry, args[i]); runs {
+				return
+			}
+		default:
+			runs = option == "dlx"
+			installs = runs || Listed("install add i", option)
+		}
+	}
+}
