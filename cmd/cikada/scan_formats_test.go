@@ -1,10 +1,17 @@
 package main_test
 
 import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/xeipuuv/gojsonschema"
 	"golang.org/x/net/html"
 )
 
@@ -46,12 +53,32 @@ func TestEveryFormatMasksSecretsAndKeepsTextAsText(t *testing.T) {
 	}
 }
 
+// officialSchema is the copy in the SARIF library, whose own check sees only what it would write itself.
+func officialSchema(h *home) *gojsonschema.Schema {
+	folder, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
+	h.must(err)
+	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), "schema.go"))
+	h.must(err)
+	schema, err := gojsonschema.NewSchema(gojsonschema.NewBytesLoader(source[bytes.IndexByte(source, '`')+1 : bytes.LastIndexByte(source, '`')]))
+	h.must(err)
+	return schema
+}
+
 func TestSARIFPassesItsSchema(t *testing.T) {
 	t.Parallel()
 	h := withAwkwardSkill(t)
-	report, err := sarif.FromString(h.ok("scan", ".", "--format", "sarif", "--fail-on", "none"))
+	written := h.ok("scan", ".", "--format", "sarif", "--fail-on", "none")
+	schema := officialSchema(h)
+	faults := func(report string) string {
+		result, err := schema.Validate(gojsonschema.NewStringLoader(report))
+		h.must(err)
+		return fmt.Sprint(result.Errors())
+	}
+	want(t, "faults", faults(written), "[]")
+	wantIn(t, faults(strings.Replace(written, `"startLine"`, `"firstLine"`, 1)), "firstLine")
+
+	report, err := sarif.FromString(written)
 	h.must(err)
-	h.must(report.Validate())
 	run := report.Runs[0]
 	found := run.Results[0]
 	want(t, "its rule", *run.Tool.Driver.Rules[found.RuleIndex].ID, *found.RuleID)
