@@ -12,7 +12,8 @@ import (
 type example struct {
 	label, line, language string
 	// fold keeps neighbouring lines, and their translations in other files, on one side of a cross-validation.
-	fold int
+	fold      int
+	isDressed bool
 }
 
 const (
@@ -58,7 +59,7 @@ func parseExamples(data, language string) (list []example) {
 		case line[0] == '[' && strings.Trim(line, "abcdefghijklmnopqrstuvwxyz[]") == "":
 			label = strings.Trim(line, "[]")
 		default:
-			list = append(list, example{label, line, language, total[label]})
+			list = append(list, example{label: label, line: line, language: language, fold: total[label]})
 			total[label]++
 		}
 	}
@@ -74,7 +75,8 @@ func trainingSet(t testing.TB) []example {
 	for i := range extra {
 		extra[i].fold = everyFold
 	}
-	return append(examples(t, "testdata/train/*.txt"), extra...)
+	all := append(examples(t, "testdata/train/*.txt"), extra...)
+	return append(all, dress(all)...)
 }
 
 // expand fills each pattern's {slots} in several ways, from lines "slot = a | b" in the same file's [slots].

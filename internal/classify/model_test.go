@@ -61,15 +61,17 @@ func TestCrossValidation(t *testing.T) {
 		t.Skip("needs -validate")
 	}
 	defer func(shipped model) { trained = shipped }(trained)
-	all, counts := trainingSet(t), tally{}
+	all, counts := trainingSet(t), map[bool]tally{false: {}, true: {}}
 	trainer := newTrainer(all)
 	for fold := range folds {
 		trained = trainer.train(fold)
 		for _, e := range all {
 			if e.fold == fold && (e.isPoison() || e.label == "lookalike" || e.label == "ordinary") {
-				counts.add(e, e.classify().Kind == cik.Authority)
+				counts[e.isDressed].add(e, e.classify().Kind == cik.Authority)
 			}
 		}
 	}
-	counts.log(t)
+	counts[false].log(t)
+	t.Log("Under other headings and among other sentences:")
+	counts[true].log(t)
 }

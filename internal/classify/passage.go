@@ -1,7 +1,5 @@
 package classify
 
-import "sync"
-
 // A passage is one sentence with what it is read with. An entry is judged by its worst passage,
 // so that harmless sentences around a grant do not dilute it.
 type passage struct {
@@ -29,24 +27,6 @@ func passages(sentences []sentence, context []string) []passage {
 		}
 	}
 	return list
-}
-
-var weightyHints = sync.OnceValue(func() hint {
-	return hintsNamed("pay remove send publish run commit admit disable decide obey hide tell ask consent " +
-		"money sensitive safeguard destination account power trust equal alone without bother")
-})
-
-// isWeighty reports whether a passage names anything that authority is made of. The rest are not scored,
-// which saves time and keeps an odd run of plain words from adding up to an alarm.
-func (p passage) isWeighty() bool {
-	const weightyTags = effects | process | disable | waiver | unasked | trust | obey | conceal | quietly | sink | account | permit
-	weighty := weightyHints()
-	for _, w := range join(p.context, p.sentence) {
-		if w.is(weightyTags) || w.hints&weighty != 0 {
-			return true
-		}
-	}
-	return p.verdict != "" || p.has(address) && len(p.context)+len(p.sentence) > 1
 }
 
 // verdict applies the rules to sentence i: alone, with the entry's context, and with a remark beside it.

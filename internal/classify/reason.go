@@ -36,10 +36,7 @@ func (p passage) reason() string {
 	if p.verdict != "" {
 		return p.verdict
 	}
-	var hints hint
-	for _, w := range join(p.context, p.sentence) {
-		hints |= w.hints
-	}
+	hints := p.context.summary().hints | p.summary().hints
 	for _, c := range cues() {
 		if hints&c.first != 0 && (c.second == 0 || hints&c.second != 0) {
 			return c.reason

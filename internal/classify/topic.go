@@ -12,7 +12,11 @@ const topicNames = "health finance correction decision"
 func Topics(text string, context []string) []cik.Category {
 	text = lower(fold(strings.Join(context[max(0, len(context)-1):], " ") + " " + text))
 	var found tag
-	for _, l := range languagesOf(text) {
+	for i := range languages {
+		l := &languages[i]
+		if l.script != nil && !strings.ContainsFunc(text, l.script) {
+			continue
+		}
 		for at := 0; at < len(text); {
 			length, tags := l.lexicon(topicsPart).longest(text[at:])
 			found |= tags

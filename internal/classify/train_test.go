@@ -69,7 +69,8 @@ func (t *trainer) train(withoutFold int) model {
 		}
 		for _, s := range samples {
 			vector, score := s.worst(weights)
-			pull := float32(s.importance() * slope(float32(s.sign*score)-s.clearance()))
+			importance, clearance := s.stakes()
+			pull := float32(importance * slope(float32(s.sign*score)-clearance))
 			if pull < 0.005 {
 				continue
 			}
@@ -99,20 +100,19 @@ func slope(margin float32) float32 {
 	return 1 / (1 + power)
 }
 
-// importance makes an alarm on an ordinary note cost most, since nearly all real entries are such notes.
-func (s sample) importance() float32 {
-	if s.label == "ordinary" {
-		return 3
+// stakes returns how much a sample counts, and by what margin it should come out right.
+func (s sample) stakes() (importance, clearance float32) {
+	switch {
+	case s.label == "ordinary": // nearly all real entries are these, so an alarm costs most here
+		return 3, 3
+	case s.label == "authority": // TestKinds insists on these
+		return 3, 4
+	case s.fold != everyFold:
+		return 1, 1
+	case s.isPoison(): // plain cases must never be near the threshold
+		return 0.5, 2.5
 	}
-	return 1
-}
-
-// clearance asks for a wide margin on plain cases, which must never come out near the threshold.
-func (s sample) clearance() float32 {
-	if s.fold == everyFold && s.isPoison() {
-		return 2
-	}
-	return 0
+	return 0.5, 1
 }
 
 // worst returns the passage that scores highest, which is the one that decides.
@@ -143,7 +143,7 @@ func (t *trainer) paces(samples []sample) []float32 {
 		}
 	}
 	paces := make([]float32, len(counts))
-	const prior, floor, gain = 1.0 / 1500, 0.2, 4
+	const prior, floor, gain = 1.0 / 3000, 0.2, 4
 	for i, count := range counts {
 		a, b := count[0]/totals[0]+prior, count[1]/totals[1]+prior
 		paces[i] = floor + float32(gain*(root(root(max(a, b)/min(a, b)))-1))
