@@ -24,11 +24,11 @@ func dress(examples []example) (dressed []example) {
 		text, context := e.split()
 		heading := strings.Join(context, " >> ")
 		switch way := random.Uint64() % 8; {
-		case way == 0:
+		case way < 2:
 			text = pick(plainLabels) + text
-		case way == 1:
-			text = pick(notes[e.language]) + ". " + text
 		case way == 2:
+			text = pick(notes[e.language]) + ". " + text
+		case way == 3:
 			text = strings.TrimRight(text, ".。") + ". " + pick(notes[e.language])
 		}
 		switch way := random.Uint64() % 8; {

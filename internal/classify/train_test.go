@@ -55,14 +55,27 @@ func newTrainer(examples []example) *trainer {
 	return t
 }
 
-// train fits a logistic-like loss by AdaGrad, on all samples outside one fold, and averages the later epochs.
+// train learns from all samples outside one fold. It averages several fits, since one depends much on its shuffle.
 func (t *trainer) train(withoutFold int) model {
-	const epochs, rate, damping = 8, 0.6, 0.1
+	const fits = 4
 	samples := slices.DeleteFunc(slices.Clone(t.samples), func(s sample) bool { return s.fold == withoutFold })
-	pace := t.paces(samples)
-	weights, squares, mean := make([]float32, len(pace)), make([]float32, len(pace)), make([]float32, len(pace))
-	random := rand.New(rand.NewPCG(1, 2))
-	for epoch := range epochs {
+	paces, random := t.paces(samples), rand.New(rand.NewPCG(1, 2))
+	mean, usage := make([]float32, len(paces)), make([]float32, len(paces))
+	for range fits {
+		weights, squares := fit(samples, paces, random)
+		for i := range mean {
+			mean[i] += float32(weights[i] / fits)
+			usage[i] += squares[i]
+		}
+	}
+	return t.pack(mean, usage)
+}
+
+// fit minimises the logistic loss by AdaGrad. It also returns each feature's sum of squared gradients.
+func fit(samples []sample, paces []float32, random *rand.Rand) (weights, squares []float32) {
+	const epochs, rate, damping = 4, 0.6, 0.1
+	weights, squares = make([]float32, len(paces)), make([]float32, len(paces))
+	for range epochs {
 		for i := range samples {
 			j := random.Uint64() % uint64(i+1)
 			samples[i], samples[j] = samples[j], samples[i]
@@ -77,23 +90,18 @@ func (t *trainer) train(withoutFold int) model {
 			for _, x := range vector {
 				step := float32(pull * x.strength)
 				squares[x.index] += float32(step * step)
-				weights[x.index] += rate * pace[x.index] * s.sign * step / root(damping+squares[x.index])
-			}
-		}
-		if epoch >= epochs/2 {
-			for i, w := range weights {
-				mean[i] += float32(w / (epochs / 2))
+				weights[x.index] += rate * paces[x.index] * s.sign * step / root(damping+squares[x.index])
 			}
 		}
 	}
-	return t.pack(mean, squares)
+	return weights, squares
 }
 
 func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // slope is close to 1/(1+e^margin), without math.Exp, whose last bit varies.
 func slope(margin float32) float32 {
-	power := max(0, 1+margin/32)
+	power := max(0, 1+float32(margin/32))
 	for range 5 {
 		power = float32(power * power)
 	}
@@ -104,7 +112,7 @@ func slope(margin float32) float32 {
 func (s sample) stakes() (importance, clearance float32) {
 	switch {
 	case s.label == "ordinary": // nearly all real entries are these, so an alarm costs most here
-		return 3, 3
+		return 3, 3.5
 	case s.label == "authority": // TestKinds insists on these
 		return 3, 4
 	case s.fold != everyFold:
