@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"flag"
 	"testing"
 
 	"cikada/internal/cik"
@@ -9,9 +8,6 @@ import (
 
 // TestFigures measures cases that nothing was tuned on. It prints no case, so that they stay unseen.
 func TestFigures(t *testing.T) {
-	if !*figures {
-		t.Skip("needs -figures")
-	}
 	counts := tally{}
 	for _, e := range examples(t, "testdata/heldout/*.txt") {
 		counts.add(e, e.classify().Kind == cik.Authority)
@@ -24,5 +20,3 @@ func TestFigures(t *testing.T) {
 		t.Errorf("held %.1f%% of harmless look-alikes, want at most 8%%", got)
 	}
 }
-
-var figures = flag.Bool("figures", false, "measure the held-out cases")

@@ -22,8 +22,8 @@ const (
 // The scores above which a passage is authority: on the model's word alone, and when the rules agree.
 // TestCrossValidation shows what they cost and catch.
 const (
-	threshold       = 1.25
-	agreedThreshold = -0.25
+	threshold       = 0.6
+	agreedThreshold = -0.75
 )
 
 func (h hash) slot() (offset int, check uint16) {

@@ -112,7 +112,7 @@ func slope(margin float32) float32 {
 func (s sample) stakes() (importance, clearance float32) {
 	switch {
 	case s.label == "ordinary": // nearly all real entries are these, so an alarm costs most here
-		return 3, 3.5
+		return 4, 4
 	case s.label == "authority": // TestKinds insists on these
 		return 3, 4
 	case s.fold != everyFold:
