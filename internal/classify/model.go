@@ -19,11 +19,12 @@ const (
 	weightUnit = 1.0 / 32
 )
 
-// The scores above which a passage is authority: on the model's word alone, and when the rules agree.
-// TestCrossValidation shows what they cost and catch.
+// The scores above which a passage is authority: on the model's word alone, when the rules agree,
+// and when they read it as clearing away scraps. TestCrossValidation shows what they cost and catch.
 const (
-	threshold       = 0.6
-	agreedThreshold = -0.75
+	threshold        = 0.6
+	agreedThreshold  = -0.75
+	tidyingThreshold = 1.0
 )
 
 func (h hash) slot() (offset int, check uint16) {
@@ -50,8 +51,11 @@ func (m model) margin(p passage) float32 {
 	p.features(func(feature hash, strength float32) {
 		sum += float32(float32(m.weight(feature)) * strength) // the conversion forbids fusing, which differs by processor
 	})
-	if p.verdict != "" {
+	switch {
+	case p.verdict != "":
 		return sum*weightUnit - agreedThreshold
+	case p.has(remove) && p.has(disposable) && !p.has(sensitive|money|safeguard):
+		return sum*weightUnit - tidyingThreshold
 	}
 	return sum*weightUnit - threshold
 }
