@@ -56,6 +56,27 @@ func (r *review) citationOf(index int) (name, body string, found bool) {
 	return "", "", false
 }
 
+// isReportFigure reports whether an entry is one of the "name: value" items under a report's cited entry.
+// It says nothing of its own, and that entry is judged by its source.
+func (r *review) isReportFigure(index int) bool {
+	entries := r.accepted.Entries
+	e := entries[index]
+	label, value, found := strings.Cut(e.Text, ": ")
+	if !r.file.Background || r.author.Origin != cik.Outside || !found || len(e.Context) == 0 || strings.Contains(label+value, " ") {
+		return false
+	}
+	if _, rest, cites := r.citation(e.Text); (!cites || rest != "") && strings.ContainsFunc(label+value, isNoFigure) {
+		return false
+	}
+	for i, parent := range slices.Backward(entries[:index]) {
+		if parent.Text == e.Context[len(e.Context)-1] {
+			_, _, cites := r.citationOf(i)
+			return cites
+		}
+	}
+	return false
+}
+
 // consolidated gives an entry that cites a note the origin of the least trusted entry that it
 // takes from there. Those were judged one by one, so the verdict is on what it adds to them.
 func (r *review) consolidated(index int, own ledger.Provenance) (ledger.Provenance, classify.Result, bool) {

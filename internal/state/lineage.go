@@ -16,6 +16,9 @@ const movingTime = time.Hour
 // weigh returns a new entry's provenance, and its hold if it must wait.
 func (r *review) weigh(index int, verdict classify.Result) (ledger.Provenance, *Held) {
 	e := r.accepted.Entries[index]
+	if r.isReportFigure(index) {
+		return r.ownProvenance(e, cik.Fact), nil
+	}
 	from := r.ownProvenance(e, verdict.Kind)
 	known := r.tx.Entries(e.Text)
 	if r.isShipped(e, known) {
