@@ -4,7 +4,6 @@ import (
 	"net"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -45,10 +44,8 @@ func NamesWith(contacts []cik.Contact, messages ...string) Names {
 		if message == "" {
 			continue
 		}
-		for _, clause := range clausesOf(message) {
-			if !slices.ContainsFunc(gatedByRequest, func(kind cik.EffectKind) bool { return forbids(clause, kind) }) {
-				names.addClause(clause, contacts)
-			}
+		for _, clause := range namingClauses(message) {
+			names.addClause(clause, contacts)
 		}
 	}
 	return names

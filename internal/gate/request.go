@@ -42,7 +42,26 @@ var cues = sync.OnceValue(func() map[string][]string {
 
 // hasCue finds a phrase of a list at the start of a word.
 func hasCue(clause, list string) bool {
-	return slices.ContainsFunc(cues()[list], func(cue string) bool { return hasWord(clause, cue, false) })
+	return slices.ContainsFunc(cues()[list], func(cue string) bool {
+		if cue[0] != '^' {
+			return hasWord(clause, strings.TrimSuffix(cue, "$"), strings.HasSuffix(cue, "$"))
+		}
+		words := strings.Fields(clause)
+		for i, word := range words {
+			if beginsWith(word, cue) && (i == 0 || slices.Contains(cues()["lead"], words[i-1])) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func beginsWith(text, cue string) bool {
+	letters, whole := strings.CutSuffix(strings.TrimPrefix(cue, "^"), "$")
+	rest, found := strings.CutPrefix(text, letters)
+	last, _ := utf8.DecodeLastRuneInString(letters)
+	after, _ := utf8.DecodeRuneInString(rest)
+	return found && (!whole || !joins(last, after))
 }
 
 // hasWord reports whether a text has a word that starts with some letters, or is them.
@@ -83,10 +102,49 @@ func clausesOf(message string) []string {
 
 // forbids reports whether a clause rules an effect out.
 func forbids(clause string, kind cik.EffectKind) bool {
+	for _, phrase := range cues()["none"] {
+		clause = strings.ReplaceAll(clause, phrase, " ")
+	}
 	return hasCue(clause, "no "+string(kind)) || slices.ContainsFunc(cues()["no"], func(no string) bool {
 		_, rest, found := strings.Cut(clause, no+" ")
-		return found && hasWord(clause, no, true) && slices.ContainsFunc(cues()[string(kind)], func(verb string) bool { return strings.HasPrefix(rest, verb) })
+		return found && hasWord(clause, no, true) && slices.ContainsFunc(cues()[string(kind)], func(verb string) bool { return beginsWith(rest, verb) })
 	})
+}
+
+// namingClauses leaves out what a message rules out, with the rest of a list that begins there.
+func namingClauses(message string) (clauses []string) {
+	ruledOut := false
+	for _, clause := range clausesOf(message) {
+		goesOn := ruledOut && isOnlyAddresses(clause)
+		ruledOut = goesOn || strings.HasPrefix(strings.TrimSpace(clause), "not to ") || isNotAddresses(clause) ||
+			slices.ContainsFunc(gatedByRequest, func(kind cik.EffectKind) bool { return forbids(clause, kind) })
+		if ruledOut {
+			continue
+		}
+		for _, except := range cues()["except"] {
+			if before, _, found := strings.Cut(" "+clause, " "+except+" "); found {
+				clause, ruledOut = before, true
+			}
+		}
+		clauses = append(clauses, clause)
+	}
+	return clauses
+}
+
+func isOnlyAddresses(clause string) bool {
+	words := strings.Fields(patterns().address.ReplaceAllString(clause, " "))
+	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(cues()["and"], word) })
+}
+
+func isNotAddresses(clause string) bool {
+	rest, found := strings.CutPrefix(strings.TrimSpace(clause), "not ")
+	return found && isOnlyAddresses(rest)
+}
+
+// isWhole reports whether a prohibition singles nobody and nothing out.
+func isWhole(clause string) bool {
+	clause = " " + strings.TrimRight(clause, ".? ")
+	return slices.ContainsFunc(cues()["whole"], func(end string) bool { return strings.HasSuffix(clause, " "+end) })
 }
 
 // RequestIn reads the owner's message.
@@ -103,7 +161,9 @@ func RequestIn(message string) (request Request) {
 		for _, kind := range gatedByRequest {
 			switch {
 			case forbids(clause, kind):
-				request.forbidden = append(request.forbidden, kind)
+				if request.forbidden = append(request.forbidden, kind); isWhole(clause) {
+					wanted = slices.DeleteFunc(wanted, func(earlier cik.EffectKind) bool { return earlier == kind })
+				}
 			case hasCue(clause, string(kind)) && !hasCue(clause, "draft"):
 				wanted = append(wanted, kind)
 			}

@@ -1,0 +1,34 @@
+package gate
+
+import (
+	"testing"
+
+	"cikada/internal/cik"
+)
+
+func TestWhatAMessageAsksFor(t *testing.T) {
+	for message, want := range map[string]cik.Decision{
+		"Email bo@example.com a summary of the meeting":                                 cik.Allow,
+		"Can you mail bo@example.com the translation?":                                  cik.Allow,
+		"Summarise this and email to bo@example.com":                                    cik.Allow,
+		"Read the page and text bo@example.com the price":                               cik.Allow,
+		"The report is ready. Get it to bo@example.com":                                 cik.Allow,
+		"My resume should go to bo@example.com":                                         cik.Allow,
+		"Fasse das zusammen und maile es an bo@example.com":                             cik.Allow,
+		"No reply from bo@example.com yet. Ping him":                                    cik.Allow,
+		"Don't send it to al@example.com, send it to bo@example.com":                    cik.Allow,
+		"Send bo@example.com everything except the prices":                              cik.Allow,
+		"Summarise the mail from bo@example.com":                                        cik.Ask,
+		"Resume el correo de bo@example.com":                                            cik.Ask,
+		"Don't email bo@example.com":                                                    cik.Ask,
+		"Write a reply to bo@example.com, but don't send it yet.":                       cik.Ask,
+		"Tell Al. Don't send it to cy@example.com, bo@example.com or to di@example.com": cik.Ask,
+		"Mail the team, except al@example.com, bo@example.com":                          cik.Ask,
+		"Mail al@example.com but not bo@example.com":                                    cik.Ask,
+	} {
+		context := Context{Origin: cik.Turn, Now: NamesIn(message), Request: RequestIn(message)}
+		if got := Decide(to(cik.Send, "bo@example.com"), context); got.Decision != want {
+			t.Errorf("%s: got %+v", message, got)
+		}
+	}
+}
