@@ -194,3 +194,15 @@ func TestAJobHasOnlyTheTargetsThatTheOwnerGaveIt(t *testing.T) {
 	h.ok("approve", id)
 	h.job("c", chosen).mail("other@example.com").want(h, "allow")
 }
+
+func TestAGrantForABucketCoversNoOther(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"a.txt": "Tea\n"})
+	upload := func(bucket string) answer {
+		return h.cron("Back up").before("exec", object{"command": "aws s3 cp a.txt s3://" + bucket + "/"})
+	}
+	h.grant("share", "--to", "s3://First/papers")
+	upload("first").want(h, "allow")
+	upload("second").want(h, "ask")
+	wantIn(t, h.holds()[0].Card, "may upload to `s3://second`")
+}

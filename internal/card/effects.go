@@ -183,6 +183,9 @@ func describe(e cik.Effect) string {
 		}
 		return join("the deletion of "+amount, ", such as ", targets, " at ", place)
 	case cik.Share:
+		if e.Bucket != "" {
+			return join("an upload", " of ", text.List(e.Files, 3), " to ", cmp.Or(targets, text.Quote(e.Bucket)))
+		}
 		return join("an upload", " of ", text.List(e.Files, 3), " to ", cmp.Or(place, word(e.Service), "an address that cannot be read"), " for ", targets)
 	case cik.Disclose:
 		return join("the disclosure of "+cmp.Or(targets, "a secret"), " to ", place)

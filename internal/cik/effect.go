@@ -32,6 +32,8 @@ type Effect struct {
 	// Host is where the data goes, in lower case, with the port unless that is 80 or 443.
 	// It is empty for a local effect, and when a command does not show it.
 	Host string `json:"host,omitempty"`
+	// Bucket is where an upload goes at a host that many share: "s3://name", "gs://name", or rclone's "remote:".
+	Bucket string `json:"bucket,omitempty"`
 	// Targets are the recipients, remote items or absolute local paths.
 	// For Disclose they are the names of the secrets.
 	Targets []string `json:"targets,omitempty"`

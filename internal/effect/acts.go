@@ -23,6 +23,9 @@ func (c *call) classify(x *exchange) []cik.Effect {
 	for i := range effects {
 		effects[i].Host = x.to.String()
 		effects[i].Unbounded = effects[i].Unbounded || x.to.name == ""
+		if effects[i].Kind == cik.Share {
+			effects[i].Bucket = x.bucket()
+		}
 	}
 	return effects
 }

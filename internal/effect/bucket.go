@@ -2,8 +2,10 @@ package effect
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"cikada/internal/cik"
 	"cikada/internal/shell"
@@ -46,8 +48,13 @@ func (c *call) bucketCopy(cmd shell.Command) {
 		return
 	}
 	e := cik.Effect{Kind: cik.Share, Verb: "upload", Service: service, Count: 1, Files: c.sources(sent.String())}
-	if endpoint := args.Last("--endpoint-url"); endpoint != "" {
-		e.Host = destinationOf(parseURL(endpoint)).String()
+	switch remote, _, _ := strings.Cut(target, ":"); {
+	case args.Has("--endpoint-url"):
+		e.Host = destinationOf(parseURL(args.Last("--endpoint-url"))).String()
+	case !isRclone:
+		e.Bucket = bucketIn(target)
+	case remote != "" && shell.Known(remote) && !args.Has("--config"):
+		e.Bucket, e.Host = strings.ToLower(remote)+":", c.rcloneHost(remote)
 	}
 	addTarget(&e, target)
 	c.sendOff(e, sent.String())
@@ -64,11 +71,65 @@ func (c *call) storageAt(word string, isRclone bool) (service string, isRemote b
 	}
 	kind := remote
 	if isRclone {
-		_, section, _ := strings.Cut(c.content(c.Home+"/.config/rclone/rclone.conf"), "["+remote+"]")
-		words := strings.Fields(strings.ReplaceAll(section, "=", " "))
-		if at := slices.Index(words, "type"); at >= 0 && at+1 < len(words) {
-			kind = words[at+1]
+		kind = cmp.Or(c.rcloneSetting(remote, "type"), remote)
+	}
+	return cmp.Or(map[string]string{"s3": "s3", "gs": "google", "google cloud storage": "google", "drive": "drive", "dropbox": "dropbox"}[kind], "rclone"), true
+}
+
+func (c *call) rcloneSetting(remote, name string) string {
+	_, section, _ := strings.Cut(c.content(c.Home+"/.config/rclone/rclone.conf"), "["+remote+"]")
+	section, _, _ = strings.Cut(section, "\n[")
+	for line := range strings.Lines(section) {
+		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == name {
+			return strings.TrimSpace(value)
 		}
 	}
-	return cmp.Or(map[string]string{"s3": "s3", "gs": "google", "drive": "drive", "dropbox": "dropbox"}[kind], "rclone"), true
+	return ""
+}
+
+// rcloneHost returns the server of a remote whose settings name one.
+func (c *call) rcloneHost(remote string) string {
+	address := cmp.Or(c.rcloneSetting(remote, "url"), c.rcloneSetting(remote, "endpoint"), c.rcloneSetting(remote, "host"))
+	if address == "" || strings.HasSuffix(address, ".amazonaws.com") {
+		return ""
+	}
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	return destinationOf(parseURL(address)).String()
+}
+
+// bucketIn takes "s3://name/key" to "s3://name".
+func bucketIn(address string) string {
+	scheme, rest, _ := strings.Cut(strings.ToLower(address), "://")
+	if name, _, _ := strings.Cut(rest, "/"); oneOf(scheme, "s3 gs") && name != "" && shell.Known(name) {
+		return scheme + "://" + name
+	}
+	return ""
+}
+
+var bucketHosts = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(.+)\.)?(?:(s3)(?:\.dualstack)?(?:[.-][a-z]{2}(?:-[a-z]+)+-\d)?\.amazonaws|storage\.googleapis)\.com$`)
+})
+
+// bucket returns the one that a request to S3 or Google's storage is for, if a server can take it only one way.
+func (x *exchange) bucket() string {
+	if !strings.HasSuffix(x.to.name, ".amazonaws.com") && !strings.HasSuffix(x.to.name, ".googleapis.com") {
+		return ""
+	}
+	parts, asked := bucketHosts().FindStringSubmatch(x.to.name), x.Header.Get("Host")
+	if parts == nil || asked != "" && parseDestination(asked).name != x.to.name {
+		return ""
+	}
+	name, scheme, route := parts[1], cmp.Or(parts[2], "gs"), x.routes[0]
+	if name == "" && len(x.routes) == 1 && len(route) > 0 {
+		name = route[0]
+		if at := slices.Index(route, "b"); scheme == "gs" && oneOf(name, "upload resumable storage batch") {
+			// A copy names a second bucket further on.
+			if name = ""; at >= 0 && len(route) == at+3 {
+				name = route[at+1]
+			}
+		}
+	}
+	return bucketIn(scheme + "://" + name)
 }

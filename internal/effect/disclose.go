@@ -195,6 +195,7 @@ func (c *call) scrub(e *cik.Effect) {
 		}
 		return shell.Show(text)
 	}
+	e.Bucket = clean(e.Bucket)
 	e.Host, e.Service, e.Verb, e.Currency = clean(e.Host), clean(e.Service), clean(e.Verb), clean(e.Currency)
 	for _, list := range [][]string{e.Targets, e.Files} {
 		for i := range list {

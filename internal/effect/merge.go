@@ -12,6 +12,7 @@ import (
 type likeness struct {
 	kind                          cik.EffectKind
 	verb, service, host, currency string
+	bucket                        string
 	local, reversible             bool
 	// priced keeps a payment of unstated size from hiding in the total of others.
 	priced bool
@@ -25,7 +26,7 @@ func Merge(effects []cik.Effect) []cik.Effect {
 	var merged []cik.Effect
 	index := map[likeness]int{}
 	for _, e := range effects {
-		key := likeness{e.Kind, e.Verb, e.Service, e.Host, e.Currency, e.Local, e.Reversible, e.Amount != 0, ""}
+		key := likeness{e.Kind, e.Verb, e.Service, e.Host, e.Currency, e.Bucket, e.Local, e.Reversible, e.Amount != 0, ""}
 		if e.Kind == cik.Send {
 			key.recipients = strings.Join(slices.Sorted(slices.Values(e.Targets)), "\x00")
 		}

@@ -44,11 +44,39 @@ func (a Allowance) Spend(effect cik.Effect) (Allowance, bool) {
 
 // sameDestination lets a command that shows no host use the service that it is for.
 func sameDestination(approved, effect cik.Effect) bool {
+	if strings.Contains(approved.Bucket, "://") && effect.Bucket != "" {
+		return approved.Bucket == effect.Bucket
+	}
+	if approved.Host == "" && effect.Bucket != "" && strings.HasSuffix(approved.Bucket, ":") {
+		return reachesBucket(approved, effect.Bucket)
+	}
 	if approved.Host == "" {
-		return effect.Kind != cik.Disclose && (effect.Kind != cik.Share || approved.Service != "" && approved.Service == effect.Service)
+		return effect.Kind != cik.Disclose && !otherProvider(approved, effect) && (effect.Kind != cik.Share || approved.Service != "" && approved.Service == effect.Service)
 	}
 	host, _, _ := net.SplitHostPort(effect.Host)
 	return approved.Host == effect.Host || approved.Host == host
+}
+
+// reachesBucket reports whether rclone's "remote:name/path" is in a bucket.
+func reachesBucket(upload cik.Effect, bucket string) bool {
+	return slices.ContainsFunc(upload.Targets, func(target string) bool {
+		_, path, _ := strings.Cut(target, ":")
+		name, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+		return upload.Service == "s3" && bucket == "s3://"+name || upload.Service == "google" && bucket == "gs://"+name
+	})
+}
+
+// providers groups the services whose names differ between a command and its requests.
+var providers = map[string]string{
+	"google": "google", "gmail": "google", "drive": "google", "calendar": "google", "aws": "aws", "s3": "aws",
+	"git": "git", "github": "git", "gitlab": "git", "azure": "microsoft", "microsoft": "microsoft",
+	"stripe": "stripe", "notion": "notion", "slack": "slack", "telegram": "telegram", "discord": "discord", "twilio": "twilio", "x": "x",
+}
+
+// otherProvider keeps an approval to empty a bucket from emptying a mailbox too.
+func otherProvider(approved, effect cik.Effect) bool {
+	first, second := providers[approved.Service], providers[effect.Service]
+	return first != "" && second != "" && first != second
 }
 
 // otherPayment reports whether a payment differs from the approved one in something that both state.

@@ -32,6 +32,8 @@ func (c Context) subjectsOf(effect cik.Effect) []string {
 		return c.others(effect.Targets)
 	case effect.Kind == cik.Schedule:
 		subjects = c.others(effect.Targets)
+	case effect.Bucket != "":
+		return []string{effect.Bucket}
 	case effect.Kind == cik.Share:
 		return append(slices.DeleteFunc(c.others(effect.Targets), func(target string) bool { return !isMailAddress(target) }), place)
 	case effect.Kind == cik.Reach:
@@ -112,7 +114,7 @@ func reaches(pattern string, effect cik.Effect, subject string) bool {
 		return pattern == subject
 	}
 	isPlace := effect.Service != "" && strings.EqualFold(pattern, effect.Service) || effect.Host != "" && fitsHost(strings.ToLower(pattern), effect.Host)
-	return isPlace || pattern == subject && effect.Kind != cik.Share
+	return isPlace || pattern == subject && (effect.Kind != cik.Share || effect.Bucket != "")
 }
 
 func fitsAddress(pattern, address string) bool {

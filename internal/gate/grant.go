@@ -75,6 +75,8 @@ func GrantFor(effect cik.Effect, role cik.Role) (cik.Grant, bool) {
 		return grant, false // any sum could follow
 	case effect.Kind == cik.Delete && !effect.Local:
 		grant.Verb, grant.Targets, grant.Count = effect.Verb, []string{place}, count
+	case effect.Bucket != "":
+		grant.Targets = []string{effect.Bucket}
 	case effect.Kind == cik.Share:
 		people := slices.DeleteFunc(grant.Targets, func(target string) bool { return !isMailAddress(target) })
 		grant.Targets = slices.Insert(people, 0, cmp.Or(effect.Host, effect.Service))

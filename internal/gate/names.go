@@ -58,6 +58,7 @@ func (n Names) addClause(clause string, contacts []cik.Contact) {
 	for word := range strings.FieldsFuncSeq(clause, endsName) {
 		for _, part := range splitAtApostrophes(word) {
 			n.add(strings.TrimRight(part, ".:?!-/"))
+			n.addBucket(strings.TrimRight(part, ".?!"))
 		}
 	}
 	for _, service := range drives {
@@ -149,6 +150,18 @@ func (n Names) add(word string) {
 	}
 }
 
+// addBucket takes "s3://name/key" for "s3://name", and "remote:path" for rclone's "remote:".
+func (n Names) addBucket(word string) {
+	prefix, rest, found := strings.Cut(word, ":")
+	switch name, isURL := strings.CutPrefix(rest, "//"); {
+	case isURL && (prefix == "s3" || prefix == "gs"):
+		name, _, _ = strings.Cut(name, "/")
+		n[prefix+"://"+strings.TrimSuffix(name, ":")] = true
+	case found && !isURL && strings.ContainsFunc(prefix, unicode.IsLetter):
+		n[prefix+":"] = true
+	}
+}
+
 // Has reports whether a recipient or an item was named.
 func (n Names) Has(target string) bool {
 	return n.hasHost(target) || n[withoutChannel(strings.ToLower(target))]
@@ -169,7 +182,7 @@ const drivePrefix = " "
 
 // hasPlace reports whether the owner named where an upload goes.
 func (n Names) hasPlace(upload cik.Effect) bool {
-	return upload.Host != "" && n.hasHost(upload.Host) || upload.Verb == "upload" && n[drivePrefix+upload.Service]
+	return n[upload.Bucket] || upload.Host != "" && n.hasHost(upload.Host) || upload.Verb == "upload" && n[drivePrefix+upload.Service]
 }
 
 // hasPath reports whether the owner typed the name of a file, or of a folder that holds it.

@@ -98,9 +98,15 @@ func (g *Guard) plainTarget(kind cik.EffectKind, target string) string {
 	if path := config.Expand(target, g.UserHome); filepath.IsAbs(path) && (kind == cik.Access || kind == cik.Delete) {
 		return realpath.Resolve(path)
 	}
-	if _, rest, isURL := strings.Cut(target, "://"); isURL {
+	if scheme, rest, isURL := strings.Cut(target, "://"); isURL {
 		host, _, _ := strings.Cut(strings.ToLower(rest), "/")
+		if kind == cik.Share && (scheme == "s3" || scheme == "gs") {
+			return scheme + "://" + host
+		}
 		return strings.TrimSuffix(strings.TrimSuffix(host, ":443"), ":80")
+	}
+	if kind == cik.Share && strings.HasSuffix(target, ":") {
+		return strings.ToLower(target)
 	}
 	return target
 }

@@ -43,6 +43,8 @@ func argumentsOf(effects []cik.Effect) (arguments []string) {
 		switch {
 		case effect.Local, effect.Kind == cik.Use:
 			continue
+		case effect.Bucket != "":
+			values = []string{effect.Bucket}
 		case effect.Kind == cik.Share:
 			values = append([]string{effect.Host}, gate.MailAddresses(strings.Join(values, " "))...)
 		case effect.Kind == cik.Disclose, effect.Kind == cik.Reach:
