@@ -22,6 +22,7 @@ func TestApprovingACommandCoversItsRequests(t *testing.T) {
 		{`gh pr merge 1 -R o/r`, `POST https://api.github.com/graphql {"query":"mutation { mergePullRequest(input: {}) { id } }"}`},
 		{`gh gist create notes.txt`, "POST https://api.github.com/gists {}"},
 		{`gh repo delete o/r`, "DELETE https://api.github.com/repos/o/r "},
+		{`gh workflow disable ci.yml`, "PUT https://api.github.com/repos/o/r/actions/workflows/1/disable "},
 		{`gh secret set A`, "PUT https://api.github.com/repos/o/r/actions/secrets/A {}"},
 		{`stripe refunds create --charge ch_1 --amount 5`, "POST https://api.stripe.com/v1/refunds charge=ch_1&amount=5"},
 		{`aws s3 cp notes.txt s3://b/`, "PUT https://b.s3.eu-west-1.amazonaws.com/notes.txt Tea"},

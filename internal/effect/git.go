@@ -47,6 +47,8 @@ func (c *call) git(cmd shell.Command) {
 		if args := shell.ParseArgs(words, ""); !args.Has("--cached", "-n", "--dry-run") {
 			c.deleteLocal(cmd, args.Operands)
 		}
+	case "clean":
+		c.gitClean(cmd, shell.ParseArgs(words, "-e --exclude"))
 	case "send-email":
 		args := shell.ParseArgs(words, "--bcc --cc --from --subject --to")
 		var fs fields

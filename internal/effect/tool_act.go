@@ -56,6 +56,8 @@ func (f foreignCall) actInArguments(words toolWords) act {
 		return act{cik.Configure, "change mail settings"}
 	case trashes, slices.Contains(f.leaves("trashed", "intrash"), "true"):
 		return act{cik.Delete, "trash"}
+	case f.archivesInBulk(words):
+		return act{cik.Delete, "archive"}
 	case slices.Contains(f.leaves("delete", "permanent", "permanently", "purge"), "true"):
 		return act{cik.Delete, "delete"}
 	case given("amount", "amountcents") && (given("recipient", "iban", "charge", "chargeid", "paymentintent") || holdsAddress(f.leaves("to", "destination"))):
@@ -76,6 +78,18 @@ func (f foreignCall) actInArguments(words toolWords) act {
 		return act{cik.Unconfined, "exec"}
 	}
 	return act{}
+}
+
+// archivesInBulk tells clearing out a whole list from filing some items. It can be undone only one by one.
+func (f foreignCall) archivesInBulk(words toolWords) bool {
+	const mostFiled = 50
+	isInbox := func(label string) bool { return fits("inbox", label) }
+	if !words.has("archive") && !slices.ContainsFunc(f.leaves("removelabelids", "removelabels"), isInbox) || words.has("create extract zip") {
+		return false
+	}
+	items := slices.DeleteFunc(slices.Clone(f.fields), func(other field) bool { return !fits("*id|*ids", other.name) })
+	return len(items) > mostFiled || words.has("all") || slices.Contains(f.leaves("all"), "true") ||
+		len(items) == 0 && f.first("query", "q", "filter", "search") != ""
 }
 
 // holdsAddress tells a mailbox, number, channel or id from a place or a state, such as "Bergen" or "Done".
@@ -176,5 +190,5 @@ func (f foreignCall) addItems(e *cik.Effect) {
 	}
 	forGood := words.has("permanent permanently purge") || slices.Contains(f.leaves("permanent", "permanently"), "true")
 	e.Reversible = (e.Verb == "trash" || words.has(binnedThings)) && !forGood
-	e.Unbounded = e.Unbounded || e.Verb == "empty" || words.has("all")
+	e.Unbounded = e.Unbounded || e.Verb == "empty" || e.Verb == "archive" || words.has("all")
 }
