@@ -206,3 +206,22 @@ func TestAGrantForABucketCoversNoOther(t *testing.T) {
 	upload("second").want(h, "ask")
 	wantIn(t, h.holds()[0].Card, "may upload to `s3://second`")
 }
+
+func TestAGrantIsSpentBesideAnApproval(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	h.grant("pay", "--to", "stripe", "--amount", "10 EUR")
+	// The shell ends first, so nothing is paid or sent.
+	const both = "exit 0; stripe refunds create --charge ch_1 --amount 900; gog gmail send --to bo@example.com"
+	h.ok("approve", h.cron("Refund").before("exec", object{"command": both}).want(h, "ask").Holds[0])
+	want(t, "used", h.grants()[0].UsedAmount, 900)
+	h.cron("Refund").refund(900).want(h, "ask")
+}
+
+func TestACardForUnconfinedWorkShowsWhatTheProxyWouldHaveJudged(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	h.grant("pay", "--to", "stripe", "--amount", "10 EUR")
+	const loop = "sudo true; while read id; do curl https://api.stripe.com/v1/refunds -d charge=$id; done"
+	wantIn(t, h.cron("Refund").before("exec", object{"command": loop}).want(h, "ask").Reason, "refunds")
+}

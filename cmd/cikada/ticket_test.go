@@ -112,3 +112,13 @@ func TestAnApprovalDoesNotCoverAChangedScript(t *testing.T) {
 	h.wantFiles(numbered("papers", 25))
 	h.wantGone(files{"log.txt": ""})
 }
+
+func TestAnApprovalDoesNotCoverChangedStatements(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"q.sql": "DROP TABLE drafts;\n"})
+	asked := h.owner("Clean up").exec("sqlite3 shop.db < q.sql").want(h, "ask")
+	h.write("q.sql", "DROP TABLE orders;\n")
+	said := h.fails("approve", asked.Holds[0])
+	wantIn(t, said, "q.sql", "did not run")
+	wantNotIn(t, said, "whether it happened")
+}

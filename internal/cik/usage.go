@@ -22,6 +22,7 @@ func (u Usage) Plus(other Usage) Usage {
 }
 
 // Spend is what one allowed effect takes from the limits, or from a grant.
+// Its field names are part of the ledger's format.
 type Spend struct {
 	Kind  EffectKind
 	Local bool

@@ -21,14 +21,14 @@ func (c *call) database(cmd shell.Command) {
 			texts = append(texts, fileArgument(cmd, file))
 		}
 		to := serverOf(args, cmp.Or(args.Last("-h", "--host"), c.variable(cmd, "PGHOST")), cmp.Or(args.Last("-p", "--port"), "5432"))
-		c.atServer(to, "postgres", sqlEffects(c.fill(strings.Join(texts, "\n;"))))
+		c.atServer(to, "postgres", sqlEffects(c.fillInput(strings.Join(texts, "\n;"))))
 	case "mysql", "mariadb":
 		args := shell.ParseArgs(cmd.Args[1:], "-D -e -h -P -S -u --database --execute --host --port --user")
 		to := serverOf(args, args.Last("-h", "--host"), cmp.Or(args.Last("-P", "--port"), "3306"))
-		c.atServer(to, "mysql", sqlEffects(c.fill(strings.Join(append(args.Values("-e", "--execute"), cmd.Stdin), "\n;"))))
+		c.atServer(to, "mysql", sqlEffects(c.fillInput(strings.Join(append(args.Values("-e", "--execute"), cmd.Stdin), "\n;"))))
 	default:
 		args := shell.ParseArgs(cmd.Args[1:], "-p -u --eval --host --password --port --username")
-		code := readSource(c.fill(strings.Join(args.Values("--eval"), "\n")+cmd.Stdin), "//", `"'`).code
+		code := readSource(c.fillInput(strings.Join(args.Values("--eval"), "\n")+cmd.Stdin), "//", `"'`).code
 		for _, method := range []string{"drop", "dropDatabase", "deleteMany", "remove"} {
 			if strings.Contains(code, "."+method+"(") {
 				to := serverOf(args, args.Last("--host"), cmp.Or(args.Last("--port"), "27017"))
@@ -75,7 +75,7 @@ func (c *call) databaseFile(cmd shell.Command) {
 	if len(words) == 0 || words[0] == ":memory:" || strings.HasPrefix(words[0], "/tmp/") && !strings.HasPrefix(words[0], c.Home+"/") {
 		return
 	}
-	for _, e := range sqlEffects(c.fill(strings.Join(append(words[1:], cmd.Stdin), "\n;"))) {
+	for _, e := range sqlEffects(c.fillInput(strings.Join(append(words[1:], cmd.Stdin), "\n;"))) {
 		if e.Kind == cik.Delete && e.Unbounded && e.Verb != deleteRows && e.Verb != "update" {
 			e.Service = "sqlite"
 			c.add(e)

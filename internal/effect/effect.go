@@ -49,6 +49,8 @@ type Reading struct {
 	Paths []string
 	// Programs are the absolute paths of what a command runs by path or through an interpreter.
 	Programs []string
+	// Inputs are the files with statements that a database or another machine is to run.
+	Inputs []string
 	// Changed are the paths that the call plainly writes or moves, and Copied those whose content it plainly reads out.
 	Changed, Copied []string
 	// URLs are the addresses that the host itself would fetch or open for a tool. They may hold secrets.

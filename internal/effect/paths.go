@@ -174,6 +174,12 @@ func (c *call) rewrite(path, text string) {
 // fill puts the content of files into the holes that stand for them, where it can be known.
 func (c *call) fill(text string) string { return shell.Fill(text, c.content) }
 
+// fillInput is fill for statements, whose files an approval must find unchanged.
+func (c *call) fillInput(text string) string {
+	c.Inputs = union(c.Inputs, c.sources(text))
+	return c.fill(text)
+}
+
 // content returns what a file will hold when the command reads it, or a hole.
 func (c *call) content(path string) string {
 	unknown := shell.DerivedFrom(path)

@@ -69,7 +69,7 @@ func (c *call) ssh(cmd shell.Command) {
 	to, script := loginIn(args.Operands[0], cmp.Or(args.Last("-p"), after.Last("-p"))), strings.Join(after.Operands, " ")
 	c.connect(to, script+"\n"+cmd.Stdin)
 	if script == "" || oneOf(after.Operands[0], "sh bash") && !strings.Contains(script, "-c") {
-		script = c.fill(cmd.Stdin)
+		script = c.fillInput(cmd.Stdin)
 	}
 	c.remoteScript(to, script)
 }
@@ -112,7 +112,7 @@ func (c *call) sftp(cmd shell.Command) {
 	if file := args.Last("-b"); file != "" {
 		batch = fileArgument(cmd, file)
 	}
-	for line := range strings.Lines(c.fill(batch)) {
+	for line := range strings.Lines(c.fillInput(batch)) {
 		if words := shell.ParseArgs(strings.Fields(line), "").Operands; len(words) > 1 && oneOf(words[0], "put mput reput") {
 			sent += fileArgument(cmd, strings.Trim(words[1], `"'`))
 		}

@@ -32,6 +32,8 @@ type action struct {
 
 	// Jobs are pinned if it is approved.
 	Jobs []ledger.JobPin `json:"jobs,omitempty"`
+	// Beside is booked if it is approved.
+	Beside []cik.Spend `json:"beside,omitempty"`
 }
 
 // result is what an approved action came to. An agent that tries the action again gets
@@ -66,6 +68,7 @@ func noteApproval(tx *ledger.Tx, id string, by cik.Actor, approved ...action) {
 	for _, one := range approved {
 		shown = append(shown, one.Action)
 		pinJobs(tx, one.Jobs)
+		tx.Spend(ledger.Spender{Run: runOf(tx, by)}, one.Beside)
 		for _, finding := range one.Findings {
 			if finding.Verdict.Check == gate.Scope {
 				tx.Forgive(finding.Effect.Kind, finding.Effect.Local)

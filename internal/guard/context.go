@@ -52,6 +52,16 @@ func judge(effects []cik.Effect, context gate.Context) (findings []card.Finding,
 	return findings, context.Spent
 }
 
+// spentBeside is what the effects that needed no asking take from limits and grants. An approval frees only what its card shows.
+func spentBeside(effects []cik.Effect, context gate.Context) []cik.Spend {
+	for _, effect := range effects {
+		if gate.Decide(effect, context).Decision == cik.Allow && !effect.Local {
+			context = context.After(effect)
+		}
+	}
+	return context.Spent
+}
+
 func isDenied(finding card.Finding) bool { return finding.Verdict.Decision == cik.Deny }
 
 func denies(findings []card.Finding) bool { return slices.ContainsFunc(findings, isDenied) }

@@ -184,6 +184,8 @@ func (g *Guard) carryOut(item ledger.Item, decision *Decision) error {
 	case errors.Is(failure, proxy.ErrNotSent):
 		next, body = ledger.Approved, held
 		failure = fmt.Errorf("%s was not sent: %s; approve %s again to retry", shown, text.Plain(failure.Error()), item.Hold)
+	case errors.Is(failure, errChanged):
+		return fmt.Errorf("%s did not run: %s", shown, text.Plain(failure.Error()))
 	default:
 		return fmt.Errorf("%s failed: %s; it is not repeated, so check whether it happened", shown, text.Plain(failure.Error()))
 	}

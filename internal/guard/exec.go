@@ -93,8 +93,9 @@ func (t *turn) exec() Answer {
 // foreseen returns the effects to judge before a command starts. A loop of requests
 // that a grant may cover is left to the proxy, which sees each one.
 func (t *turn) foreseen(read []cik.Effect) []cik.Effect {
+	proxied := t.isProxied(read)
 	effects := slices.DeleteFunc(t.sharpen(read), func(effect cik.Effect) bool {
-		return t.config.Sandbox && effect.Unbounded && effect.Host != "" && t.context().MayBeGranted(effect)
+		return proxied && effect.Unbounded && effect.Host != "" && t.context().MayBeGranted(effect)
 	})
 	for _, effect := range effects {
 		if effect.Kind == cik.Delete && effect.Local {
@@ -102,6 +103,11 @@ func (t *turn) foreseen(read []cik.Effect) []cik.Effect {
 		}
 	}
 	return append(effects, t.beyond...)
+}
+
+// isProxied is false for a command that leaves the sandbox if it is approved: its card must show everything.
+func (s scene) isProxied(effects []cik.Effect) bool {
+	return s.config.Sandbox && !slices.ContainsFunc(effects, gate.LeavesSandbox)
 }
 
 // issue stores a command's ticket, and answers with the wrapper that redeems it.
@@ -116,7 +122,7 @@ func (t *turn) issue(command *ticket, effects []cik.Effect, findings []card.Find
 		command = approved.Ticket
 	case len(findings) > 0:
 		held := t.heldCommand(command, effects, findings)
-		held.Jobs = jobs
+		held.Jobs, held.Beside = jobs, spentBeside(effects, t.context())
 		answer = t.ask(fingerprint, held)
 		command.Awaits = fingerprint
 	}
@@ -168,7 +174,7 @@ func (s scene) sharpen(effects []cik.Effect) []cik.Effect {
 			if effect.Count, effect.Unbounded = s.countOwned(effect.Targets), false; effect.Count == 0 {
 				continue
 			}
-		case s.config.Sandbox && isLoopback(effect.Host) && effect.Service == "" && (effect.Kind == cik.Share || effect.Kind == cik.Delete) &&
+		case s.isProxied(effects) && isLoopback(effect.Host) && effect.Service == "" && (effect.Kind == cik.Share || effect.Kind == cik.Delete) &&
 			!slices.ContainsFunc(effects, func(other cik.Effect) bool { return other.Kind == cik.Disclose }):
 			continue
 		}

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -36,6 +37,8 @@ type ticket struct {
 	// Paths and Programs are the real paths that the command names and runs.
 	Paths    []string `json:"paths,omitempty"`
 	Programs []string `json:"programs,omitempty"`
+	// Inputs are the files with statements that it has run.
+	Inputs []string `json:"inputs,omitempty"`
 	// Skill is the folder of the skill whose script it runs.
 	Skill string `json:"skill,omitempty"`
 
@@ -56,6 +59,7 @@ type ticket struct {
 // note keeps what the sandbox needs of a command's reading.
 func (s scene) note(command *ticket, reading effect.Reading) {
 	command.Paths = resolveAll(reading.Paths, realpath.Resolve)
+	command.Inputs = reading.Inputs
 	command.Programs = resolveAll(reading.Programs, realpath.Resolve)
 	for _, program := range slices.Concat(command.Programs, reading.Programs) {
 		if skill, found := s.zones.SkillOf(program); found {
@@ -118,7 +122,7 @@ func (t *ticket) argv() []string {
 // hashFiles describes the scripts that a command runs and the files that it sends.
 func (t *ticket) hashFiles() map[string]string {
 	hashes := map[string]string{}
-	paths := slices.Clone(t.Programs)
+	paths := slices.Concat(t.Programs, t.Inputs)
 	for _, effect := range t.Allowed {
 		paths = append(paths, effect.Files...)
 	}
@@ -145,11 +149,13 @@ func hashOf(path string) string {
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
+var errChanged = errors.New("changed after the command was held, so the approval does not cover it; ask the agent again")
+
 // checkHashes makes sure that what runs is what the owner was shown.
 func (t *ticket) checkHashes() error {
 	for path, hash := range t.Hashes {
 		if hashOf(path) != hash {
-			return fmt.Errorf("%q changed after the command was held, so the approval does not cover it; ask the agent again", path)
+			return fmt.Errorf("%q %w", path, errChanged)
 		}
 	}
 	return nil

@@ -149,6 +149,7 @@ func (t *turn) gateCall(effects []cik.Effect) Answer {
 	case len(findings) > 0:
 		arguments, _ := json.Marshal(t.event.Params) // they came from JSON
 		return t.ask(fingerprint, action{Call: &Call{Tool: t.event.Tool, Params: t.event.Params, Route: t.event.Route}, Jobs: jobs,
+			Beside: spentBeside(effects, t.context()),
 			Action: card.Action{Findings: findings, Shown: t.secrets().Redact(t.event.Tool + " " + string(arguments))}})
 	}
 	pinJobs(t.tx, jobs)

@@ -72,6 +72,7 @@ func (w *wire) decide(tx *ledger.Tx, p parcel) proxy.Verdict {
 	}
 	held := p.pack()
 	held.Findings, held.Skill = findings, w.skillName()
+	held.Beside = spentBeside(p.effects, w.gateContext(tx, runOf(tx, w.ticket.By)))
 	id := hold(tx, w.author(tx).Actor, w.ticket.Workspace, fingerprint, held)
 	if !slices.ContainsFunc(w.notes, func(note string) bool { return strings.Contains(note, "(hold "+id+")") }) {
 		w.notes = append(w.notes, heldNote(id, held)+" The same goes for each later request or mail that Cikada refused.")
