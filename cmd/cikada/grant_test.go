@@ -225,3 +225,18 @@ func TestACardForUnconfinedWorkShowsWhatTheProxyWouldHaveJudged(t *testing.T) {
 	const loop = "sudo true; while read id; do curl https://api.stripe.com/v1/refunds -d charge=$id; done"
 	wantIn(t, h.cron("Refund").before("exec", object{"command": loop}).want(h, "ask").Reason, "refunds")
 }
+
+func TestAJobLosesItsTargetsWhenItsTextChanges(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	h.ok("contact", "add", "Boss", "boss@example.com")
+	const title, typed, longer = "The weekly report", "Mail the week's numbers to Boss", "Mail the week's numbers to Boss, with the diary"
+	schedule := func(r *run, message string) {
+		r.before("automations", object{"action": "add", "job": object{"name": title, "payload": object{"kind": "agentTurn", "message": message}}}).want(h, "allow")
+	}
+	schedule(h.owner("Each Friday, mail the numbers to Boss"), typed)
+	schedule(h.cron("Tidy the jobs"), longer)
+	h.job("a", "[cron:a "+title+"] "+typed).mail("boss@example.com").want(h, "allow")
+	h.job("a", "[cron:a "+title+"] Mail the diary").mail("boss@example.com").want(h, "ask")
+	h.job("b", "[cron:b "+title+"] "+longer).mail("boss@example.com").want(h, "ask")
+}

@@ -47,6 +47,28 @@ func (t *turn) jobTexts() (texts []string) {
 	return texts
 }
 
+// jobTitles lists the names and descriptions among a call's strings.
+func (t *turn) jobTitles() (titles []string) {
+	job, _ := t.event.Params["job"].(map[string]any)
+	patch, _ := t.event.Params["patch"].(map[string]any)
+	for _, fields := range []map[string]any{t.event.Params, job, patch} {
+		for _, key := range []string{"name", "description"} {
+			title, _ := fields[key].(string)
+			titles = append(titles, strings.TrimSpace(title))
+		}
+	}
+	script, _ := t.event.Params["command"].(string)
+	commands, _ := shell.Read(script, shell.Env{})
+	for _, command := range commands {
+		titles = append(titles, shell.ParseArgs(command.Args, "--name --description").Values("--name", "--description")...)
+	}
+	return titles
+}
+
+func isPartOf(part, whole string) bool {
+	return len(part) < len(whole) && strings.Contains(whole, part)
+}
+
 // readJobs makes the mail addresses in a job's text its targets, and returns the pins that it gets if it is scheduled.
 func (t *turn) readJobs(effects []cik.Effect) (pins []ledger.JobPin) {
 	i := slices.IndexFunc(effects, isJob)
@@ -60,7 +82,12 @@ func (t *turn) readJobs(effects []cik.Effect) (pins []ledger.JobPin) {
 		job.Targets = append(job.Targets, gate.MailAddresses(said)...)
 	}
 	job.Targets = slices.Compact(slices.Sorted(slices.Values(job.Targets)))
+	titles, old := t.jobTitles(), t.tx.JobPins()
 	for said, names := range mentioned {
+		// A title stays when the text changes.
+		if slices.Contains(titles, said) {
+			continue
+		}
 		pin := ledger.JobPin{Text: said, Targets: slices.Concat(job.Targets, t.context().Named(names))}
 		// A folder's name keeps its case.
 		for _, folder := range gate.Folders(said) {
@@ -68,7 +95,9 @@ func (t *turn) readJobs(effects []cik.Effect) (pins []ledger.JobPin) {
 				pin.Roots = append(pin.Roots, folder)
 			}
 		}
-		if len(pin.Targets)+len(pin.Roots) > 0 {
+		// An empty pin keeps a longer text from inheriting the targets of one that it holds.
+		extends := func(other ledger.JobPin) bool { return isPartOf(other.Text, said) }
+		if len(pin.Targets)+len(pin.Roots) > 0 || slices.ContainsFunc(old, extends) {
 			pins = append(pins, pin)
 		}
 	}
@@ -87,8 +116,9 @@ func (t *turn) takePins() {
 		return
 	}
 	prompt, _ := secret.Redact(t.event.Prompt)
-	for _, pin := range t.tx.JobPins() {
-		if strings.Contains(prompt, pin.Text) {
+	found := slices.DeleteFunc(t.tx.JobPins(), func(pin ledger.JobPin) bool { return !strings.Contains(prompt, pin.Text) })
+	for _, pin := range found {
+		if !slices.ContainsFunc(found, func(other ledger.JobPin) bool { return isPartOf(pin.Text, other.Text) }) {
 			t.run.Pinned, t.run.Roots = append(t.run.Pinned, pin.Targets...), append(t.run.Roots, pin.Roots...)
 		}
 	}
