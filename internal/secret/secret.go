@@ -28,7 +28,7 @@ func (m Match) Marker() string { return markerPrefix + m.Label + "]" }
 // private keys, passwords in URLs, assignments to secret names, passwords told in prose,
 // and card, bank and government numbers, by their checksum or by a label in one of seven languages.
 func Find(text string) []Match {
-	return merge(findPrivateKeys(text), findTokens(text, false), findURLPasswords(text),
+	return merge(findPrivateKeys(text), findTokens(text, false), findURLPasswords(text), findLoginOptions(text),
 		findAssigned(text), findIBANs(text), findNumbers(text), findLabelled(text), findBelowLabels(text))
 }
 
