@@ -53,7 +53,7 @@ func NamesWith(contacts []cik.Contact, messages ...string) Names {
 
 func (n Names) addClause(clause string, contacts []cik.Contact) {
 	for _, number := range patterns().phone.FindAllString(clause, -1) {
-		n.add(strings.NewReplacer(" ", "", "(", "", ")", "", "-", "").Replace(number))
+		n.add(plainNumber(number))
 	}
 	for word := range strings.FieldsFuncSeq(clause, endsName) {
 		for _, part := range splitAtApostrophes(word) {
