@@ -3,6 +3,7 @@ package cli
 import (
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -21,31 +22,43 @@ type offered struct {
 type checklist []offered
 
 // offer accepts the proposals whose keys were given or, on a terminal, those that the owner agrees to.
-func (a *app) offer(g *guard.Guard, proposals []guard.Proposal, accept string) (checklist, error) {
+func (a *app) offer(g *guard.Guard, proposals []guard.Proposal, accept string) (list checklist, err error) {
 	list, keys := checklist{}, strings.FieldsFunc(strings.ToLower(accept), func(r rune) bool { return r == ',' || r == ' ' })
 	for _, proposal := range proposals {
-		list = append(list, offered{Key: fmt.Sprintf("%x", sha256.Sum256([]byte(proposal.Summary)))[:8], Proposal: proposal})
+		if key := fmt.Sprintf("%x", sha256.Sum256([]byte(proposal.Summary)))[:8]; !list.has(key) {
+			list = append(list, offered{Key: key, Proposal: proposal, Accepted: proposal.InForce})
+		}
 	}
 	for _, key := range keys {
-		if key != "all" && key != "none" && !slices.ContainsFunc(list, func(line offered) bool { return line.Key == key }) {
+		if key != "all" && key != "none" && !list.has(key) {
 			return nil, fmt.Errorf("no proposal has the key %s, so none was accepted; `cikada grant suggest` lists them", text.Quote(key))
 		}
 	}
+	asks := accept == "" && !a.json && hasTerminal()
+	if asks && slices.ContainsFunc(list, func(line offered) bool { return !line.Accepted && line.Otherwise != "" }) {
+		fmt.Fprintln(os.Stderr, caution)
+	}
 	for i, line := range list {
-		wanted := slices.Contains(keys, "all") || slices.Contains(keys, line.Key)
-		if accept == "" && !a.json && hasTerminal() {
-			wanted = ask(fmt.Sprintf("%s (%s). Allow that?", line.Summary, line.Reason))
-		}
-		if !wanted {
+		if line.Accepted {
 			continue
 		}
-		added, err := g.AddGrant(line.Grant)
-		if err != nil {
-			return nil, err
+		wanted := slices.Contains(keys, "all") || slices.Contains(keys, line.Key)
+		if asks {
+			wanted = ask(fmt.Sprintf("%s (%s). Allow that?", line.Summary, line.Reason))
 		}
-		list[i].Grant, list[i].Accepted = added.Grant, true
+		if list[i].Accepted = wanted; wanted {
+			if list[i].Proposal, err = g.Accept(line.Proposal); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return list, nil
+}
+
+const caution = "The agent may have written these jobs, orders and skills itself. Allow only what you recognise."
+
+func (list checklist) has(key string) bool {
+	return slices.ContainsFunc(list, func(line offered) bool { return line.Key == key })
 }
 
 func (list checklist) report() string {
@@ -61,7 +74,7 @@ func (list checklist) report() string {
 		lines = append(lines, fmt.Sprintf("%s %s  %s (%s)", box, line.Key, line.Summary, line.Reason))
 	}
 	if slices.ContainsFunc(list, func(line offered) bool { return !line.Accepted }) {
-		lines = append(lines, "What is not ticked waits for you each time. To tick some: cikada grant suggest --accept KEY,KEY")
+		lines = append(lines, caution, "What is not ticked waits for you each time. To tick some: cikada grant suggest --accept KEY,KEY")
 	}
 	return strings.Join(lines, "\n")
 }

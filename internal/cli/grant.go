@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -129,18 +130,24 @@ func (a *app) grantSuggest() *cobra.Command {
 	var accept string
 	command := &cobra.Command{
 		Use:   "suggest",
-		Short: "Propose grants for what you keep approving",
+		Short: "Propose grants for what you keep approving, and for jobs, standing orders and skills",
 		Args:  noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
-				proposals, err := g.Suggest()
+				habits, err := g.Suggest()
 				if err != nil {
 					return err
 				}
-				list, err := a.offer(g, proposals, accept)
+				forecast, problems, err := a.foresee(g)
 				if err != nil {
 					return err
 				}
+				warn(problems)
+				list, err := a.offer(g, append(habits, forecast.Proposals...), accept)
+				if err != nil {
+					return err
+				}
+				list = slices.DeleteFunc(list, func(line offered) bool { return line.InForce })
 				return a.print(list, list.report())
 			})
 		},

@@ -32,7 +32,7 @@ func (a *app) hook() *cobra.Command {
 				return err
 			}
 			a.json = true
-			return a.print(openclaw.Hook(os.Stdin, setting, host.StateDir), "")
+			return a.print(openclaw.Hook(os.Stdin, setting, host), "")
 		},
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"cikada/internal/config"
 	"cikada/internal/effect"
 	"cikada/internal/guard"
+	"cikada/internal/host/openclaw"
 	"cikada/internal/host/openclaw/install"
 	"cikada/internal/host/openclaw/plugin"
 	"cikada/internal/sandbox"
@@ -25,6 +27,7 @@ type protection struct {
 	Steps      []string         `json:"steps"`
 	Warnings   []string         `json:"warnings"`
 	Workspaces []guard.Adoption `json:"workspaces,omitempty"`
+	*firstNight
 }
 
 func protectionOf(plan install.Plan) protection {
@@ -37,10 +40,11 @@ func pluginSettings(setting guard.Setting) install.Settings {
 
 func (a *app) protect() *cobra.Command {
 	var yes, noSandbox bool
+	var accept string
 	var chosen choices
 	command := &cobra.Command{
 		Use:   "protect [openclaw]",
-		Short: "Adopt the host's workspaces and install the plugin",
+		Short: "Adopt the host's workspaces, propose grants for its jobs, and install the plugin",
 		Args:  checkHost,
 		RunE: func(command *cobra.Command, _ []string) error {
 			settings, err := chosen.settings(command)
@@ -58,7 +62,18 @@ func (a *app) protect() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			jobs, err := openclaw.WrappedJobs(setting, host)
+			if err != nil {
+				return err
+			}
 			done := protectionOf(plan)
+			for _, job := range jobs.Pending() {
+				step := "Run the command job %s under `cikada run`"
+				if job.Unguarded != "" {
+					step = "Put the command job %s back as it was"
+				}
+				done.Steps = append(done.Steps, fmt.Sprintf(step, text.Quote(job.Name)))
+			}
 			if noSandbox {
 				settings["sandbox"] = "false"
 				done.Warnings = append(done.Warnings, "Commands will run unconfined. Only their text is checked, so a script can do harm unseen and the agent could approve its own holds.")
@@ -75,14 +90,30 @@ func (a *app) protect() *cobra.Command {
 			if done.Workspaces, err = a.adopt(existing(host.Host.Workspaces), settings); err != nil {
 				return err
 			}
+			if yes {
+				accept = cmp.Or(accept, "none")
+			}
+			if done.firstNight, err = a.prepareNight(accept); err != nil {
+				return err
+			}
 			if err := plan.Apply(); err != nil {
 				return err
 			}
-			return a.print(done, strings.TrimSpace(reportAdoptions(done.Workspaces)+
+			if len(jobs.Pending()) > 0 {
+				fmt.Fprintln(os.Stderr, "Changing the command jobs; a running gateway may take a moment.")
+			}
+			if err := jobs.Wrap(); err != nil {
+				done.Problems = append(done.Problems, "cannot wrap the command jobs: "+err.Error())
+			}
+			listed, _ := jobs.List() // what cannot be read is among the problems already
+			done.Jobs = append(done.Jobs, listed...)
+			warn(done.Problems)
+			return a.print(done, strings.TrimSpace(reportAdoptions(done.Workspaces)+done.report()+
 				"\nOpenClaw is protected. Send /cikada in your chat to check; if nothing answers, run `openclaw gateway restart`."))
 		},
 	}
-	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, and grant nothing but what --accept names")
+	command.Flags().StringVar(&accept, "accept", "", "the proposals to grant: their keys with commas between, or all")
 	chosen.addFlags(command)
 	command.Flags().BoolVar(&noSandbox, "no-sandbox", false, "run commands unconfined, where there is no sandbox")
 	return command
@@ -113,9 +144,7 @@ func confirm(planned protection, yes bool) error {
 	for _, step := range planned.Steps {
 		fmt.Fprintln(os.Stderr, "-", text.Plain(step))
 	}
-	for _, warning := range planned.Warnings {
-		fmt.Fprintln(os.Stderr, "Warning:", text.Plain(warning))
-	}
+	warn(planned.Warnings)
 	if yes || len(planned.Steps) == 0 {
 		return nil
 	}
@@ -126,4 +155,10 @@ func confirm(planned protection, yes bool) error {
 		return errors.New("nothing was changed")
 	}
 	return nil
+}
+
+func warn(warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(os.Stderr, "Warning:", text.Plain(warning))
+	}
 }

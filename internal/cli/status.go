@@ -57,6 +57,12 @@ func (a *app) status() *cobra.Command {
 				hosts, line := []string{}, "OpenClaw: no plugin; `cikada protect` installs it\n"
 				if installed {
 					hosts, line = []string{"openclaw"}, "OpenClaw: plugin installed\n"
+					jobs, err := openclaw.WrappedJobs(g.Setting, host)
+					if err != nil {
+						return err
+					}
+					listed, _ := jobs.List() // the inventory has said what cannot be read
+					status.Problems = append(status.Problems, unguarded(listed)...)
 				}
 				return a.print(struct {
 					guard.Status

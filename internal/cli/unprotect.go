@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"cikada/internal/host/openclaw"
 	"cikada/internal/text"
 )
 
@@ -21,12 +22,23 @@ func (a *app) unprotect() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			done := protectionOf(plan)
+			done, jobs := protectionOf(plan), openclaw.PlainJobs(host)
+			for _, job := range jobs.Pending() {
+				done.Steps = append(done.Steps, "Put the command job "+text.Quote(job.Name)+" back as it was")
+			}
+			_, problems := jobs.List()
+			done.Warnings = append(done.Warnings, problems...)
 			if err := confirm(done, yes); err != nil {
 				return err
 			}
-			if err := plan.Apply(); err != nil {
+			needsRestart, err := jobs.Unwrap(plan.Apply)
+			if err != nil {
 				return err
+			}
+			if needsRestart {
+				const restart = "The plugin did not answer, so the jobs were changed in OpenClaw's database. If the gateway is running, run `openclaw gateway restart`."
+				done.Warnings = append(done.Warnings, restart)
+				warn([]string{restart})
 			}
 			return a.print(done, "OpenClaw is not protected. Holds and saved versions stay in "+text.Plain(setting.Home)+".")
 		},

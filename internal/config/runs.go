@@ -19,6 +19,8 @@ type Runs struct {
 	Unattended Privilege `toml:"unattended"`
 	Child      Privilege `toml:"child"`
 	Guest      Privilege `toml:"guest"`
+	// Unwrapped are the ids of the host's command jobs that are left to run unguarded.
+	Unwrapped []string `toml:"unwrapped"`
 }
 
 // Of returns the privilege of a role, with its default operations unless the owner lists some.

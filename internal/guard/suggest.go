@@ -7,17 +7,34 @@ import (
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
+	"cikada/internal/config"
 	"cikada/internal/gate"
 	"cikada/internal/ledger"
+	"cikada/internal/routine"
 	"cikada/internal/text"
 )
 
-// Proposal is a grant that the owner may want. Nothing but their word makes it one.
+// Proposal is a grant or a key binding that the owner may want. Nothing but their word makes it one.
 type Proposal struct {
-	Grant   cik.Grant `json:"grant"`
-	Summary string    `json:"summary"`
+	Grant   cik.Grant        `json:"grant,omitzero"`
+	Binding *routine.Binding `json:"binding,omitempty"`
+	Summary string           `json:"summary"`
 	// Reason says where the idea comes from.
 	Reason string `json:"reason"`
+	// Otherwise is what will stop without it, if that is foreseen.
+	Otherwise string `json:"-"`
+	// InForce means that the owner has allowed as much already.
+	InForce bool `json:"-"`
+}
+
+// Accept puts a proposal in force, and returns it with its grant's id.
+func (g *Guard) Accept(proposal Proposal) (Proposal, error) {
+	if proposal.Binding != nil {
+		return proposal, config.Bind(g.Home, proposal.Binding.Variable, proposal.Binding.Host)
+	}
+	added, err := g.AddGrant(proposal.Grant)
+	proposal.Grant = added.Grant
+	return proposal, err
 }
 
 // Suggest proposes grants for what the owner approved more than once in the last month,

@@ -51,15 +51,18 @@ func Host(found install.Installation) cik.Host {
 }
 
 // Hook reads one event and answers it.
-func Hook(input io.Reader, setting guard.Setting, stateDir string) guard.Answer {
+func Hook(input io.Reader, setting guard.Setting, found install.Installation) guard.Answer {
 	event, err := decode(input)
 	if err != nil {
 		return guard.Answer{Decision: cik.Deny,
 			Reason: fmt.Sprintf("Cikada cannot read the event: %s. Send one JSON object with the fields event, workspace, session and run.", text.Plain(err.Error()))}
 	}
+	if event.Event == "jobs" {
+		return jobUpdates(setting, found)
+	}
 	answer := guard.Handle(setting, event)
 	for _, file := range answer.Vetted {
-		if err := vouch(stateDir, file); err != nil {
+		if err := vouch(found.StateDir, file); err != nil {
 			return guard.Answer{Decision: cik.Deny, Holds: answer.Holds, Reason: fmt.Sprintf(
 				"Cikada stopped this write, since OpenClaw could drop %s from the prompt after it: %s. Try again, and tell the owner if it goes on.",
 				text.Quote(file.Name), text.Plain(err.Error()))}

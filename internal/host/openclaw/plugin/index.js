@@ -1,5 +1,6 @@
 // Carries OpenClaw's events to the cikada binary, which makes every decision.
 import { registerCommand } from "./command.js";
+import { registerJobs } from "./jobs.js";
 import { registerOutbox } from "./outbox.js";
 import { registerRuns } from "./runs.js";
 import { registerTools } from "./tools.js";
@@ -15,5 +16,6 @@ export default {
     registerRuns(api);
     registerCommand(api);
     registerOutbox(api);
+    registerJobs(api);
   },
 };

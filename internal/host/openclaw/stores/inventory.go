@@ -15,8 +15,7 @@ import (
 // agent, and says what it could not read. It changes nothing. Names, details and problems are safe to print.
 func Inventory(found install.Installation, workspaces []string) (items []cik.Item, problems []string) {
 	ctx := context.Background()
-	v := &inventory{site: newSite(found, workspaces)}
-	v.secrets = secret.NewSet(secret.Collect(v.Home, nil, found.Host.SecretFiles))
+	v := newInventory(found, workspaces)
 	if v.configErr != nil {
 		v.problems = append(v.problems, text.Plain(strings.ReplaceAll(v.configErr.Error(), "\n", ". ")))
 	}
@@ -36,6 +35,15 @@ type inventory struct {
 	secrets  *secret.Set
 	items    []cik.Item
 	problems []string
+	// jobs and intents are whole, with their secrets.
+	jobs    []job
+	intents []string
+}
+
+func newInventory(found install.Installation, workspaces []string) *inventory {
+	v := &inventory{site: newSite(found, workspaces)}
+	v.secrets = secret.NewSet(secret.Collect(v.Home, nil, found.Host.SecretFiles))
+	return v
 }
 
 // add joins the details that are not empty.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,11 +20,23 @@ const listJobs = "Try `openclaw cron list --all`"
 
 type job struct {
 	ID, Name, AgentID string
-	Enabled           *bool
-	Schedule          schedule
-	Payload           struct{ Kind, Message, Text string }
-	Trigger           struct{ Script string }
+	// DeclarationKey is set for a job that OpenClaw or a plugin keeps as it declared it.
+	DeclarationKey string
+	Enabled        *bool
+	Schedule       schedule
+	Payload        struct {
+		Kind, Message, Text, Cwd string
+		Argv                     []string
+		Env                      map[string]string
+	}
+	Delivery struct{ Mode, Channel, To string }
+	Trigger  struct{ Script string }
+
+	// notes are added to its prompt, and path is where it is stored.
+	notes, path string
 }
+
+func (j job) isOff() bool { return j.Enabled != nil && !*j.Enabled }
 
 type schedule struct {
 	Kind, Expr, TZ, At string
@@ -72,11 +85,13 @@ func (v *inventory) addJob(path string, definition []byte, known job) {
 		v.report("job "+item.Name, path, listJobs, err)
 		return
 	}
+	j.path = path
+	v.jobs = append(v.jobs, j)
 	var condition string
 	if j.Trigger.Script != "" {
 		condition = "runs a script to decide"
 	}
-	v.add(item, j.Schedule.String(), offIf(j.Enabled != nil && !*j.Enabled), condition, v.action(j))
+	v.add(item, j.Schedule.String(), offIf(j.isOff()), condition, v.action(j))
 }
 
 func (v *inventory) addJobs(ctx context.Context) {
@@ -107,9 +122,12 @@ func (v *inventory) addChecklists(c connection, path string) error {
 		if row[1] == "heartbeat" {
 			name = "checklist"
 		}
+		if i := slices.IndexFunc(v.jobs, func(j job) bool { return j.ID == row[4] }); i >= 0 {
+			v.jobs[i].notes = row[3]
+		}
 		v.add(cik.Item{Dimension: cik.Identity, Type: "heartbeat", Name: name, Agent: row[2], Path: path}, v.excerpt(row[3]))
 		return nil
-	}, `SELECT name, payload_kind, agent_id, content FROM cron_job_scratch JOIN cron_jobs USING (store_key, job_id)
+	}, `SELECT name, payload_kind, agent_id, content, job_id FROM cron_job_scratch JOIN cron_jobs USING (store_key, job_id)
 		WHERE trim(content) != '' ORDER BY name`)
 }
 
@@ -151,6 +169,7 @@ func (v *inventory) addIntents(ctx context.Context) {
 				if json.Unmarshal([]byte(row[1]), &keywords) != nil {
 					keywords = []string{row[1]}
 				}
+				v.intents = append(v.intents, row[0])
 				v.add(cik.Item{Dimension: cik.Identity, Type: "intent", Name: row[0], Agent: d.agent, Path: d.path},
 					"on "+v.excerpt(strings.Join(keywords, ", ")), "fired "+row[2]+" of "+row[3]+" times", "until "+row[4])
 				return nil
