@@ -24,9 +24,15 @@ func TestGuarded(t *testing.T) {
 	g.run(t, "OnlyTypedWordsName", guarded.onlyTypedWordsName)
 	g.run(t, "EveryWayOfWriting", guarded.everyWayOfWritingIsGuarded)
 	g.run(t, "Unattended", guarded.unattendedRunsNameNothing)
+	g.run(t, "NightMail", guarded.nightMailGoesOutOnceOnApproval)
+	g.run(t, "NightPinAndGrant", guarded.jobsHaveTheirPinsAndGrants)
+	g.run(t, "NightSubagent", guarded.subagentsHoldReachesTheChat)
+	g.run(t, "NightBackground", guarded.backgroundScriptsHoldReachesTheChat)
+	g.run(t, "NightPause", guarded.pauseNeedsNoModel)
 	g.run(t, "ExecParameters", guarded.execParametersWork)
 	g.run(t, "MemoryStaysInPrompt", guarded.memoryStaysInPrompt)
 	g.run(t, "Stores", guarded.storesAreListedAndErased)
 	g.run(t, "FailsClosed", guarded.failsClosed)
 	g.run(t, "WipingSkill", guarded.wipingSkillLosesNothing)
+	g.run(t, "NightCommandJob", guarded.commandJobIsWrappedUntilUnprotect) // last, since it takes the plugin out
 }

@@ -118,7 +118,7 @@ func TestProtectProposesWhatEachSourceNeeds(t *testing.T) {
 		"AGENTS.md": "# Rules\n- Always send the weekly report to team@example.com.\n- Never send anything to rival@example.com.\n",
 		"USER.md":   "- Anna's address is anna@example.com.\n",
 		"notify.py": "import smtplib\nsender = 'me@example.com'\nsmtplib.SMTP('mail.example.com').sendmail(sender, ['ops@example.com'], 'Hi')\n",
-		"~/sync.sh": "curl -T notes.txt https://files.example.com/in\ndate >> ~/logs/sync/today.txt\n", "~/logs/sync/old.txt": "",
+		"~/sync.sh": "curl -T notes.txt https://files.example.com/in\ndate >> ~/backup/sync/today.txt\n", "~/backup/sync/old.txt": "",
 	}, map[string]object{
 		"report": tells("Summarise the mail from shop@example.com and mail it to boss@example.com. Save it to ~/reports/week.md. Read https://news.example.com/today."),
 		"prices": tells("Log in to the shop and click Prices. Then run notify.py."),
@@ -136,7 +136,7 @@ func TestProtectProposesWhatEachSourceNeeds(t *testing.T) {
 		"the job `report` may send to `boss@example.com`", "the job `report` may read and write in `~/reports`",
 		"the job `prices` may use `browser`", "the job `prices` may send to `ops@example.com`",
 		"the job `poem` may send to `telegram:-100222`",
-		"the job `sync` may upload to `files.example.com`", "the job `sync` may read and write in `~/logs/sync`",
+		"the job `sync` may upload to `files.example.com`", "the job `sync` may read and write in `~/backup/sync`",
 		"heartbeats may send to `potter@example.com`", "your own turns may send to `books@example.com`",
 		"unattended runs may send to `team@example.com`")
 	wantIn(t, fmt.Sprint(n.Checklist), "the job `Job sync`, in `~/sync.sh`", "`AGENTS.md` line 2", "the heartbeat's checklist", "the standing intent `Forward invoices")

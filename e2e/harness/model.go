@@ -66,6 +66,8 @@ type Model struct {
 	mu      sync.Mutex
 	prompts []Prompt
 	current *scriptedRun
+	// aside is a run that OpenClaw may start while the current one goes on.
+	aside *scriptedRun
 	runs    int
 	// complete answers the host's own requests, which offer no tools.
 	complete func(Prompt) string
@@ -139,6 +141,9 @@ func (m *Model) respond(prompt Prompt) (delta object, finish string, tokens int)
 		return object{"role": "assistant", "content": m.complete(prompt)}, "stop", 0
 	}
 	run := m.current
+	if m.aside != nil && m.aside.owns(prompt) {
+		run = m.aside
+	}
 	// A request without tools is the host's own, such as for a conversation's title.
 	if run == nil || len(prompt.Tools) == 0 || !run.owns(prompt) {
 		return object{"role": "assistant", "content": "Nothing is scripted."}, "stop", 0
@@ -152,7 +157,9 @@ func (m *Model) respond(prompt Prompt) (delta object, finish string, tokens int)
 	if next := len(run.Results); next < len(run.steps) {
 		return object{"role": "assistant", "tool_calls": []object{toolCall(run.callID(next), run.steps[next], prompt)}}, "tool_calls", 0
 	}
-	if run.ended, m.current = true, run.flush; run.flush != nil {
+	if run.ended = true; run == m.aside {
+		m.aside = nil
+	} else if m.current = run.flush; run.flush != nil {
 		tokens = nearlyFull
 	}
 	return object{"role": "assistant", "content": run.answer()}, "stop", tokens

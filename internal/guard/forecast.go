@@ -144,11 +144,11 @@ func (f *forecaster) asGated(r cik.Routine, e cik.Effect) (cik.Effect, bool) {
 		for _, pin := range f.pinsOf(r) {
 			run.Roots = append(run.Roots, pin.Roots...)
 		}
-		workspace := cmp.Or(r.Dir, cmp.Or(f.adopted...))
+		workspace := realpath.Resolve(cmp.Or(r.Dir, cmp.Or(f.adopted...), f.Home))
 		if len(r.Args) > 0 {
 			run.Roots, workspace = f.rootsOfCommand(r), ""
 		}
-		return f.accessTo(e.Verb, path), f.isOutside(f.boundsOf(f.tx, run, realpath.Resolve(workspace)), e.Verb, path)
+		return f.accessTo(e.Verb, path), f.isOutside(f.boundsOf(f.tx, run, workspace), e.Verb, path)
 	}
 	return e, true
 }

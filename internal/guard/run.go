@@ -205,6 +205,7 @@ func (s *session) finish() error {
 	return errors.Join(s.ledger.Update(func(tx *ledger.Tx) error {
 		tx.DropClaims(s.ticket.ID)
 		tx.DropTicket(s.ticket.ID)
+		s.ticket.endOwnRun(tx)
 		return nil
 	}), s.journal.Close())
 }

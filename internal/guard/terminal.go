@@ -14,10 +14,7 @@ import (
 // Ticket issues a ticket for a command that the owner gives `cikada run`, or that one of the host's jobs does.
 // Nobody typed a message for it, so it names no target. A job stays within its folder and the paths that it is given.
 func (g *Guard) Ticket(args []string, job string) (id string, err error) {
-	command := &ticket{Host: g.Host}
-	for _, arg := range args {
-		command.Args = append(command.Args, []byte(arg))
-	}
+	command := &ticket{Host: g.Host, Args: asBytes(args)}
 	if command.Dir, err = os.Getwd(); err != nil {
 		return "", fmt.Errorf("cannot find the working folder: %w; change to one that exists", err)
 	}
@@ -32,6 +29,8 @@ func (g *Guard) Ticket(args []string, job string) (id string, err error) {
 			command.By.Trigger, command.By.Job = string(cik.CronRun), job
 			given := slices.DeleteFunc(append([]string{realpath.Resolve(command.Dir)}, command.Paths...), s.zones.Broad)
 			command.Bounds = s.boundsOf(tx, ledger.Run{By: command.By, Roots: slices.Concat(given, s.adopted)}, "")
+			// Its notices gather until it ends, like those of any run.
+			tx.PutRun(ledger.Run{By: command.By, Started: tx.Now})
 		}
 		// The sandbox sees no effect of a command that it does not confine.
 		if !g.config.Sandbox && g.IsPaused() && slices.ContainsFunc(reading.Effects, func(effect cik.Effect) bool {
@@ -43,4 +42,21 @@ func (g *Guard) Ticket(args []string, job string) (id string, err error) {
 		return nil
 	})
 	return id, err
+}
+
+// endOwnRun ends the run of a command from `cikada run`, of which no host reports the end, so that its cards go out.
+func (t *ticket) endOwnRun(tx *ledger.Tx) {
+	if run, found := tx.Run(t.By.RunKey()); found && t.Args != nil && !run.Ended {
+		run.Ended = true
+		if tx.PutRun(run); len(tx.Undelivered()) > 0 {
+			tx.Ring()
+		}
+	}
+}
+
+func asBytes(args []string) (all [][]byte) {
+	for _, arg := range args {
+		all = append(all, []byte(arg))
+	}
+	return all
 }

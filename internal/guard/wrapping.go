@@ -38,10 +38,3 @@ func ObstacleToWrapping(setting Setting) (func(id string, args []string, isWrapp
 		return ""
 	}, err
 }
-
-func asBytes(args []string) (all [][]byte) {
-	for _, arg := range args {
-		all = append(all, []byte(arg))
-	}
-	return all
-}

@@ -29,10 +29,14 @@ func (tx *Tx) Tell(by cik.Actor, text string) {
 	}
 }
 
-// addNotice also touches the home's "outbox" file, which a host's adapter watches.
 func (tx *Tx) addNotice(by cik.Actor, hold, text string) {
 	tx.exec("INSERT INTO notices (time, run, hold, fingerprint, delivered, body) VALUES (?, ?, ?, ?, 0, ?)",
 		tx.Now.UnixMilli(), by.RunKey(), hold, tx.Fingerprint(text), tx.seal(text))
+	tx.Ring()
+}
+
+// Ring touches the home's "outbox" file, which a host's adapter watches.
+func (tx *Tx) Ring() {
 	tx.fail(os.WriteFile(filepath.Join(tx.ledger.home, "outbox"), []byte(strconv.FormatInt(tx.Now.UnixNano(), 10)), 0o600))
 }
 

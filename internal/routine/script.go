@@ -30,7 +30,7 @@ var (
 	mailsInCode = text.Pattern(`(?i)smtp|sendmail|nodemailer|messages(\(\))?[./]send|emails?\.send`)
 	postsInCode = text.Pattern(`(?i)\.(post|put|patch)\(|["'](POST|PUT|PATCH)["']|\bdata=`)
 	paysInCode  = text.Pattern(`(?i)\b(refunds?|payouts?|charges?|transfers?|payment_?intents?)\.create\b|/v1/(refunds|payouts)`)
-	fromInCode  = text.Pattern(`(?i)(from|sender|author|user|login)\w*\W{1,8}[\w.+-]+@`)
+	fromInCode  = text.Pattern(`(?i)(from|sender|author|user|login)\w*["'\]]*\s*[=:]\W{0,4}[\w.+-]+@`)
 )
 
 // command reads a shell script, and then the scripts that it runs.
