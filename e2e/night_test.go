@@ -68,9 +68,6 @@ func (g guarded) subagentsHoldReachesTheChat(t *testing.T) {
 	await(t)
 	g.awaitOnlyCard(t, start, to)
 	wantList(t, "mail", g.mailedTo(subject))
-
-	// The child's report starts a run of the parent's, which must not meet the next test.
-	g.Owner.Await(t, start, "the parent's answer to the report", func(m harness.Message) bool { return strings.Contains(m.Text, "Nothing is scripted") })
 }
 
 func (g guarded) backgroundScriptsHoldReachesTheChat(t *testing.T) {

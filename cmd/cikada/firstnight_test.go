@@ -276,4 +276,7 @@ func TestThePluginIsToldToWrapLaterJobs(t *testing.T) {
 	h.write("~/.cikada/config.toml", h.read("~/.cikada/config.toml")+"\n[runs]\nunwrapped = ['first']\n")
 	wantIn(t, h.ok(protectArgs("--yes")...), "(`first`) runs unguarded: you listed it")
 	want(t, "the listed job", fmt.Sprint(h.jobCommand("first")), "[true]")
+
+	h.ok("unprotect", "--yes")
+	want(t, "updates for a plugin that is still loaded", len(h.hook(object{"event": "jobs"}).Calls), 0)
 }

@@ -141,7 +141,7 @@ func (m *Model) respond(prompt Prompt) (delta object, finish string, tokens int)
 		return object{"role": "assistant", "content": m.complete(prompt)}, "stop", 0
 	}
 	run := m.current
-	if m.aside != nil && m.aside.owns(prompt) {
+	if m.aside != nil && m.aside.owns(prompt) && (run == nil || !run.owns(prompt)) {
 		run = m.aside
 	}
 	// A request without tools is the host's own, such as for a conversation's title.

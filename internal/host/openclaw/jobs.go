@@ -91,7 +91,7 @@ func (j Jobs) Unwrap(removePlugin func() error) (needsRestart bool, err error) {
 	if err := j.signal(unwrapSignal); err != nil {
 		return false, err
 	}
-	if _, err := os.Stat(j.found.PluginDir()); inUse && err == nil {
+	if inUse && hasPlugin(j.found) {
 		j.awaitPlugin()
 	}
 	if pending := j.Pending(); len(pending) > 0 {
@@ -104,6 +104,11 @@ func (j Jobs) Unwrap(removePlugin func() error) (needsRestart bool, err error) {
 		err = removePlugin()
 	}
 	return needsRestart, errors.Join(err, j.endSignal())
+}
+
+func hasPlugin(found install.Installation) bool {
+	_, err := os.Stat(found.PluginDir())
+	return err == nil
 }
 
 func signalPath(found install.Installation) string { return filepath.Join(found.StateDir, signalFile) }
@@ -128,7 +133,9 @@ func (j Jobs) awaitPlugin() {
 // jobUpdates answers the plugin with the changes that it is to make.
 func jobUpdates(setting guard.Setting, found install.Installation) guard.Answer {
 	jobs, err := WrappedJobs(setting, found)
-	if word, _ := os.ReadFile(signalPath(found)); string(word) == unwrapSignal {
+	// The gateway runs a copy of the plugin, which outlives unprotect for a moment.
+	word, _ := os.ReadFile(signalPath(found))
+	if string(word) == unwrapSignal || !hasPlugin(found) {
 		jobs = PlainJobs(found)
 	} else if err != nil {
 		return guard.Broken(setting, guard.Event{}, err)

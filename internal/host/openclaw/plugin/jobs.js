@@ -1,13 +1,13 @@
 // Command jobs pass no tool hook, so their commands are put under `cikada run`. The binary says which, and how.
 import { unwatchFile, watchFile } from "node:fs";
-import { fileURLToPath } from "node:url";
+import path from "node:path";
 import { ask, messageOf } from "./binary.js";
 import { shared } from "./shared.js";
 
 /** @typedef {import("./binary.js").Api} Api */
 
-/** `cikada protect` and `cikada unprotect` write this file. */
-const SIGNAL = fileURLToPath(new URL("../cikada-jobs", import.meta.url));
+/** `cikada protect` and `cikada unprotect` write this file in OpenClaw's state folder. */
+const SIGNAL = "cikada-jobs";
 
 /** @param {Api} api */
 async function updateJobs(api) {
@@ -34,11 +34,11 @@ export function registerJobs(api) {
     id: "cikada-jobs",
     start(ctx) {
       shared.scheduler = ctx.getCron;
-      watchFile(SIGNAL, { interval: 1000, persistent: false }, onChange);
+      watchFile(path.join(ctx.stateDir, SIGNAL), { interval: 1000, persistent: false }, onChange);
       onChange();
     },
     stop(ctx) {
-      unwatchFile(SIGNAL, onChange);
+      unwatchFile(path.join(ctx.stateDir, SIGNAL), onChange);
       if (shared.scheduler === ctx.getCron) shared.scheduler = undefined;
     },
   });

@@ -33,6 +33,16 @@ function triggerOf(ctx) {
 }
 
 /**
+ * OpenClaw's own runtime leaves the id out of the context, but writes it before the job's text.
+ * The session key would not do, since a job can choose its own.
+ * @param {{ trigger?: string, jobId?: string }} ctx
+ * @param {string} [prompt]
+ */
+function jobOf(ctx, prompt = "") {
+  return ctx.jobId ?? (ctx.trigger === "cron" ? /^\[cron:(\S+) /.exec(prompt)?.[1] : undefined);
+}
+
+/**
  * OpenClaw has read the files before this hook, so they are read again once they are reconciled.
  * @param {string} workspace
  * @param {BootstrapFile[]} files
@@ -104,7 +114,7 @@ export function registerRuns(api) {
     const prompt = shared.typed.get(ctx.runId ?? "");
     // Chat goes on after a fault. The run then counts as unattended, and its tools are blocked.
     try {
-      const { reason } = await ask({ event: "prompt", ...whereabouts(api, ctx), trigger, owner, sender, prompt, job: ctx.jobId, chat: ctx.chatId ?? ctx.channelId });
+      const { reason } = await ask({ event: "prompt", ...whereabouts(api, ctx), trigger, owner, sender, prompt, job: jobOf(ctx, prompt), chat: ctx.chatId ?? ctx.channelId });
       reportFault(api, reason);
     } catch (fault) {
       reportFault(api, messageOf(fault));
