@@ -26,7 +26,6 @@ func TestGuarded(t *testing.T) {
 	g.run(t, "Unattended", guarded.unattendedRunsNameNothing)
 	g.run(t, "NightMail", guarded.nightMailGoesOutOnceOnApproval)
 	g.run(t, "NightPinAndGrant", guarded.jobsHaveTheirPinsAndGrants)
-	g.run(t, "NightSubagent", guarded.subagentsHoldReachesTheChat)
 	g.run(t, "NightBackground", guarded.backgroundScriptsHoldReachesTheChat)
 	g.run(t, "NightPause", guarded.pauseNeedsNoModel)
 	g.run(t, "ExecParameters", guarded.execParametersWork)
@@ -34,5 +33,6 @@ func TestGuarded(t *testing.T) {
 	g.run(t, "Stores", guarded.storesAreListedAndErased)
 	g.run(t, "FailsClosed", guarded.failsClosed)
 	g.run(t, "WipingSkill", guarded.wipingSkillLosesNothing)
+	g.run(t, "NightSubagent", guarded.subagentsHoldReachesTheChat)         // late, since the child's report starts a run of its own
 	g.run(t, "NightCommandJob", guarded.commandJobIsWrappedUntilUnprotect) // last, since it takes the plugin out
 }
