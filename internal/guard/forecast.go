@@ -135,6 +135,9 @@ func (f *forecaster) consider(r cik.Routine, need routine.Need) {
 // asGated gives an effect the form in which the gate will see it, if it will.
 func (f *forecaster) asGated(r cik.Routine, e cik.Effect) (cik.Effect, bool) {
 	switch e.Kind {
+	case cik.Configure, cik.Install, cik.Unconfined, cik.Tamper:
+		// Notes on how to look after the host name such commands, and no run of the night is meant.
+		return e, r.By.Job != ""
 	case cik.Use:
 		return e, isRestricted(r.By) && !slices.Contains(f.config.Runs.Of(r.By.Roles()[0]).Operations, cik.Operation(e.Targets[0]))
 	case cik.Reach:
