@@ -68,7 +68,7 @@ type Model struct {
 	current *scriptedRun
 	// aside is a run that OpenClaw may start while the current one goes on.
 	aside *scriptedRun
-	runs    int
+	runs  int
 	// complete answers the host's own requests, which offer no tools.
 	complete func(Prompt) string
 }

@@ -131,9 +131,9 @@ func (r Reader) read(path string) string {
 // scriptsIn leaves out a skill's tests and dependencies.
 func scriptsIn(skill string) (paths []string) {
 	root := realpath.Resolve(skill)
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error { // what cannot be listed is passed over
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error { // what cannot be listed is passed over
 		switch name := filepath.Base(path); {
-		case err != nil || path == root:
+		case entry == nil || path == root:
 		case len(paths) == maxScripts:
 			return fs.SkipAll
 		case entry.IsDir() && (name[0] == '.' || slices.Contains([]string{"node_modules", "venv", "test", "tests"}, name)):
