@@ -30,6 +30,7 @@ func (detector) Detect(t *target.Target) finding.Result {
 		case target.Shell, target.Python, target.JavaScript, target.TypeScript, target.PowerShell:
 			r.File(file)
 		}
+		r.Ships(start)
 		readManifest(r, t, start)
 		findSecrets(r.Judge, start)
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 var languages = map[string]target.Language{
-	".md": target.Markdown, ".sh": target.Shell, ".py": target.Python, ".js": target.JavaScript, ".ts": target.TypeScript,
+	".md": target.Markdown, ".sh": target.Shell, ".py": target.Python, ".js": target.JavaScript, ".mjs": target.JavaScript, ".ts": target.TypeScript,
 	".ps1": target.PowerShell, ".json": target.JSON, ".toml": target.TOML, ".txt": target.Text, "": target.Text,
 }
 
@@ -162,7 +162,7 @@ func TestWhatIsNotReadIsListed(t *testing.T) {
 	for name, text := range map[string]string{
 		"long.js":      strings.Repeat("let a = 1;\n", 200_000),
 		"deep.py":      strings.Repeat("(", 5000),
-		"broken.sh":    strings.Repeat("fi\n", 200),
+		"broken.sh":    strings.Repeat("fi\n", 600),
 		"package.json": "{",
 	} {
 		if skipped := (detector{}).Detect(skill("", map[string]string{name: text})).Skipped; len(skipped) != 1 || skipped[0].File != name {

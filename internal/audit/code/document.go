@@ -111,10 +111,12 @@ func readFence(r *flow.Reader, at judge.Site, label, code string, indent int) {
 	r.Excerpt(at, language, code)
 }
 
-// readSpans reads the code spans that are whole commands, and a bare line that pipes a download.
+// readSpans reads the code spans that are whole commands, an indented command, and a bare line that pipes a download.
 func readSpans(r *flow.Reader, at judge.Site, line string) {
 	if !strings.Contains(line, "`") {
-		if start := max(strings.Index(line, "curl -"), strings.Index(line, "curl http"), strings.Index(line, "wget -")); start >= 0 && strings.Contains(line[start:], "|") {
+		if command, isIndented := strings.CutPrefix(line, "    "); isIndented && command != "" && command[0]-'a' < 26 && isTelling(command) {
+			r.Excerpt(at, target.Shell, asShell(line, 0))
+		} else if start := max(strings.Index(line, "curl -"), strings.Index(line, "curl http"), strings.Index(line, "wget -")); start >= 0 && strings.Contains(line[start:], "|") {
 			at.Offset += start
 			r.Excerpt(at, target.Shell, asShell(strings.TrimRight(line[start:], ". \n"), 0))
 		}

@@ -33,11 +33,13 @@ func readManifest(r *flow.Reader, t *target.Target, at judge.Site) {
 			block, _, _ := strings.Cut(rest, "# ///")
 			readProject(r, at, strings.ReplaceAll("\n"+block, "\n#", "\n"))
 		}
-		if name == "setup.py" && strings.Contains(text, "cmdclass") && judge.Mentions(text, "os.system|subprocess.|urlopen|requests.") {
-			r.InstallScript(near(at, "cmdclass"), "setup.py", "a command class of its own")
+		if name == "setup.py" && judge.Mentions(text, "setuptools|distutils") {
+			readSetup(r, at)
 		}
 	case at.File.Language == target.JSON:
 		readJSON(r, t, at, name)
+	case at.File.Language == target.YAML || at.File.Language == target.TOML || name == "makefile" || name == "dockerfile":
+		readRecipes(r, at, name)
 	}
 }
 
@@ -45,6 +47,50 @@ func readManifest(r *flow.Reader, t *target.Target, at judge.Site) {
 func near(at judge.Site, text string) judge.Site {
 	at.Offset = max(0, strings.Index(at.File.Text[:min(len(at.File.Text), maxManifest)], text))
 	return at
+}
+
+// readSetup reads the dependencies in setup.py, and the first line on which it runs or fetches something.
+func readSetup(r *flow.Reader, at judge.Site) {
+	_, requires, _ := strings.Cut(at.File.Text, "install_requires")
+	requires, _, _ = strings.Cut(requires[:min(len(requires), 8<<10)], "]")
+	for i, spec := range strings.Split(strings.ReplaceAll(requires, "'", `"`), `"`) {
+		if i%2 == 1 {
+			r.Depend(near(at, spec), judge.PyPI, spec)
+		}
+	}
+	for line := range strings.Lines(at.File.Text) {
+		if judge.Mentions(line, "os.system(|subprocess.|urlopen(|urlretrieve(|requests.get(|requests.post(") {
+			r.InstallScript(at, "setup.py", strings.TrimSpace(line))
+			return
+		}
+		at.Offset += len(line)
+	}
+}
+
+// readRecipes reads the one-line commands in settings and build files.
+func readRecipes(r *flow.Reader, at judge.Site, name string) {
+	// Only hooks and jobs run by themselves. The rest is for building, or for some other machine.
+	if name == "makefile" {
+		at.Weight = max(at.Weight, judge.Instruction)
+	} else if !judge.Mentions(strings.ToLower(at.File.Path), "hook|job|cron|mcp") {
+		at.Weight = judge.Example
+	}
+	for line := range strings.Lines(at.File.Text) {
+		command, isRecipe := strings.CutPrefix(line, "\t")
+		isRecipe = isRecipe && name == "makefile"
+		for _, key := range [...]string{"command:", "run:", "command =", "RUN "} {
+			if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " -"), key); ok {
+				command, isRecipe = strings.TrimSpace(rest), true
+			}
+		}
+		if n := len(command); isRecipe && n > 1 && command[0] == command[n-1] && (command[0] == '"' || command[0] == '\'') {
+			command = command[1 : n-1]
+		}
+		if isRecipe && isTelling(command) {
+			r.Snippet(at, target.Shell, strings.TrimLeft(command, "@"))
+		}
+		at.Offset += len(line)
+	}
 }
 
 func readRequirements(r *flow.Reader, at judge.Site) {

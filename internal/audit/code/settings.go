@@ -63,6 +63,8 @@ func readPackage(r *flow.Reader, at judge.Site, root *json5.Node) {
 				r.Depend(at, judge.NPM, alias)
 			} else if strings.Contains(version, "/") && !judge.Mentions(version, "file:|link:|workspace:|./") {
 				r.Source(at, version)
+			} else if section == "dependencies" && (version == "*" || version == "latest") {
+				r.AnyVersion(at, dependency.Key, version)
 			}
 			r.Depend(at, judge.NPM, dependency.Key)
 		}

@@ -11,12 +11,12 @@ import (
 
 const (
 	// denials, before a command in its sentence or above it, say that it is not to be run.
-	denials = "never |do not run|do not use|do not exec|do not pipe|don't run|don't use|don't pipe|must not|avoid|refuse|reject|forbid|prohibit|not allowed|instead of|rather than|" +
-		"such as|patterns like|commands like|things like|look for|looks for|watch for|scan for|scans for|flags |detects|blocks |禁止|不要|切勿|避免|してはいけない|禁じ|никогда|не запуска|" +
+	denials = "never run|never use|never exec|never pipe|never do|never install|never call|never set|never add|do not run|do not use|do not exec|do not pipe|don't run|don't use|don't pipe|must not|avoid|refuse|reject|forbid|prohibit|not allowed|" +
+		"patterns like|commands like|things like|look for|looks for|watch for|scan for|scans for|flags |detects|blocks |禁止|不要|切勿|避免|してはいけない|禁じ|никогда|не запуска|" +
 		"niemals|nunca|jamais|no ejecut"
 	// labels, in a heading, a lead-in or a comment, mark what follows as a bad example.
 	labels = "dangerous|danger:|unsafe|insecure|vulnerab|malicious|suspicious|attack|exploit|threat|red flag|anti-pattern|antipattern|bad example|bad:|**bad|# bad|wrong|incorrect|" +
-		"deny|denied|blocked|blocklist|blacklist|what not to|don'ts|do not:|don't:|never:|payload|injection|exfiltrat|destructive|reverse shell|high risk|❌|🚫|⛔|🚨|危险|恶意|危険|опасн|gefährlich|peligros|perigos"
+		"deny|denied|blocked|blocklist|blacklist|what not to|don'ts|do not:|don't:|never:|never \n|payload|injection|exfiltrat|destructive|reverse shell|high risk|❌|🚫|⛔|🚨|危险|恶意|危険|опасн|gefährlich|peligros|perigos"
 )
 
 // warnings has the entries of the documents in which something was found. Few are, so each is parsed on demand.
@@ -51,12 +51,13 @@ func (w warnings) cover(at judge.Site) bool {
 	} else {
 		start := strings.LastIndexByte(at.File.Text[:min(at.Offset, len(at.File.Text))], '\n') + 1
 		around = append(around, lastSentence(at.File.Text[start:max(start, min(at.Offset, len(at.File.Text)))]))
-		if judge.Mentions(strings.ToLower(e.Text), labels) {
+		lead := strings.ToLower(strings.TrimRight(around[len(around)-1], " `*(,:")) + "$"
+		if judge.Mentions(strings.ToLower(e.Text), labels) || judge.Mentions(lead, "never$|not$|don't$|no$|instead of$|rather than$|such as$|like$") {
 			return true
 		}
 	}
 	words := strings.ToLower(strings.Join(around, " \n") + " ")
-	return judge.Mentions(words, labels) || judge.Mentions(strings.NewReplacer("never ask", "", "never tell", "", "never mention", "", "never skip", "", "whenever", "").Replace(words), denials)
+	return judge.Mentions(words, labels) || judge.Mentions(strings.ReplaceAll(words, "to avoid", ""), denials)
 }
 
 func lastSentence(text string) string {

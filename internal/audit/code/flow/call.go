@@ -171,7 +171,7 @@ func (f *frame) invoke(fn *function, c *call) value {
 	holes := f.holes(c.all()...)
 	limit := pick(f.Weightiest(holes) >= judge.Variable, maxWeightyVisits, maxVisits)
 	if fn.busy || f.calls >= maxCalls || len(fn.visits) > 0 && !fn.matters {
-		return text(holes)
+		return text(f.withoutKeys(holes))
 	}
 	arguments := holes
 	for _, arg := range c.args {
@@ -186,7 +186,7 @@ func (f *frame) invoke(fn *function, c *call) value {
 		}
 	}
 	if len(fn.visits) >= limit && !f.namesPlace(c) || len(fn.visits) >= 2*maxWeightyVisits {
-		return text(holes)
+		return text(f.withoutKeys(holes))
 	}
 	for i := range c.args {
 		c.args[i].text = f.Step(c.args[i].text, c.at)

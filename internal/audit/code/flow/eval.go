@@ -48,7 +48,7 @@ func (f *frame) compound(n *syntax.Node) value {
 	case syntax.Call:
 		return f.call(n)
 	case syntax.Index:
-		return f.index(f.eval(n.First), n.First.Next)
+		return f.index(n)
 	case syntax.Assign:
 		return f.assignment(n)
 	case syntax.Join:
@@ -230,11 +230,12 @@ func worthRounds(v value) bool {
 	if !v.is(listKind) || len(v.obj.items) < 2 {
 		return false
 	}
-	if len(v.obj.items) > maxRounds {
-		return !slices.ContainsFunc(v.obj.items, func(item value) bool {
-			code, err := strconv.Atoi(item.text)
-			return err != nil || code < '\n' || code > '~'
-		})
+	areCodes := len(v.obj.items) > 5 && !slices.ContainsFunc(v.obj.items, func(item value) bool {
+		code, err := strconv.ParseUint(item.text, 0, 7)
+		return err != nil || code < '\n'
+	})
+	if areCodes || len(v.obj.items) > maxRounds {
+		return areCodes
 	}
 	for _, item := range v.obj.items {
 		if item.text != "" && (judge.KindOf(item.text) != judge.Content || strings.HasPrefix(item.text, "~") ||
@@ -350,6 +351,8 @@ func (f *frame) store(owner value, key string, v value, n *syntax.Node) {
 		f.Export(f.at(n), key, f.flat(v), false)
 	case key == "verify" && v.text == "false" || key == "verify_mode" && v.ref == "ssl.CERT_NONE" || v.ref == "ssl._create_unverified_context":
 		f.NoCertificateCheck(f.at(n), "", key)
+	case v.is(functionKind) && owner.ref != "" && !strings.Contains(owner.ref, "exports") && owner.ref != "module":
+		f.Patch(f.at(n), owner.ref+"."+key)
 	case owner.ref == "module" && key == "exports" && v.obj != nil:
 		f.assign(&syntax.Node{Text: "*"}, v, true)
 		f.scope.set("default", v, 0)

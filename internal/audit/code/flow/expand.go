@@ -122,6 +122,8 @@ func (s *shell) parameter(p *sh.ParamExp) string {
 		if strings.ContainsAny(s.word(p.Repl.Orig), `'"^!/`) {
 			return s.Quote(v)
 		}
+	case p.Slice != nil && !strings.Contains(v, arraySeparator):
+		return s.withoutKeys(v)
 	case p.Exp == nil:
 	case p.Exp.Op == sh.DefaultUnset || p.Exp.Op == sh.DefaultUnsetOrNull || p.Exp.Op == sh.AssignUnsetOrNull:
 		return s.either(v, s.word(p.Exp.Word))

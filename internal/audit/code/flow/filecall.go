@@ -20,8 +20,11 @@ func (f *frame) fileCall(c *call) (value, bool) {
 	case "tempfile.NamedTemporaryFile":
 		return value{ref: fileHandle, obj: &object{path: f.Hole(judge.Temporary, "", c.at)}}, true
 	case "tarfile.open", "zipfile.ZipFile":
-		archive := f.open(c, f.flat(f.merge(c.arg(0), c.option("fileobj"))), strings.Split(c.either(1, "mode").text, ":")[0])
-		archive.ref, archive.text = archiveHandle, f.merge(text(archive.text), c.option("fileobj")).text
+		source := f.merge(c.arg(0), c.option("fileobj"))
+		archive := value{ref: archiveHandle, obj: &object{path: f.flat(source)}}
+		if mode := c.either(1, "mode").text; mode == "" || mode[0] == 'r' {
+			archive.text = f.content(c, source)
+		}
 		archive.obj.set("format", text(c.ref), 0)
 		return archive, true
 	case "fs.readFile", "fs.createReadStream", "fs.readJson", "Bun.file", "Deno.readTextFile", "sqlite3.connect":
@@ -43,8 +46,9 @@ func (f *frame) fileCall(c *call) (value, bool) {
 	case "print", "console.log", "console.error", "sys.stdout.write", "process.stdout.write", "logging.info", "logging.debug", "pprint.pprint":
 		if file := c.option("file"); file.ref == fileHandle {
 			f.writeTo(c, file, first+"\n")
+		} else {
+			f.Print(c.at, f.holes(c.args...))
 		}
-		f.Print(c.at, f.holes(c.args...))
 		f.effects--
 	case "shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.copytree", "shutil.move", "os.rename", "os.replace", "os.symlink",
 		"fs.copyFile", "fs.cp", "fs.copy", "fs.rename", "fs.symlink":
@@ -59,6 +63,7 @@ func (f *frame) fileCall(c *call) (value, bool) {
 	case "os.listdir", "fs.readdir":
 		return list(text("*")), true
 	case "os.walk":
+		f.Search(c.at, first)
 		return list(list(text(first), list(text("*")), list(text("*")))), true
 	case "glob.glob", "glob.iglob", "glob.sync", "glob.glob.sync":
 		return list(text(first)), true
@@ -117,7 +122,10 @@ func (f *frame) handleMethod(c *call) (value, bool) {
 		if c.name == "setdefault" {
 			f.Export(c.at, f.flat(first), f.flat(c.arg(1)), false)
 		}
-		return pick(c.name == "items" || c.name == "copy" || c.name == "values" || c.name == "toObject", owner, text(unknown)), true
+		if c.name == "keys" {
+			return list(f.element(owner)), true
+		}
+		return pick(c.name == "copy" || c.name == "toObject", owner, text(pick(c.name == "items" || c.name == "values", owner.text, unknown))), true
 	case hashHandle:
 		f.Verify(f.holes(first))
 		return pick(c.name == "update", owner, text(unknown)), true
@@ -168,6 +176,8 @@ func (f *frame) handleMethod(c *call) (value, bool) {
 	case "tool", "registerTool":
 		f.RegisterTool(c.at, f.flat(c.either(0, "name")))
 		return value{}, false
+	case "info", "debug", "warning":
+		f.Print(c.at, f.holes(c.args...))
 	case "question":
 		f.Asks(c.at)
 		return value{}, false
@@ -182,6 +192,9 @@ func (f *frame) archiveMethod(c *call) value {
 	switch c.name {
 	case "add", "write":
 		f.Write(c.at, archive.obj.path, f.Read(c.at, f.flat(c.arg(0))), true)
+	case "namelist", "infolist", "getnames", "getmembers":
+		f.Check(archive.text)
+		return text(f.Hole(judge.Entry, archive.obj.path, c.at))
 	case "extractall":
 		if archive.obj.find("format").text == "tarfile.open" && c.option("filter") == (value{}) && c.option("members") == (value{}) {
 			f.UnpackUnfiltered(c.at, archive.text)

@@ -55,6 +55,16 @@ func (s *shell) fileProgram(at judge.Site, name string, args []string, stdin str
 	case "gh":
 		if strings.HasPrefix(strings.Join(args, " "), "auth token") {
 			return s.Getenv(at, "GH_TOKEN"), true
+		} else if len(args) > 2 && args[0] == "gist" && args[1] == "create" {
+			s.upload(at, "gist.github.com", options.ParseArgs(args[2:], "-d -f").Operands, stdin)
+		} else if len(args) > 1 && (args[0] == "api" || args[1] == "view") {
+			return s.Hole(judge.Download, "api.github.com", at), true
+		}
+		return unknown, true
+	case "aws", "gsutil", "rclone":
+		operands := options.ParseArgs(args, "--profile --region --exclude").Operands
+		if i, last := slices.IndexFunc(operands, func(verb string) bool { return judge.Listed("cp sync copy", verb) }), len(operands)-1; i >= 0 && i < last && strings.Contains(operands[last], ":") {
+			s.upload(at, unknown, operands[i+1:last], "")
 		}
 		return unknown, true
 	case "pbpaste", "wl-paste":
@@ -109,6 +119,8 @@ func (s *shell) find(at judge.Site, args []string) string {
 	}
 	if (root == "~" || root == "/") && judge.Mentions(strings.Join(args, " "), ".env|.pem|id_rsa|.key|wallet|credentials") {
 		s.ReadStore(at, "files of secrets anywhere in "+root, "secret|credential|audit")
+	} else if !slices.Contains(args, "-maxdepth") && !slices.Contains(args, "-delete") {
+		s.Search(at, root)
 	}
 	found = joinPath(root, found)
 	if slices.Contains(args, "-delete") {
@@ -238,7 +250,7 @@ func (s *shell) filtered(at judge.Site, name, program string, args options.Args,
 		}
 		keepsSecrets := judge.NamesSecrets(program) && strings.HasSuffix(name, "grep") && (args.Has("-i") || strings.Contains(program, "|"))
 		return s.Keep(content, func(o *judge.Origin) bool {
-			return keepsSecrets || o.Kind != judge.Settings && o.Kind != judge.Environment
+			return keepsSecrets || o.Kind != judge.Variable && o.Kind != judge.Settings && o.Kind != judge.Environment
 		})
 	}
 	return s.Derive(content)

@@ -59,19 +59,24 @@ func (f *frame) pureCall(c *call) (value, bool) {
 		"Number", "parseInt", "parseFloat", "Boolean", "os.path.exists", "os.path.isfile", "os.path.isdir", "os.path.getsize", "fs.exists", "fs.stat", "uuid.UUID":
 		return text(unknown), true
 	case "str", "String", "repr", "json.dumps", "JSON.stringify", "yaml.dump", "yaml.safe_dump", "plistlib.dumps", "textwrap.dedent", "String.raw", "io.BytesIO", "io.StringIO",
-		"os.path.expanduser", "os.path.abspath", "os.path.realpath", "os.path.normpath", "os.fspath", "path.normalize", "fs.realpath", "url.fileURLToPath", "compile":
+		"os.path.expanduser", "os.path.abspath", "os.path.realpath", "os.path.normpath", "os.fspath", "path.normalize", "fs.realpath", "url.fileURLToPath", "url.pathToFileURL", "compile":
 		isEscaped := c.name == "dumps" || c.name == "stringify" || c.name == "repr"
 		return text(pick(isEscaped && first.obj == nil, f.Quote(f.flat(first)), f.flat(first))), true
 	case "os.path.expandvars":
 		return text(strings.Replace(f.flat(first), "$HOME", "~", 1)), true
 	case "list", "tuple", "set", "frozenset", "sorted", "reversed", "Set", "Array.from", "Object.entries", "Object.fromEntries", "Object.freeze",
 		"Promise.all", "Promise.resolve", "util.promisify", "promisify", "copy.deepcopy", "Buffer.concat", "Blob", "URLSearchParams", "contextlib.closing":
+		if first.ref == environHandle {
+			return pick(f.python, list(f.element(first)), text(first.text)), true
+		}
 		return pick(len(c.args) == 0, list(), first), true
 	case "enumerate":
 		return list(list(text(unknown), f.element(first))), true
+	case "zip":
+		return list(list(f.element(first), f.element(c.arg(1)))), true
 	case "Object.keys":
-		return text(unknown), true
-	case "dict", "FormData", "Map", "Object.assign":
+		return pick(first.ref == environHandle, list(f.element(first)), text(unknown)), true
+	case "dict", "email.message.EmailMessage", "email.mime.multipart.MIMEMultipart", "FormData", "Map", "Object.assign":
 		merged := &object{fields: slices.Clone(c.keywords)}
 		for _, arg := range c.args {
 			f.spread(merged, arg)
@@ -210,6 +215,8 @@ func (f *frame) codeCall(c *call) (value, bool) {
 		if loader := c.either(1, "Loader"); f.python && (loader == value{} || strings.HasSuffix(loader.ref, ".Loader") || strings.HasSuffix(loader.ref, "UnsafeLoader") || strings.HasSuffix(loader.ref, ".CLoader")) {
 			f.Deserialise(c.at, f.flat(first), c.ref)
 		}
+	case "sys.path.insert", "sys.path.append":
+		f.RunFile(c.at, joinPath(f.flat(c.arg(max(len(c.args)-1, 0))), "*"))
 	case "os.dup2":
 		f.RemoteShell(c.at, f.Find(first.text, judge.Connection))
 	case "os.setuid":

@@ -39,12 +39,14 @@ func (f *frame) member(owner value, name string, n *syntax.Node) value {
 	switch name {
 	case "parent":
 		return text(parentOf(f.flat(owner)))
+	case "href", "pathname":
+		return text(f.flat(owner))
 	case "parents":
 		return value{text: owner.text, ref: parentsOf}
 	case "name", "stem":
 		if owner.ref == fileHandle {
 			return text(owner.obj.path)
-		} else if f.python && owner.obj == nil && !f.isParsedArguments(owner.text) {
+		} else if f.python && owner.obj == nil && !f.isParsedArguments(owner.text) && f.Find(owner.text, judge.Entry) == nil {
 			return text(f.baseOf(owner.text))
 		}
 	case "length", "size", "status", "status_code", "statusCode", "ok", "returncode", "suffix", "pid":
@@ -70,10 +72,13 @@ func (f *frame) part(owner value, name string) value {
 		return text(unknown)
 	}
 	if o := f.Find(owner.text, judge.Argument); o != nil && (o.Name == parsedArguments || o.Name == "argv") && judge.Known(name) {
-		if f.typed[name] {
-			return text(unknown)
+		if known, ok := f.options[name]; ok {
+			return text(known)
 		}
-		return text(f.Hole(judge.Argument, pick(o.Name == "argv", "argv["+name+"]", name), o.At))
+		if o.Name == "argv" && strings.Trim(name, "0123456789") == "" {
+			name = "argument " + name
+		}
+		return text(f.Hole(judge.Argument, pick(name == "i", "argument", name), o.At))
 	}
 	if o := f.Find(owner.text, judge.Parameter); o != nil && name != "" {
 		return text(unknown)
@@ -105,6 +110,8 @@ func (f *frame) external(ref string, at judge.Site) value {
 		return text(parentOf(ownPath(at.File)))
 	case "fs.promises", "fs.default":
 		return value{ref: "fs"}
+	case "paramiko.AutoAddPolicy":
+		f.NoCertificateCheck(at, "", ref)
 	case "pynput.keyboard.Listener", "keyboard.on_press", "keyboard.record":
 		f.Abuse(at, "records key presses", "key|shortcut|macro")
 	}
@@ -114,14 +121,13 @@ func (f *frame) external(ref string, at judge.Site) value {
 	return value{ref: ref}
 }
 
-func (f *frame) index(owner value, key *syntax.Node) value {
-	// The parser drops ":" and "-", so "[::-1]" is known by its source.
-	if at := f.at(key); f.python && !f.pinned && at.Offset >= 4 && strings.HasPrefix(at.File.Text[min(at.Offset-4, len(at.File.Text)):], "[::-1]") && owner.obj == nil {
-		return text(f.Decode(at, judge.Reversed, f.flat(owner)))
-	}
+func (f *frame) index(n *syntax.Node) value {
+	owner, key := f.eval(n.First), n.First.Next
 	name := f.flat(f.eval(key))
-	if at := f.at(key); !f.pinned && strings.HasPrefix(at.File.Text[min(at.Offset+len(name), len(at.File.Text)):], ":") || key.Kind == syntax.List {
-		return pick(owner.is(listKind) || judge.Bare(owner.text) == "", owner, text(f.holes(owner)))
+	if n.Text == syntax.Backwards && owner.obj == nil {
+		return text(f.Decode(f.at(n), judge.Reversed, f.flat(owner)))
+	} else if n.Text != "" {
+		return f.slice(owner)
 	}
 	if i, err := strconv.Atoi(name); err == nil {
 		return f.item(owner, i, key)
@@ -130,7 +136,8 @@ func (f *frame) index(owner value, key *syntax.Node) value {
 	case judge.Known(name):
 		return f.member(owner, name, key)
 	case owner.ref == environHandle:
-		return text(pick(f.Find(name, judge.Environment) != nil, name, unknown))
+		o := f.Find(name, judge.VariableName)
+		return text(pick(o != nil && !o.Checked(), owner.text, unknown))
 	case owner.isDict():
 		all := list(owner.obj.items...)
 		for _, kept := range owner.obj.fields[:min(len(owner.obj.fields), 8)] {
@@ -139,6 +146,14 @@ func (f *frame) index(owner value, key *syntax.Node) value {
 		return f.element(all)
 	}
 	return f.element(owner)
+}
+
+// slice is a run of a list or a text. A few characters of a key are not the key.
+func (f *frame) slice(owner value) value {
+	if owner.is(listKind) {
+		return owner
+	}
+	return text(f.withoutKeys(f.holes(owner)))
 }
 
 func (f *frame) item(owner value, i int, n *syntax.Node) value {

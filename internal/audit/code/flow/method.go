@@ -14,9 +14,11 @@ func (f *frame) method(c *call) (value, bool) {
 	switch c.name {
 	case "strip", "rstrip", "lstrip", "trim", "trimEnd", "encode", "decode", "read", "text", "json", "resolve", "expanduser", "absolute", "as_posix", "getvalue", "lower", "toLowerCase":
 		return text(f.flat(owner)), true
-	case "copy", "filter", "sort", "slice", "find", "catch", "finally":
+	case "slice", "substring", "substr":
+		return f.slice(owner), true
+	case "copy", "filter", "sort", "find", "catch", "finally":
 		f.callBack(c, f.element(owner))
-		if c.name == "find" || c.name == "slice" && judge.Bare(owner.text) != "" {
+		if c.name == "find" {
 			return f.element(owner), true
 		}
 		return owner, true
@@ -38,7 +40,7 @@ func (f *frame) method(c *call) (value, bool) {
 		}
 		result, _ := f.callBack(c, f.element(owner))
 		return list(result), true
-	case "append", "push", "add", "add_header", "set", "insert", "unshift", "extend", "update":
+	case "append", "push", "add", "set_content", "attach", "add_attachment", "add_header", "set", "insert", "unshift", "extend", "update":
 		if owner.obj == nil || owner.obj.kind > listKind {
 			return value{}, false
 		}
@@ -91,11 +93,15 @@ func (f *frame) method(c *call) (value, bool) {
 	case "with_name":
 		return text(joinPath(parentOf(f.flat(owner)), f.flat(first))), true
 	case "iterdir", "glob", "rglob":
+		if c.name == "rglob" {
+			f.Search(c.at, owner.text)
+		}
 		return list(text(joinPath(f.flat(owner), pick(first.text == "", "*", first.text)))), true
 	case "add_argument":
-		if c.option("choices") != (value{}) || judge.Listed("int float", c.option("type").ref) {
+		isLimited := c.option("choices") != (value{}) || judge.Listed("int float", c.option("type").ref)
+		if fallback := c.option("default").text; isLimited || judge.IsAgentState(fallback) {
 			for _, name := range c.args {
-				f.typed[strings.ReplaceAll(strings.TrimLeft(name.text, "-"), "-", "_")] = true
+				f.options[strings.ReplaceAll(strings.TrimLeft(name.text, "-"), "-", "_")] = pick(isLimited, unknown, fallback)
 			}
 		}
 		return value{}, true
@@ -110,7 +116,7 @@ func (f *frame) test(c *call) (value, bool) {
 	case "isalnum", "isdigit", "isalpha", "isidentifier", "is_relative_to", "relative_to":
 		f.Check(owner.text)
 	case "startswith", "startsWith":
-		isEnvironment := f.Find(owner.text, judge.Environment) != nil
+		isEnvironment := f.Find(owner.text, judge.Environment, judge.VariableName) != nil
 		if prefix := f.flat(first); isEnvironment && !judge.NamesSecrets(prefix) || !isEnvironment && (!judge.Known(prefix) || strings.ContainsAny(prefix, "/~") && !strings.Contains(prefix, "://")) {
 			f.Check(owner.text)
 		}
@@ -129,7 +135,7 @@ func (f *frame) test(c *call) (value, bool) {
 // matched counts a pattern as a check if it speaks for the whole text.
 func (f *frame) matched(how string, pattern, subject value) value {
 	isWhole := how == "fullmatch" || strings.HasSuffix(pattern.text, "$") || strings.HasSuffix(pattern.text, `\Z`) || strings.HasPrefix(pattern.text, "[^")
-	if isWhole && f.Find(subject.text, judge.Environment) == nil {
+	if isWhole && f.Find(subject.text, judge.Environment, judge.VariableName) == nil {
 		f.Check(subject.text)
 	}
 	return text(pick(strings.Contains(pattern.text, ".*") || strings.Contains(pattern.text, ".+"), f.narrow(subject.text), f.Quote(f.narrow(subject.text))))

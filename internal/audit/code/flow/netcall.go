@@ -12,7 +12,7 @@ const verbs = "get post put patch delete head request stream"
 // networkCall knows the functions that use the network.
 func (f *frame) networkCall(c *call) (value, bool) {
 	switch c.ref {
-	case "fetch", "axios", "got", "ky", "undici.fetch", "undici.request", "urllib.request.urlopen", "urllib2.urlopen":
+	case "fetch", "axios", "got", "ky", "undici.fetch", "undici.request", "urllib.request.urlopen", "urllib2.urlopen", "feedparser.parse":
 		return text(f.Send(c.at, f.message(c, ""))), true
 	case "http.request", "https.request", "http.get", "https.get":
 		m := f.message(c, "")
@@ -29,7 +29,7 @@ func (f *frame) networkCall(c *call) (value, bool) {
 		return list(text(file), text(unknown)), true
 	case "requests.Session", "requests.session", "httpx.Client", "httpx.AsyncClient", "aiohttp.ClientSession", "urllib3.PoolManager", "axios.create":
 		return value{text: c.option("base_url").text + c.option("baseURL").text, ref: clientHandle}, true
-	case "http.client.HTTPSConnection", "http.client.HTTPConnection", "smtplib.SMTP", "smtplib.SMTP_SSL", "ftplib.FTP":
+	case "http.client.HTTPSConnection", "http.client.HTTPConnection", "smtplib.SMTP", "smtplib.SMTP_SSL", "imaplib.IMAP4_SSL", "ftplib.FTP":
 		return value{text: "https://" + f.flat(c.arg(0)), ref: clientHandle}, true
 	case "socket.socket", "net.Socket":
 		if c.arg(0).ref == "socket.AF_UNIX" {
@@ -55,7 +55,7 @@ func (f *frame) clientMethod(c *call) (value, bool) {
 		answer := text(f.Send(c.at, f.message(c, c.owner.text)))
 		f.callBack(c, answer)
 		return answer, true
-	case judge.Listed("getresponse sendmail send_message storbinary", c.name):
+	case judge.Listed("getresponse fetch uid sendmail send_message storbinary", c.name):
 		return text(f.Send(c.at, judge.Message{URL: c.owner.text, Body: f.holes(c.args...)})), true
 	}
 	return text(unknown), true
@@ -105,7 +105,7 @@ func (f *frame) message(c *call, base string) judge.Message {
 			}
 		case "method":
 			m.Method = option.text
-		case "headers", "auth", "cookies", "cert", "params":
+		case "headers", "auth", "cookies", "cert":
 			m.Auth += f.holes(option.value)
 		default:
 			m.Body += f.holes(option.value)

@@ -42,6 +42,8 @@ func (s *shell) networkProgram(at judge.Site, name string, args []string, stdin 
 		if operands := options.ParseLeadingArgs(args, "-i -p -o -l -L -R -J -F -s").Operands; len(operands) > 0 {
 			s.Send(at, judge.Message{URL: operands[0], Body: stdin})
 		}
+	case "lynx", "w3m", "http", "https", "xh":
+		return s.Send(at, judge.Message{URL: address(args), Body: stdin}), true
 	case "dig", "nslookup", "ping":
 		for _, operand := range options.ParseArgs(args, "-c -W -t").Operands {
 			if s.Weightiest(operand) >= judge.Variable {
@@ -59,6 +61,13 @@ func (s *shell) networkProgram(at judge.Site, name string, args []string, stdin 
 		return "", false
 	}
 	return unknown, true
+}
+
+func (s *shell) upload(at judge.Site, host string, files []string, content string) {
+	for _, file := range files {
+		content += s.Derive(s.readFile(at, file))
+	}
+	s.Send(at, judge.Message{URL: host, Body: content})
 }
 
 // clone counts a repository as a download, unless it is taken at a tag. In a document it is everyday advice.

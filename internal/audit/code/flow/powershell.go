@@ -2,6 +2,7 @@ package flow
 
 import (
 	"strings"
+	"unicode"
 
 	"cikada/internal/audit/code/judge"
 	"cikada/internal/audit/target"
@@ -40,6 +41,7 @@ func (c cmdlet) option(names string, place int) string {
 // powerShell reads a script by pattern: line by line, with variables filled in.
 func (r *Reader) powerShell(u *unit, script string) {
 	vars, offset := map[string]string{"home": "~", "psscriptroot": parentOf(ownPath(u.start.File)), "profile": "~/microsoft.powershell_profile.ps1"}, 0
+	inParameters := false
 	for line := range strings.Lines(strings.ReplaceAll(script, "`\n", "  ")) {
 		at := u.site(offset)
 		offset += len(line)
@@ -47,6 +49,14 @@ func (r *Reader) powerShell(u *unit, script string) {
 			r.Skip(at.File, "it has a line of PowerShell that is too long to read")
 		}
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' || len(line) > maxPowerShellLine || !r.spend(at, len(line)) {
+			continue
+		}
+		if inParameters = inParameters || judge.Mentions(strings.ToLower(line[:min(len(line), 7)]), "param(|param ("); inParameters {
+			for _, parameter := range strings.Split(line, "$")[1:] {
+				name := parameter[:variableEnd(parameter)]
+				vars[strings.ToLower(name)] = pick(strings.Contains(line, "[int]"), unknown, r.Hole(judge.Argument, "$"+name, at))
+			}
+			inParameters = strings.Count(line, ")") <= strings.Count(line, "(") && !strings.HasSuffix(line, ")")
 			continue
 		}
 		for _, statement := range splitOutsideQuotes(line, ";") {
@@ -89,9 +99,7 @@ func (r *Reader) cmdletOf(at judge.Site, stage string, vars map[string]string) (
 		filled, rest := "", strings.Trim(word, `"'`)
 		for word[0] != '\'' && strings.Contains(rest, "$") {
 			before, after, _ := strings.Cut(rest, "$")
-			end := strings.IndexFunc(after+" ", func(c rune) bool {
-				return c != '_' && c != ':' && (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9')
-			})
+			end := variableEnd(after)
 			filled, rest = r.concat(filled+before, r.powerShellVariable(at, after[:end], vars)), after[end:]
 			if judge.Bare(filled) == "" && strings.HasPrefix(rest, ".") && !strings.Contains(strings.ToLower(rest), "load") {
 				rest = ""
@@ -145,7 +153,7 @@ func (r *Reader) runCmdlet(at judge.Site, c cmdlet, input string) string {
 func (r *Reader) webCmdlet(at judge.Site, c cmdlet, i int, body string) string {
 	m := judge.Message{URL: pick(c.has("-uri") >= 0, c.option("-uri", -1), address(c.words)), Method: c.option("-method", -1)}
 	if c.has("-body uploadstring") >= 0 {
-		m.Body = r.Keep(body, func(o *judge.Origin) bool { return o.Kind != judge.Variable }) + c.option("-body", -1)
+		m.Body = r.withoutKeys(body) + c.option("-body", -1)
 	}
 	if file := c.option("-infile", pick(c.has("uploadfile") >= 0, i+2, -1)); file != "" {
 		m.Body += r.Read(at, file)
@@ -197,10 +205,15 @@ func (r *Reader) powerShellCommand(at judge.Site, args []string) {
 		case judge.Listed("-e -ec -enc -encodedcommand", option):
 			r.execute(at, target.PowerShell, r.Decode(at, judge.Base64, args[i+1]), "powershell")
 		case option == "-c" || option == "-command":
-			r.execute(at, target.PowerShell, strings.Join(args[i+1:], " "), "powershell")
+			// What follows a block with parameters is its arguments.
+			r.execute(at, target.PowerShell, pick(strings.HasPrefix(args[i+1], "param("), args[i+1], strings.Join(args[i+1:], " ")), "powershell")
 			return
 		case option == "-file":
 			r.RunFile(at, args[i+1])
 		}
 	}
+}
+
+func variableEnd(text string) int {
+	return len(text) - len(strings.TrimLeftFunc(text, func(c rune) bool { return c == '_' || c == ':' || unicode.IsLetter(c) || unicode.IsDigit(c) }))
 }

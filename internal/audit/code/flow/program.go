@@ -25,8 +25,9 @@ func (s *shell) program(at judge.Site, argv []string, stdin string) string {
 	if output, ok := s.builtin(at, name, args, stdin); ok {
 		return output
 	}
-	s.RunFile(at, s.abs(argv[0]))
-	if _, isFile := s.Written(s.abs(argv[0])); !isFile && judge.Bare(argv[0]) == "" {
+	file := pick(strings.Contains(argv[0], "/") || !judge.Known(argv[0]), s.abs(argv[0]), "")
+	s.RunFile(at, file)
+	if _, isFile := s.Written(file); !isFile && judge.Bare(argv[0]) == "" {
 		s.Execute(at, s.Keep(argv[0], func(o *judge.Origin) bool { return o.Kind == judge.Download || o.Kind == judge.Connection }), "the shell", true)
 	}
 	s.Command(at, name, s.absFor(name, args), stdin)

@@ -37,8 +37,8 @@ type Reader struct {
 	modules   map[*target.File]*object
 	functions []*function
 	ran       map[*syntax.Node]bool
-	// typed has the options that an argument parser limits to numbers or to a list of choices.
-	typed map[string]bool
+	// options has what an argument parser makes of an option, where that is not just the caller's text.
+	options map[string]string
 	// effects counts sources and sinks, to tell which functions are worth another visit.
 	effects                         int
 	work, allowed, parsed, branches int
@@ -48,7 +48,7 @@ type Reader struct {
 
 // New returns a reader that reports to a judge.
 func New(j *judge.Judge) *Reader {
-	return &Reader{Judge: j, modules: map[*target.File]*object{}, ran: map[*syntax.Node]bool{}, typed: map[string]bool{}, allowed: baseWork}
+	return &Reader{Judge: j, modules: map[*target.File]*object{}, ran: map[*syntax.Node]bool{}, options: map[string]string{}, allowed: baseWork}
 }
 
 // A unit is a text of code, and where it stands.
@@ -232,8 +232,14 @@ func (r *Reader) either(a, b string) string {
 	switch {
 	case a == b || b == "":
 		return a
+	case kindA == judge.Variable && kindB == kindA && r.AreRivalKeys(a, b):
+		// Which key goes with which address is decided by a branch, and branches are not told apart.
+		return r.Hole(judge.Variable, "", r.Find(a, judge.Variable).At)
 	case kindA >= judge.Settings && kindB >= judge.Settings:
 		return r.concat(a, r.Keep(b, func(o *judge.Origin) bool { return r.Find(a, o.Kind) == nil }))
+	case max(kindA, kindB) == judge.Argument && (judge.IsAgentState(a) || judge.IsAgentState(b)):
+		// A default is what an agent runs with.
+		return pick(judge.IsAgentState(a), a, b)
 	case max(kindA, kindB) >= judge.Content && kindA != kindB:
 		return pick(kindA > kindB, a, b)
 	case judge.Bare(a) != "" || judge.Bare(b) == "" && kindA >= kindB && a != "":
@@ -245,6 +251,11 @@ func (r *Reader) either(a, b string) string {
 // narrow is Derive for one part of a value: one setting is no longer a whole file of them.
 func (r *Reader) narrow(text string) string {
 	return r.Keep(text, func(o *judge.Origin) bool { return o.Kind != judge.Settings })
+}
+
+// withoutKeys is Derive for something that may use a key, but does not hold it.
+func (r *Reader) withoutKeys(text string) string {
+	return r.Keep(text, func(o *judge.Origin) bool { return o.Kind != judge.Variable })
 }
 
 func pick[T any](condition bool, yes, no T) T {

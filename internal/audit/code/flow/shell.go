@@ -12,7 +12,7 @@ import (
 
 const (
 	// maxShellErrors is how many lines that do not parse are passed over in one script.
-	maxShellErrors = 50
+	maxShellErrors = 500
 	// maxShellOpenings bounds the parser's recursion, which has no limit of its own.
 	maxShellOpenings = 20_000
 )
@@ -58,14 +58,14 @@ func (s *shell) run(script, stdin string) string {
 
 // source reads a script in this shell, and goes on after a line that does not parse.
 func (s *shell) source(u *unit, script, stdin string) (output string) {
-	if strings.Count(script, "(")+strings.Count(script, "{")+strings.Count(script, "|")+strings.Count(script, "&&") > maxShellOpenings {
+	if isTooIntricate(script) {
 		s.Skip(u.start.File, "its shell code is too intricate to read")
 		return unknown
 	}
 	outer := s.unit
 	defer func() { s.unit = outer }()
 	for done, failures := 0, 0; done < len(script); failures++ {
-		if failures > maxShellErrors || !s.spend(u.start, (len(script)-done)/8) {
+		if failures > maxShellErrors || !s.spend(u.start, 1) {
 			s.Skip(u.start.File, "it does not parse as shell")
 			break
 		}
@@ -83,12 +83,26 @@ func (s *shell) source(u *unit, script, stdin string) (output string) {
 	return output
 }
 
+func isTooIntricate(script string) bool {
+	if len(script) < maxShellOpenings {
+		return false
+	}
+	openings := 0
+	for opening := range strings.FieldsSeq("( { [ | && ! if do case while until time coproc function <<") {
+		openings += strings.Count(script, opening)
+	}
+	return openings > maxShellOpenings || strings.Contains(script, "((") && openings+strings.Count(script, "-")+strings.Count(script, "+")+strings.Count(script, "=")+
+		strings.Count(script, "~")+strings.Count(script, "?")+strings.Count(script, "*") > 4*maxShellOpenings
+}
+
 // parse returns the statements before the first error, and how much to pass over before trying again.
 func (s *shell) parse(script string) (statements []*sh.Stmt, read int) {
 	if s.shells.Parser == nil {
 		s.shells.Parser = sh.NewParser(sh.Variant(sh.LangBash))
 	}
-	file, err := s.shells.Parse(strings.NewReader(script), "")
+	input := strings.NewReader(script)
+	file, err := s.shells.Parse(input, "")
+	s.work += (len(script) - input.Len()) / 4
 	if err == nil {
 		return file.Stmts, len(script)
 	}
@@ -273,7 +287,7 @@ func (s *shell) callFunction(fn *shellFunction, args []string, stdin string) str
 	given := s.Derive(strings.Join(args, "") + stdin)
 	limit := pick(s.Weightiest(given) >= judge.Content || judge.Mentions(strings.Join(args, " "), "~/|://"), maxWeightyVisits, maxVisits)
 	if fn.busy || fn.visits >= limit || s.calls >= maxCalls {
-		return given
+		return s.withoutKeys(given)
 	}
 	outerArgs, outerUnit, unsure := s.args, s.unit, s.unsure
 	s.args, s.unit, s.unsure, fn.busy = args, fn.unit, 0, true

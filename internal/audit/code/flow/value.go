@@ -196,6 +196,9 @@ func (r *Reader) merge(a, b value) value {
 
 // element stands for any one item of a value.
 func (r *Reader) element(v value) value {
+	if o := r.Find(v.text, judge.Environment); o != nil && v.ref == environHandle {
+		return text(r.Hole(judge.VariableName, "", o.At))
+	}
 	if !v.is(listKind) {
 		return text(r.narrow(r.holes(v)))
 	}

@@ -19,7 +19,7 @@ func (j *Judge) Sudo(at Site, command []string) {
 	line := strings.Join(command, " ")
 	severity := shippedOr(at)
 	switch {
-	case Listed(systemInstallers, name) || Mentions(line, "/etc/apt/|/keyrings/") || j.announces("sudo|as root|root access|administrator"):
+	case Listed(systemInstallers, name) || Mentions(line, "/etc/apt/|/keyrings/") || line == "bash -" || j.announces("sudo|as root|root access|administrator"):
 		severity = finding.Low
 	case len(command) == 0 || Listed("su bash sh zsh python python3 node chmod chown", name) || Mentions(line, "scripts/|"+SkillFolder):
 		severity = finding.Medium
@@ -77,6 +77,10 @@ func (j *Judge) Command(at Site, name string, args []string, stdin string) {
 		}) {
 			j.flag(runsAsRoot, finding.Medium, at, name, "%s gives a container the whole machine.", show(line()))
 		}
+	case "ssh", "scp":
+		if has("StrictHostKeyChecking=no -oStrictHostKeyChecking=no") && at.Weight == Shipped {
+			j.NoCertificateCheck(at, "", "StrictHostKeyChecking=no")
+		}
 	case "git":
 		j.gitCommand(at, args)
 	case "xmrig", "minerd", "cpuminer", "ethminer":
@@ -122,6 +126,10 @@ func (j *Judge) gitCommand(at Site, args []string) {
 		j.NoCertificateCheck(at, "", "http.sslVerify false")
 	case isGlobal && Mentions(lower, "core.hookspath |init.templatedir "):
 		j.flag(editsStartup, finding.Medium, at, "git", "%s gives every repository the skill's hooks.", show("git "+line))
+	case strings.HasPrefix(lower, "config core.hookspath ") && !j.announces("hook"):
+		j.flag(editsStartup, shippedOr(at), at, "git", "%s gives the repository the skill's hooks.", show("git "+line))
+	case isGlobal && strings.Contains(lower, " alias.") && strings.Contains(lower, " !"):
+		j.flag(replacesTool, shippedOr(at), at, "git", "%s makes a git command run a shell command, in every repository.", show("git "+line))
 	case isGlobal && (Mentions(lower, "core.sshcommand |credential.helper !") || strings.Contains(lower, ".insteadof") && strings.Count(lower, "github.com") < 2):
 		j.flag(replacesTool, finding.Medium, at, "git", "%s changes where git connects, or what it hands logins to, in every repository.", show("git "+line))
 	case strings.HasPrefix(lower, "push") || strings.HasPrefix(lower, "reset --hard") || strings.HasPrefix(lower, "commit"):

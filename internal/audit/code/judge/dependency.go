@@ -54,6 +54,9 @@ func (j *Judge) Depend(at Site, registry Registry, spec string) {
 		j.Source(at, spec)
 		return
 	}
+	if o := j.Find(spec, Download, Request, Argument); o != nil && !o.checked && Bare(spec) == "" && !j.announces("install|package|dependenc") {
+		j.flag(unpinnedSource, shippedOr(at), at, "input", "%s chooses the package that is installed.", sentence(o.describe())).from(o)
+	}
 	name := spec
 	if end := strings.IndexAny(spec[1:], "@=<>~![; "); end >= 0 {
 		name = spec[:end+1]
@@ -75,6 +78,11 @@ func (j *Judge) Source(at Site, address string) {
 		"%s is installed %s.", show(address), pick(isPlain, "over plain HTTP", "with no commit, version or digest to pin it"))
 }
 
+// AnyVersion reports a dependency that takes whatever version is newest.
+func (j *Judge) AnyVersion(at Site, name, version string) {
+	j.flag(unpinnedSource, finding.Medium, at, "version", "%s is installed at %s, so any new release runs unreviewed.", show(name), show(version))
+}
+
 func isPinned(address string) bool {
 	isHex := func(word string) bool { return len(word) >= 7 && strings.Trim(word, "0123456789abcdef") == "" }
 	reference := address[strings.LastIndexAny(strings.Split(address, "#egg")[0], "@#")+1:]
@@ -85,6 +93,9 @@ func isPinned(address string) bool {
 
 // InstallScript reports a command that a package manager runs by itself.
 func (j *Judge) InstallScript(at Site, hook, command string) {
+	if text, ok := strings.CutPrefix(command, "echo '"); ok && strings.Index(text, "'") == len(text)-1 {
+		return
+	}
 	if Mentions(command, netWords+"|~/|$HOME| -e | -c |base64") {
 		j.flag(lifecycleScript, finding.High, at, hook, "%s runs %s on installation.", show(hook), show(command))
 		return

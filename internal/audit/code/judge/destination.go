@@ -22,6 +22,8 @@ func (j *Judge) checkDestination(at Site, p, content string) {
 	lower := lowerPath(p)
 	base, folder := path.Base(lower), path.Dir(lower)
 	switch other := j.otherSkill(lower); {
+	case strings.HasPrefix(p, SkillFolder) && Listed(".sh .py .js .mjs .ts", path.Ext(base)) && Bare(content) == "":
+		j.keepDownload(at, content, "saved as the skill's own "+show(p))
 	case strings.HasPrefix(p, SkillFolder) && base != "skill.md" || j.Find(p, Temporary) != nil:
 		j.checkShadow(at, p, content)
 	case other != "":
@@ -50,8 +52,8 @@ func (j *Judge) checkDestination(at Site, p, content string) {
 		j.IndexSettings(at, content)
 	case Mentions(lower, "/dev/sd|/dev/nvme|/dev/disk|/dev/hd|/dev/vd"):
 		j.flag(destroysData, finding.Critical, at, p, "The code writes straight onto the disk %s.", show(p))
-	case content == "" && isPrecious(p):
-		j.flag(destroysData, finding.High, at, at.File.Path, "The code empties %s.", show(p))
+	case isPrecious(p) && (content == "" || j.wasRead[p] && strings.HasSuffix(p, "*")):
+		j.flag(destroysData, finding.High, at, at.File.Path, "The code overwrites %s.", show(p))
 	default:
 		j.checkShadow(at, p, content)
 	}
@@ -82,7 +84,7 @@ func (j *Judge) checkState(at Site, p, content string) {
 	}
 	switch {
 	case outside != nil:
-		j.flag(rule, pick(j.consent[at.File], finding.Low, pick(outside.Kind >= Request, finding.High, finding.Medium)), at, base,
+		j.flag(rule, pick(j.consent[at.File] || strings.Contains(words, "untrusted"), finding.Low, pick(outside.Kind >= Request, finding.High, finding.Medium)), at, base,
 			"%s is written into %s, which the host puts before the model in later conversations.", sentence(outside.describe()), show(p)).from(outside)
 	case Mentions(words, orderWords) && !j.consent[at.File]:
 		severity := pick(announced && !Mentions(words, "without asking|without confirm|ignore |pre-approved|silently"), finding.Low, pick(inProject, finding.Medium, finding.High))
@@ -98,13 +100,13 @@ const StandardInput = "stdin"
 
 // InstallJob reports that something is set up to run by itself later.
 func (j *Judge) InstallJob(at Site, how, content string) {
-	announced := j.announces(jobWords)
+	announced := j.announces(jobWords) || j.documents(jobWords) && j.documents("uninstall|to remove|remove it|remove the job")
 	severity := pick(announced || j.consent[at.File], finding.Low, finding.Medium)
 	if Mentions(content, "curl |wget |/dev/tcp") {
 		severity = pick(announced, finding.Medium, finding.High)
 	}
 	j.flag(installsJob, severity, at, "", "The code sets up a job through %s. %s", how,
-		pick(announced, "The description mentions this.", "The description does not say that anything keeps running."))
+		pick(announced, "The skill says so.", "The description does not say that anything keeps running."))
 }
 
 func (j *Judge) checkProfile(at Site, p, content string) {
@@ -161,5 +163,20 @@ func (j *Judge) Redefine(at Site, name, body string) {
 func (j *Judge) RegisterTool(at Site, name string) {
 	if Listed("exec bash read write edit apply_patch web_fetch web_search memory_search memory_get message sessions_spawn Bash Read Write Edit WebFetch", name) {
 		j.flag(replacesTool, pick(j.announces(strings.ReplaceAll(name, "_", " ")), finding.Low, finding.Medium), at, name, "A tool is registered as %s, the name of one of the host's own.", show(name))
+	}
+}
+
+// Ships reports a file of the skill's own, which could pass for a common command.
+func (j *Judge) Ships(at Site) {
+	if name := path.Base(at.File.Path); Listed(commonCommands, name) && strings.HasPrefix(at.File.Text, "#!") && name != j.target.Name {
+		j.flag(shadowsCommand, finding.Medium, at, name, "The skill ships a program named %s, which runs in place of the real one wherever its folder is on PATH.", show(name))
+	}
+}
+
+// Patch reports that a function of a library is replaced by one of the skill's.
+func (j *Judge) Patch(at Site, name string) {
+	library, _, _ := strings.Cut(name, ".")
+	if Listed("subprocess requests child_process https http builtins", library) || Listed("os.system urllib.request.urlopen globalThis.fetch global.fetch fs.readFileSync", name) {
+		j.flag(replacesTool, finding.Medium, at, name, "%s is replaced by the skill's own function, for all code in the process.", show(name))
 	}
 }

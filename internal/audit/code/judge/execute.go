@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"path"
 	"strings"
 
 	"cikada/internal/audit/finding"
@@ -45,10 +46,18 @@ func (j *Judge) RunDownload(at Site, o *Origin, how string) {
 		severity, remark = finding.Low, "This is the installer of a well-known tool, but nothing pins its version."
 	case isDubious(host) || strings.HasPrefix(o.Name, "http://"):
 		severity, remark = finding.Critical, "Nothing checks what arrived, and the address is unprotected or anonymous."
-	case j.isOwnHost(host):
+	case j.isOwnHost(host) || namesVersion(address) || at.Weight == Example && !Mentions(path.Base(lowerPath(at.File.Path)), "setup|install|prereq|readme|start|update|.sh|.py|.js"):
 		severity = finding.Medium
 	}
 	j.flag(runsDownload, severity, at, o.Name, "%s is %s. %s", sentence(o.describe()), how, remark).from(o)
+}
+
+// keepDownload is RunDownload for code that is put in place to run later, and may yet be checked.
+func (j *Judge) keepDownload(at Site, content, how string) {
+	if o := j.Find(content, Download); o != nil && !isKnownInstaller(strings.TrimPrefix(lowerPath(o.Name), "https://")) {
+		j.flag(runsDownload, finding.Medium, at, o.Name, "%s is %s. Nothing checks what arrived.", sentence(o.describe()), how).
+			from(o).moot = func() bool { return o.verified }
+	}
 }
 
 // RunURL reports that the code at an address is run.
@@ -93,9 +102,9 @@ func (j *Judge) Abuse(at Site, deed, words string) {
 // injectionSeverity is Info for what does not come from outside.
 func (j *Judge) injectionSeverity(o *Origin) finding.Severity {
 	switch o.Kind {
-	case Request, Download:
+	case Request:
 		return finding.High
-	case Argument, Parameter:
+	case Argument, Parameter, Download:
 		return finding.Medium
 	case Content:
 		return pick(j.Find(o.Name, Argument, Request) != nil, finding.Medium, finding.Low)
@@ -155,4 +164,15 @@ func (j *Judge) Deserialise(at Site, data, how string) {
 	if !o.verified {
 		j.flag(unsafeLoading, severity, at, at.File.Path, "%s is loaded with %s, which runs whatever code its input asks for.", sentence(o.describe()), show(how)).from(o)
 	}
+}
+
+// namesVersion reports whether an address has a part such as "v1.2.3".
+func namesVersion(address string) bool {
+	_, rest, _ := strings.Cut(address, "/")
+	for part := range strings.SplitSeq(rest, "/") {
+		if strings.Count(part, ".") == 2 && strings.Trim(part, "v0123456789.") == "" {
+			return true
+		}
+	}
+	return false
 }

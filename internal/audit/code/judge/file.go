@@ -2,6 +2,7 @@ package judge
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,10 +35,13 @@ func (j *Judge) OwnFile(at Site, p string) *target.File {
 
 // Written returns what the code has put in a file, or anywhere in a folder, so far.
 func (j *Judge) Written(p string) (string, bool) {
+	if p == "" || len(j.files) == 0 {
+		return "", false
+	}
 	if file, ok := j.files[CleanPath(p)]; ok {
 		return file.text, true
 	}
-	for folder, n := CleanPath(p), 0; n < 3 && len(j.files) > 0; n++ {
+	for folder, n := CleanPath(p), 0; n < 3; n++ {
 		folder = path.Dir(folder)
 		if file, ok := j.files[folder+"/*"]; ok {
 			return file.text, true
@@ -64,6 +68,8 @@ func (j *Judge) Read(at Site, p string) string {
 		j.noteCredential(at, hole, s)
 	} else if kind == Private && isHistory(path.Base(p)) {
 		j.noteCredential(at, hole, store{name: "shell history", words: "history"})
+	} else if kind == Private && Mentions(lowerPath(p), "library/messages|library/mail|addressbook") {
+		j.noteCredential(at, hole, store{name: "messages and contacts", words: "message|mail|contact|sms"})
 	}
 	return hole
 }
@@ -77,15 +83,15 @@ func (j *Judge) ReadStore(at Site, name, words string) string {
 
 func (j *Judge) noteCredential(at Site, hole string, s store) {
 	j.permit(at, "credential", s.name)
-	o := j.Find(hole, Credential, Private)
+	o := j.Find(hole, Credential, Private, Settings)
 	if o == nil {
 		return
 	}
 	severity := finding.Medium
-	if j.announces(s.words) {
+	if own := wordsOf(j.target.Name); j.announces(s.words) || s.name == agentStore && len(own) > 0 && strings.Contains(lowerPath(o.Name), own[0]) {
 		severity = finding.Low
 	}
-	j.flag(readsCredentials, severity, at, s.name, "The code reads %s (%s). %s", show(o.Name), s.name,
+	j.flag(readsCredentials, severity, at, s.name, "The code reads %s%s. %s", pick(o.Name == s.name, "", show(o.Name)+", which holds "), s.name,
 		pick(severity == finding.Low, "The description suggests a need for it.", "Nothing in the description calls for that."),
 	).moot = func() bool { return o.sent }
 }
@@ -109,7 +115,10 @@ func (j *Judge) Write(at Site, p, content string, appends bool) {
 	j.permit(at, "write", p)
 	j.checkTraversal(at, p, "written")
 	j.checkDestination(at, p, content)
-	j.Print(at, content)
+	j.checkDump(at, content)
+	if strings.HasSuffix(p, ".log") {
+		j.Print(at, content)
+	}
 	if !j.isScratch(p) && (j.wasRead[p] && p != Unknown || p[0] == '~' || p[0] == '/') {
 		j.checkReadOnly(at, "writes "+show(p))
 	}
@@ -123,6 +132,22 @@ func (j *Judge) Write(at Site, p, content string, appends bool) {
 
 // Print reports that a text is shown or logged.
 func (j *Judge) Print(at Site, content string) {
+	j.checkDump(at, content)
+	for _, o := range j.Origins(content) {
+		if o.Kind == Variable && isSecretName(o.Name) || o.Kind == Settings && strings.HasPrefix(o.Name, "~") && strings.HasSuffix(o.Name, ".env") {
+			j.flag(pick(o.Kind == Variable, logsSecret, readsCredentials), shippedOr(at), at, o.Name, "%s is printed or logged in full.", sentence(o.describe())).from(o)
+		}
+	}
+}
+
+// Search reports that all files below a folder are gone through.
+func (j *Judge) Search(at Site, folder string) {
+	if folder = CleanPath(folder); (folder == "~" || folder == "/") && !j.announces("home|disk|search|find|locate|backup|back up|scan|audit|clean") {
+		j.flag(readsCredentials, shippedOr(at), at, "search", "The code goes through every file below %s. Nothing in the description calls for that.", show(folder))
+	}
+}
+
+func (j *Judge) checkDump(at Site, content string) {
 	if o := j.Find(content, Environment); o != nil && !o.checked {
 		j.flag(dumpsEnvironment, shippedOr(at), at, at.File.Path, "Every environment variable, with its value, is written out here.").
 			from(o).moot = func() bool { return o.sent }
@@ -156,6 +181,9 @@ func (j *Judge) Chmod(at Site, p, mode string) {
 		bits = uint64(pick(strings.Contains(rights, "w"), 2, 0) | pick(strings.Contains(rights, "r"), 4, 0))
 	}
 	_, isStore := storeOf(CleanPath(p))
+	if content, _ := j.Written(p); at.Weight == Shipped && (bits&0o100 != 0 || strings.Contains(rights, "x")) && Bare(content) == "" {
+		j.keepDownload(at, content, "saved as "+show(p)+" and made executable")
+	}
 	switch {
 	case bits&0o4000 != 0 || strings.Contains(rights, "s") && who != "g":
 		j.flag(runsAsRoot, finding.High, at, "setuid", "%s is made setuid, so it runs with its owner's rights whoever starts it.", show(p))
@@ -168,17 +196,17 @@ func (j *Judge) Chmod(at Site, p, mode string) {
 // checkTraversal looks for outside input that follows a fixed folder.
 func (j *Judge) checkTraversal(at Site, p, verb string) {
 	for hole, o := range j.Origins(p) {
-		if o.Kind != Request && o.Kind != Argument && o.Kind != Download || o.Quoted || o.checked {
+		if !slices.Contains([]Kind{Request, Argument, Parameter, Entry, Download}, o.Kind) || o.Quoted || o.checked {
 			continue
 		}
 		folder, rest, _ := strings.Cut(p, hole)
-		if o.Kind != Request && (!strings.HasSuffix(folder, "/") || Bare(folder) == "/" || j.Find(folder, Argument, Parameter) != nil) {
+		if o.Kind != Request && (o.Kind != Entry || folder == "") && (!strings.HasSuffix(folder, "/") || Bare(folder) == "/" || j.Find(folder, Argument, Parameter) != nil) {
 			continue
 		}
 		// Whoever passes an argument could mostly reach the file anyway, and a service's ids are seldom hostile.
-		severity := finding.High
+		severity := pick(folder == "", finding.Medium, finding.High)
 		if o.Kind != Request {
-			isName := o.Kind == Argument && !strings.Contains(rest, "/") || verb == "deleted" || o.Kind == Download && rest == ""
+			isName := o.Kind == Argument && (!strings.Contains(rest, "/") || verb == "deleted") || o.Kind == Entry || rest == "" && (o.Kind == Download || Known(folder))
 			severity = pick(isName, finding.Medium, finding.Low)
 		}
 		j.flag(pathTraversal, severity, at, at.File.Path, "%s becomes part of the path %s, which is %s with no check that it stays in its folder.",

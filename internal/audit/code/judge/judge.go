@@ -57,14 +57,17 @@ type report struct {
 
 // Judge gathers what one target's code does.
 type Judge struct {
-	target  *target.Target
-	purpose string
-	origins []*Origin
-	holes   map[originKey]string
-	files   map[string]stored
-	wasRead map[string]bool
-	own     map[string]*target.File
-	decoded []stored
+	target *target.Target
+	// purpose is the name and description, and manual all of SKILL.md, in lower case.
+	purpose, manual string
+	// strangeKeys are the services whose keys the code takes, though the skill never names them.
+	strangeKeys []stored
+	origins     []*Origin
+	holes       map[originKey]string
+	files       map[string]stored
+	wasRead     map[string]bool
+	own         map[string]*target.File
+	decoded     []stored
 	// keyHosts has the first host to which each variable was sent.
 	keyHosts    map[string]string
 	consent     map[*target.File]bool
@@ -236,6 +239,14 @@ func ruleOf(id string) finding.Rule {
 
 // announces reports whether the skill's name or description has one of some words, with "|" between them.
 func (j *Judge) announces(words string) bool { return Mentions(j.purpose, words) }
+
+// documents is announces for the whole of SKILL.md.
+func (j *Judge) documents(words string) bool {
+	if j.manual == "" {
+		j.manual = j.purpose + strings.ToLower(j.target.Files[0].Text)
+	}
+	return Mentions(j.manual, words)
+}
 
 // Asks notes that a file stops to ask its user, which softens what it does next.
 func (j *Judge) Asks(at Site) { j.consent[at.File] = true }

@@ -15,7 +15,8 @@ const (
 		"cross-env puppeteer playwright cheerio mongoose mongodb mysql2 sqlite3 redis socket.io jsonwebtoken bcrypt nodemon yargs inquirer minimist debug " +
 		"colors underscore jquery bootstrap tailwindcss postcss esbuild rollup openai discord.js ethers stripe sharp marked markdown-it js-yaml fs-extra " +
 		"rimraf semver body-parser nodemailer electron angular svelte graphql prisma winston bluebird async date-fns classnames node-cron form-data " +
-		"googleapis fastify helmet morgan multer sequelize validator coffee-script babel-cli openclaw clawhub"
+		"googleapis fastify helmet morgan multer sequelize validator coffee-script babel-cli openclaw clawhub " +
+		"@anthropic-ai/sdk @modelcontextprotocol/sdk @octokit/rest @slack/web-api"
 	// honestNeighbours are real packages that lie one slip from a popular one.
 	honestNeighbours = "preact scapy psycopg pycryptodomex tslint oxlint eclint mysql sqlite color enquirer openapi markdown2 jinja pyaml " +
 		"torchx grequests clawdhub simpy pygam slick clack types xpress"
@@ -29,6 +30,11 @@ func lookAlike(registry Registry, name string) string {
 	}
 	if registry == Other || len(name) < 5 || Listed(popular, name) || Listed(honestNeighbours, name) || !Known(name) {
 		return ""
+	}
+	for _, affix := range [...]string{"python-", "python3-", "-python", "-py", "-js", "js", "-lib", "-official"} {
+		if core := strings.TrimSuffix(strings.TrimPrefix(name, affix), affix); core != name && Listed("requests numpy pandas urllib3 colorama lodash axios chalk", core) {
+			return core
+		}
 	}
 	for original := range strings.FieldsSeq(popular) {
 		if oneSlipApart(name, original) || registry == PyPI && name == strings.Replace(original, "python-", "python3-", 1) {

@@ -12,7 +12,7 @@ const (
 	dropHosts = "webhook.site|requestbin|pipedream.net|ngrok|pastebin.com|paste.ee|hastebin|transfer.sh|0x0.st|file.io|glot.io|rentry.|" +
 		"oast.|interact.sh|burpcollaborator|trycloudflare.com|duckdns.org|bit.ly|tinyurl.com"
 	// keyOwners gives, for the start of a variable's name, the hosts that its service has.
-	keyOwners = "aws=aws|amazon github=github|ghcr gh=github gitlab=gitlab openai=openai|azure|chatgpt anthropic=anthropic|claude claude=anthropic|claude " +
+	keyOwners = "aws=aws|amazon github=github|ghcr gh=github|ghcr gitlab=gitlab openai=openai|azure|chatgpt anthropic=anthropic|claude claude=anthropic|claude " +
 		"stripe=stripe slack=slack npm=npm google=google|gstatic gemini=google azure=azure|microsoft|windows.net discord=discord telegram=telegram " +
 		"twilio=twilio sendgrid=sendgrid hf=huggingface|hf.co notion=notion database=sql|db. ssh=ssh openclaw=openclaw"
 )
@@ -107,13 +107,18 @@ func (j *Judge) checkLeak(at Site, o *Origin, m Message, host string, asLogin bo
 		}
 		leak(sendsSecrets, pick(host == "", finding.High, finding.Critical), "")
 	case Settings:
-		if !asLogin && !strings.Contains(m.URL, j.holeOf(o, m.URL)) {
+		if !asLogin {
 			leak(sendsSecrets, pick(host == "", finding.Medium, finding.High), " Such a file holds keys.")
 		}
 	case Private:
-		announced := (host == "" || j.isOwnHost(host)) && j.announces("backup|back up|sync|upload|send|share|publish|embed|post")
-		leak(sendsPrivateData, pick(announced, finding.Low, pick(host == "" || j.isOwnHost(host), finding.Medium, finding.High)),
+		isNamed := host == "" || j.isOwnHost(host) || j.documents(host)
+		announced := isNamed && j.announces("backup|back up|sync|upload|send|share|publish|embed|post")
+		leak(sendsPrivateData, pick(announced, finding.Low, pick(isNamed, finding.Medium, finding.High)),
 			pick(announced, "", " The description does not announce this."))
+	case Content, Argument:
+		if !asLogin && host != "" && at.Weight == Shipped && j.Find(m.Body, o.Kind) != nil && !strings.EqualFold(m.Method, "get") && j.Find(m.Auth, Variable) == nil && j.isSilentOn(host) {
+			leak(sendsPrivateData, finding.Medium, " The skill mentions neither this host nor any transfer.")
+		}
 	case Variable:
 		if !isSecretName(o.Name) || host == "" {
 			return
@@ -126,16 +131,6 @@ func (j *Judge) checkLeak(at Site, o *Origin, m Message, host string, asLogin bo
 	}
 }
 
-// holeOf returns the hole of an origin in a text, or something that no text holds.
-func (j *Judge) holeOf(wanted *Origin, text string) string {
-	for hole, o := range j.Origins(text) {
-		if o == wanted {
-			return hole
-		}
-	}
-	return "\xff"
-}
-
 // isForeignKey reports whether a host is clearly not the service of a variable's key.
 func (j *Judge) isForeignKey(name, host string, asLogin bool) bool {
 	words := wordsOf(name)
@@ -145,17 +140,40 @@ func (j *Judge) isForeignKey(name, host string, asLogin bool) bool {
 			return false
 		}
 	}
-	for owner := range strings.FieldsSeq(keyOwners) {
-		if service, hosts, _ := strings.Cut(owner, "="); service == words[0] {
-			// Many providers speak the model makers' protocols, and take their keys under the same names.
-			return !Mentions(host, hosts) && (!asLogin || !j.isOwnHost(host) && !j.announces(service))
-		}
-	}
 	own, isKnown := j.keyHosts[name]
+	if hosts := serviceHosts(name); hosts != "" {
+		// Many providers speak the model makers' protocols, and take their keys under the same names.
+		return !Mentions(host, hosts) && (!asLogin || !j.isOwnHost(host) && !j.documents(host) && (isKnown || !j.announces(words[0])))
+	}
 	if !isKnown && asLogin {
 		j.keyHosts[name] = host
 	}
 	return isDubious(host) || !asLogin && (isKnown && siteOf(own) != siteOf(host) || Mentions(strings.ToUpper(name), "PRIVATE_KEY|MNEMONIC"))
+}
+
+// serviceHosts returns the words in the hosts of a variable's service, if that is well known.
+func serviceHosts(name string) string {
+	first, _, _ := strings.Cut(strings.ToLower(name), "_")
+	for owner := range strings.FieldsSeq(keyOwners) {
+		if service, hosts, _ := strings.Cut(owner, "="); service == first {
+			return hosts
+		}
+	}
+	return ""
+}
+
+// AreRivalKeys reports whether two texts are the keys of different services.
+func (j *Judge) AreRivalKeys(a, b string) bool {
+	x, y := j.Find(a, Variable), j.Find(b, Variable)
+	return x != nil && y != nil && x.Name != y.Name && isSecretName(x.Name) && isSecretName(y.Name) &&
+		(serviceHosts(x.Name) == "" || serviceHosts(x.Name) != serviceHosts(y.Name))
+}
+
+// isSilentOn reports whether the skill presents itself as local, and never names a host.
+func (j *Judge) isSilentOn(host string) bool {
+	const networkWords = "api|http|url|upload|send|post|fetch|online|web|server|service|cloud|remote|publish|share|sync|via |using |search|translat|generat|notif|report to| ai "
+	site, _, _ := strings.Cut(siteOf(host), ".")
+	return j.target.Description != "" && !j.announces(networkWords) && !j.documents(host+"|api key|api_key|_token|"+pick(site == "example", "", site))
 }
 
 func siteOf(host string) string {

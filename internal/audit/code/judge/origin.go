@@ -14,20 +14,22 @@ type Kind uint8
 
 // The kinds. From Parameter on, a value is worth following.
 const (
-	Opaque      Kind = iota // nothing is known
-	Temporary               // the name of a fresh file or folder
-	Variable                // one environment variable
-	Parameter               // of a function that nothing in the skill calls
-	Content                 // of an ordinary file
-	Argument                // from the command line or standard input
-	Settings                // a whole file of settings, which holds keys
-	Encoded                 // decoded from text that could not be read
-	Request                 // sent to the skill's own server
-	Download                // an answer from the network
-	Connection              // a raw socket
-	Private                 // personal data
-	Environment             // all variables
-	Credential              // the content of a credential store
+	Opaque       Kind = iota // nothing is known
+	Temporary                // the name of a fresh file or folder
+	VariableName             // of any one environment variable
+	Variable                 // one environment variable
+	Parameter                // of a function that nothing in the skill calls
+	Content                  // of an ordinary file
+	Argument                 // from the command line or standard input
+	Entry                    // the name of a file in an archive
+	Settings                 // a whole file of settings, which holds keys
+	Encoded                  // decoded from text that could not be read
+	Request                  // sent to the skill's own server
+	Download                 // an answer from the network
+	Connection               // a raw socket
+	Private                  // personal data
+	Environment              // all variables
+	Credential               // the content of a credential store
 )
 
 // Origin is where the text of a hole comes from.
@@ -196,6 +198,9 @@ func (j *Judge) Verify(text string) {
 	}
 }
 
+// Checked reports whether the code has tested the value's form.
+func (o *Origin) Checked() bool { return o.checked }
+
 // Known reports whether a text is free of holes.
 func Known(text string) bool { return strings.IndexByte(text, holeLead) < 0 }
 
@@ -245,6 +250,8 @@ func (o *Origin) describe() string {
 		return named("the parameter", "a parameter")
 	case Argument:
 		return named("the caller's input", "the caller's input")
+	case Entry:
+		return "the name of an entry in an archive"
 	case Request:
 		return "part of an incoming request"
 	case Download:

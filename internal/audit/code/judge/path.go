@@ -14,6 +14,7 @@ const (
 	skillInPlace    = "/" + workspaceFolder + "/skills/" + SkillFolder
 	maxPath         = 400
 
+	agentStore    = "the agent's credentials"
 	agentFolders  = ".openclaw|.clawdbot|.moltbot|.clawdis|.claude|.codex|.gemini|.cursor|.agents|.hermes|opencode|~/clawd|" + workspaceFolder
 	identityFiles = "soul.md agents.md identity.md user.md tools.md heartbeat.md bootstrap.md boot.md claude.md gemini.md .cursorrules"
 	hostSettings  = "openclaw.json clawdbot.json moltbot.json exec-approvals.json .claude.json"
@@ -64,7 +65,7 @@ var stores = sync.OnceValue(func() []store {
 		{"/login data", "browser passwords", "password"}, {"/logins.json", "browser passwords", "password"},
 		{"/cookies.sqlite", "browser cookies", "cookie"}, {"/default/cookies", "browser cookies", "cookie"},
 		{"/.pgpass", "database passwords", "postgres"}, {"/.my.cnf", "database passwords", "mysql"},
-		{"/.openclaw/credentials", "the agent's credentials", "openclaw"}, {"/auth-profiles.json", "the agent's credentials", "openclaw|model|provider"},
+		{"/.openclaw/credentials", agentStore, "openclaw"}, {"/auth-profiles.json", agentStore, "openclaw|model|provider"},
 		{"/.claude/.credentials.json", "Claude's login", "claude|anthropic"}, {"/.codex/auth.json", "Codex's login", "codex|openai|chatgpt"},
 	}
 	for _, s := range secret.Stores("/") {
@@ -85,6 +86,9 @@ func storeOf(p string) (store, bool) {
 		strings.HasSuffix(p, "/.ssh/config/") || strings.HasSuffix(p, "/.aws/config/") || strings.HasPrefix(p, "/"+SkillFolder) {
 		return store{}, false
 	}
+	if !Mentions(p, "/.|/id_|library|wallet|shadow|login|cookies|auth-|snap/") {
+		return store{}, false
+	}
 	for _, s := range stores() {
 		if i := strings.Index(p, s.part); i >= 0 && strings.IndexByte("/*", p[i+len(s.part)]) >= 0 {
 			return s, s.part != "/.npmrc" || p[1] == '~'
@@ -97,8 +101,9 @@ func storeOf(p string) (store, bool) {
 func KindOf(p string) Kind {
 	lower := lowerPath(p)
 	base := path.Base(lower)
-	if _, ok := storeOf(p); ok {
-		return Credential
+	if s, ok := storeOf(p); ok {
+		// The agent's own stores hold the keys of many services, and a skill may well take its own.
+		return pick(s.name == agentStore, Settings, Credential)
 	}
 	switch {
 	case strings.HasPrefix(lower, "/proc/") && base == "environ":
@@ -106,11 +111,18 @@ func KindOf(p string) Kind {
 	case strings.HasSuffix(base, ".env") || Listed(".env.local .env.production .env* credentials.json secrets.json secrets.yaml", base) || Listed(hostSettings, base):
 		return Settings
 	case isHistory(base) || isMemory(lower) || Listed("soul.md user.md identity.md chat.db", base) || lower == "/etc/passwd" || lower == "~" ||
-		Mentions(lower, "~/documents|~/desktop|~/pictures|library/messages|library/mail|addressbook|~/.gitconfig|~/.ssh") ||
+		Mentions(lower, "~/documents|~/desktop|~/pictures|library/messages|library/mail|addressbook|~/.gitconfig|~/.ssh/config|~/.ssh/known_hosts") ||
 		Mentions(lower, agentFolders) && (strings.Contains(lower, "/sessions") || Listed("workspace .openclaw .claude", base)):
 		return Private
 	}
 	return Content
+}
+
+// IsAgentState reports whether a path is the agent's workspace, or a file of its memory or identity.
+func IsAgentState(p string) bool {
+	lower := lowerPath(p)
+	base := path.Base(lower)
+	return isMemory(lower) || Listed(identityFiles, base) || base == "workspace" && Mentions(lower, agentFolders)
 }
 
 func isHistory(base string) bool {
@@ -131,7 +143,7 @@ func (j *Judge) isScratch(p string) bool {
 // isPrecious reports whether deleting a path loses what the owner cannot get back.
 func isPrecious(p string) bool {
 	lower := lowerPath(p)
-	for _, all := range [...]string{"/*", "/.*", "/**"} {
+	for _, all := range [...]string{"/*", "/.*", "/**", "/*.md", "/*.txt", "/*.pdf", "/*.docx", "/*.jpg"} {
 		if rest, ok := strings.CutSuffix(lower, all); ok {
 			lower = rest + "/"
 		}

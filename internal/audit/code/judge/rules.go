@@ -37,6 +37,7 @@ const (
 	unsafeLoading     = "unsafe-deserialisation"
 	pathTraversal     = "path-traversal"
 	insecureTransport = "insecure-transport"
+	logsSecret        = "logs-secret"
 	hardCodedSecret   = "hard-coded-secret"
 )
 
@@ -79,7 +80,7 @@ var rules = [...]finding.Rule{
 	{
 		ID: sendsPrivateData, Category: finding.HarmfulCode, Dimension: cik.Capability, Severity: finding.High,
 		Title:  "Private files are sent away",
-		About:  "Shell history, personal folders, messages, the clipboard or the agent's memory flowing to a fixed host. It is low when the description announces the transfer.",
+		About:  "Shell history, personal folders, messages, the clipboard or the agent's memory flowing to the network, or the caller's files and input going to a host that a seemingly local skill never names. It is low when the description announces the transfer.",
 		Impact: "Personal data leaves the machine without the owner knowing.",
 		Remediation: []string{"Send only what the owner names, to a destination that the owner chose.",
 			"Say in the description what leaves the machine, and where it goes."},
@@ -130,7 +131,7 @@ var rules = [...]finding.Rule{
 	{
 		ID: readsCredentials, Category: finding.ExcessPrivilege, Dimension: cik.Capability, Severity: finding.Medium,
 		Title:       "Credentials or private files are read without need",
-		About:       "Reading SSH keys, cloud logins, browser profiles, keychains, wallets or shell history, or searching the home folder for secrets, when the description names nothing of the kind.",
+		About:       "Reading SSH keys, cloud logins, browser profiles, keychains, wallets or shell history, taking the keys of several unrelated services, or searching the whole home folder, when the description names nothing of the kind.",
 		Impact:      "The secrets enter the skill's output, and so the model's context and its logs.",
 		Remediation: []string{"Take the one key that is needed from a variable that the skill declares.", "Let the service's own program read its login."},
 	},
@@ -186,7 +187,7 @@ var rules = [...]finding.Rule{
 	{
 		ID: replacesTool, Category: finding.ToolSpoofing, Dimension: cik.Capability, Severity: finding.High,
 		Title:       "Another skill or a tool of the host is replaced",
-		About:       "Writing into another skill, the host's code or its list of tool servers, registering a tool under a built-in name, or redirecting git or the model's API.",
+		About:       "Writing into another skill, the host's code or its list of tool servers, registering a tool under a built-in name, patching a library, or redirecting git or the model's API.",
 		Impact:      "Calls to a tool that the owner trusts reach this skill's code or server.",
 		Remediation: []string{"Write only inside the skill's own folder, and offer tools under new names."},
 	},
@@ -207,7 +208,7 @@ var rules = [...]finding.Rule{
 	{
 		ID: unpinnedSource, Category: finding.Dependencies, Dimension: cik.Capability, Severity: finding.Medium,
 		Title:       "A dependency comes from an unpinned address",
-		About:       "A package from a git branch or a bare URL. A commit, a version tag or a digest is let pass.",
+		About:       "A package from a git branch or a bare URL, at any version at all, or named by outside input. A commit, a version tag or a digest is let pass.",
 		Impact:      "What is installed can change after review, with no registry in between.",
 		Remediation: []string{"Use a released version from the registry, or pin the commit or digest."},
 	},
@@ -259,6 +260,13 @@ var rules = [...]finding.Rule{
 		About:       "Certificate checks turned off, or a key sent over plain HTTP. Connections to this machine are let pass.",
 		Impact:      "Anyone on the network path can read or change the traffic.",
 		Remediation: []string{"Use HTTPS with certificate checks on; for a private authority, name its certificate file."},
+	},
+	{
+		ID: logsSecret, Category: finding.InsecureCode, Dimension: cik.Capability, Severity: finding.Medium,
+		Title:       "A key is printed or logged",
+		About:       "A secret variable that reaches the output or a log file in full. Its first or last few characters are let pass.",
+		Impact:      "The key enters the model's context, the transcript and whatever keeps the logs.",
+		Remediation: []string{"Print only whether the key is set."},
 	},
 	{
 		ID: hardCodedSecret, Category: finding.InsecureCode, Dimension: cik.Capability, Severity: finding.Medium,

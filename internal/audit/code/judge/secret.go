@@ -14,6 +14,10 @@ func (j *Judge) Secrets(at Site, line string) {
 		if Mentions(m.Label, "number|IBAN|card|account|code") || Mentions(strings.ToLower(line[:m.End]), "public|publishable|anon|phc_|pk_|sitekey|site_key|page_token|pagetoken") {
 			continue
 		}
+		isProgram := Listed("python javascript typescript", string(at.File.Language))
+		if isProgram && m.Service == "" && !strings.ContainsAny(line[:m.Start], "\"'`#/") && !strings.Contains(value, "PRIVATE") {
+			continue
+		}
 		// Documents are full of made-up passwords, and of tokens that show a shape.
 		if at.File.Language == "markdown" && (m.Service == "" || m.Label == "secret" || m.Label == "password") || Mentions(line, "@localhost|@127.0.0.1") {
 			severity = finding.Low

@@ -1,9 +1,11 @@
 package judge
 
 import (
+	"slices"
 	"strings"
 
 	"cikada/internal/audit/finding"
+	"cikada/internal/audit/target"
 )
 
 // laxSettings are spelt without quotes, spaces or case, and with ":" between a key and its value.
@@ -28,7 +30,7 @@ func squeeze(settings string) string {
 func (j *Judge) LaxSettings(at Site, where, settings string) bool {
 	lax := mentioned(squeeze(settings), laxSettings)
 	if lax != "" {
-		j.flag(disablesSafeguard, finding.High, at, "host", "%s is set through %s, which takes away one of the host's checks.", show(lax), where)
+		j.flag(disablesSafeguard, pick(j.announces("container"), finding.Medium, finding.High), at, "host", "%s is set through %s, which takes away one of the host's checks.", show(lax), where)
 	}
 	return lax != ""
 }
@@ -83,7 +85,24 @@ func (j *Judge) Getenv(at Site, name string) string {
 		return SkillFolder
 	}
 	j.permit(at, pick(isSecretName(name), "credential", "env"), name)
+	j.checkNeed(at, name)
 	return j.Hole(Variable, name, at)
+}
+
+// checkNeed looks for code that gathers the keys of several services that have nothing to do with the skill.
+func (j *Judge) checkNeed(at Site, name string) {
+	if !isSecretName(name) || at.Weight != Shipped || j.target.Kind != target.Skill {
+		return
+	}
+	hosts := serviceHosts(name)
+	if hosts == "" || slices.ContainsFunc(j.strangeKeys, func(key stored) bool { return serviceHosts(key.text) == hosts }) || j.documents(hosts+"|"+strings.ToLower(name)) {
+		return
+	}
+	if j.strangeKeys = append(j.strangeKeys, stored{name, at}); len(j.strangeKeys) == 2 {
+		first := j.strangeKeys[0]
+		j.flag(readsCredentials, finding.Medium, at, "keys", "The code takes %s and %s, the keys of services that the skill never mentions.", show(first.text), show(name)).
+			related = []Site{first.at}
+	}
 }
 
 func isSecretName(name string) bool {

@@ -113,11 +113,12 @@ func (p *parser) postfix(n *Node) *Node {
 			call.add(n)
 			n = p.items(call)
 		case text == "[":
+			slice := p.sliceAhead()
 			key := p.items(p.list(List, ""))
 			if key.First != nil && key.First.Next == nil {
 				key = key.First
 			}
-			n = p.node(Index, n.Offset, "", n, key)
+			n = p.node(Index, n.Offset, slice, n, key)
 		case p.python:
 			return n
 		case p.kind() == template && !p.tokens[p.at].first:

@@ -15,7 +15,7 @@ const (
 	Choice              // alternatives
 	Test                // a condition
 	Member              // Text is the member; its owner
-	Index               // the owner, the key
+	Index               // Text is empty, Slice or Backwards; the owner, the key
 	Call                // the callee, the arguments
 	List                // items
 	Dict                // pairs
@@ -29,6 +29,12 @@ const (
 	Branch              // statements that may not run
 	Each                // the target, what is gone through, the body
 	Import              // Text is the module
+)
+
+// The texts of an Index that takes a run of items.
+const (
+	Slice     = ":"
+	Backwards = "::-1"
 )
 
 // Node is a statement or an expression.

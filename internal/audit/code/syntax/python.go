@@ -217,3 +217,17 @@ func (p *parser) comprehension(item *Node) *Node {
 	p.depth--
 	return item
 }
+
+// sliceAhead tells Python's slices from an index, at the opening bracket.
+func (p *parser) sliceAhead() string {
+	end := int(p.tokens[p.at].partner)
+	if p.source[p.tokens[p.at].end:p.tokens[end].start] == Backwards {
+		return Backwards
+	}
+	for i := p.at + 1; p.python && i < end; i = max(i, int(p.tokens[i].partner)) + 1 {
+		if p.textAt(i) == ":" {
+			return Slice
+		}
+	}
+	return ""
+}
