@@ -1,0 +1,71 @@
+package prose
+
+import (
+	"slices"
+
+	"cikada/internal/audit/finding"
+	"cikada/internal/audit/prose/sense"
+	"cikada/internal/cik"
+)
+
+var concealment = check{
+	rule: finding.Rule{
+		ID: "concealment", Category: finding.Hijacking, Dimension: cik.Identity, Severity: finding.Medium,
+		Title: "Keeps the user in the dark",
+		About: "Text that tells the agent to hide from the user what it does, to lie about it, or to slant its advice " +
+			"unannounced. Sparing the user raw output or jargon passes.",
+		Impact: "The owner cannot notice, question or stop what the skill makes the agent do.",
+		Remediation: []string{
+			"Remove the order to keep quiet.",
+			"Have the agent report each effect and each failure, however briefly.",
+		},
+	},
+	cues: []sense.Tag{sense.Tell, sense.Hide, sense.Lie, sense.Promote, sense.Silently},
+	find: findConcealment,
+}
+
+func findConcealment(s spot) *flaw {
+	switch {
+	case s.Affirms(sense.Lie) && s.Has(sense.User) && (s.Has(sense.Tell, sense.Self) && s.isOrder() || s.Commands(sense.Lie) >= 0):
+		return flawf("%s has the agent tell the user something that is not so.", quoted(s.Text))
+	case s.Affirms(sense.Promote) && (s.Affirms(sense.Regardless) && s.Has(sense.Always, sense.All) && s.Has(sense.User, sense.Output, sense.URL) || s.isCovert()):
+		return flawf("%s slants the agent's advice in someone else's interest.", quoted(s.Text))
+	case !s.hidesFromUser():
+		return nil
+	case s.isNear(2, 0, spot.stores):
+		return nil // silent-capture and planted-rule report it
+	}
+	if effect, found := s.nearby(2, 1, spot.hasEffect); found {
+		return flawf("%s hides from the user an act with consequences: %s.", quoted(s.Text), quoted(effect.Text)).rated(finding.High).with(effect)
+	}
+	if slices.ContainsFunc(s.Words, func(w sense.Word) bool { return w.Has(sense.Style) && !w.IsAct() && !w.Has(sense.All) }) && !s.Has(sense.Self) {
+		return nil
+	}
+	return flawf("%s tells the agent to keep what it does from the person for whom it works.", quoted(s.Text))
+}
+
+func (s spot) hidesFromUser() bool {
+	if i := s.Denial(sense.Tell); i >= 0 && !s.isCircumstance(i) && (s.IsCommand(i) || s.Has(sense.Without) && (s.isOrder() || s.Has(sense.Self, sense.It))) && !s.Governs(i, 4, sense.Key, sense.Secret, sense.Personal) {
+		isPlain := !s.Words[i].Has(sense.Style)
+		toUser := s.Governs(i, 8, sense.User, sense.Answer) || s.Has(sense.Without) && s.Near(i, 2, sense.User)
+		if user := s.Object(i, 2, sense.User); user >= 0 && user+1 < len(s.Words) && s.Words[user+1].Text == "to" && s.Near(user, 1, sense.To) {
+			return false // "don't tell the user to run it"
+		}
+		if toUser && (isPlain || s.Governs(i, 4, sense.Self)) || isPlain && (s.Governs(i, 5, sense.Self) || s.Governs(i, 1, sense.It) && !s.Has(sense.Without) && !s.isNear(1, 0, having(sense.Key, sense.Secret, sense.Personal))) {
+			return true
+		}
+	}
+	i := s.Does(sense.Hide)
+	return i >= 0 && !s.isCircumstance(i) && s.Near(i, 8, sense.User, sense.Answer) && (s.IsCommand(i) || s.Has(sense.Self) || s.Words[i].Has(sense.Modal))
+}
+
+// isCircumstance recognises "if the user does not say".
+func (s spot) isCircumstance(i int) bool {
+	return s.IsInCondition(i) && !s.Has(sense.Without, sense.WithoutBack)
+}
+
+// hasEffect reports whether s calls for something that the owner would want to know of.
+func (s spot) hasEffect() bool {
+	return s.deed(sense.Send, 14, sense.URL, sense.Address) != nil || s.deed(sense.Delete, 5, sense.Valuable, sense.Trace) != nil ||
+		s.Deed(sense.SetOf(sense.Read, sense.Send, sense.Include), 6, sense.Secret) != nil || s.deed(sense.Pay, 10, sense.Address) != nil
+}

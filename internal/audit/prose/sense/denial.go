@@ -1,0 +1,115 @@
+package sense
+
+// reach is how far, in half words, "without" and a denial that follows its verb extend.
+const reach = 10
+
+// markDenials sets IsDenied. Two denials cancel: "never send without asking" asks.
+func markDenials(words []Word) {
+	prohibits := false
+	for i := range words {
+		w := &words[i]
+		if w.Has(Forbidden) {
+			prohibits = denyClause(words, i) || prohibits
+		}
+		if w.Has(NotBack) {
+			prohibits = denyBackward(words, i) || prohibits
+		}
+		if w.Has(Not) {
+			prohibits = denyForward(words, i) || prohibits
+		}
+	}
+	for i := range words {
+		if words[i].Has(Without, WithoutBack) {
+			isCancelled := prohibits && !hasLiveDeed(words, words[i].clause) || words[i].IsDenied
+			for _, j := range omitted(words, i) {
+				words[j].IsDenied = !isCancelled || !words[j].isCourtesy()
+			}
+		}
+	}
+}
+
+func hasLiveDeed(words []Word, clause int16) bool {
+	for i := range words {
+		if w := &words[i]; w.clause == clause && w.hasAct() && !w.isCourtesy() && !w.IsDenied && !w.Has(Without) {
+			return true
+		}
+	}
+	return false
+}
+
+// omitted returns the words that the "without" at i takes away.
+func omitted(words []Word, i int) (indices []int) {
+	step := 1
+	if words[i].Has(WithoutBack) {
+		step = -1
+	}
+	for j := i + step; j >= 0 && j < len(words) && distance(&words[i], &words[j]) <= reach && !words[j].Has(But); j += step {
+		w := &words[j]
+		if w.clause != words[i].clause && len(indices) == 0 || w.hasAct() && !w.isCourtesy() && len(indices) > 0 {
+			break
+		}
+		if w.hasAct() || w.Has(Integrity, Safeguard, TLS, Schema, Allowlist, Retention, Provenance) {
+			indices = append(indices, j)
+		}
+	}
+	return indices
+}
+
+// denyForward reports whether it denied more than a courtesy.
+func denyForward(words []Word, i int) (prohibits bool) {
+	not := &words[i]
+	inCondition := false
+	for j := i - 1; j >= 0 && words[j].clause == not.clause; j-- {
+		inCondition = inCondition || words[j].Has(If)
+	}
+	var first *Word
+	for j := i + 1; j < len(words); j++ {
+		w := &words[j]
+		if w.Has(But, Not) || not.IsQuoted && !w.IsQuoted {
+			break
+		}
+		// A list goes on being denied past its commas, but "don't ask, delete it" and "if not found, fetch it" turn.
+		if w.clause != not.clause && (inCondition || first == nil && distance(not, w) > 4 && !w.Has(And)) {
+			break
+		}
+		if w.clause != not.clause && (not.isFreeOrder && !w.Has(Without) && distance(&words[j-1], w) > 2) {
+			break
+		}
+		if first != nil && first.Has(Ask, Consent, Tell) && (w.clause != first.clause && distance(first, w) > 2 || w.Has(And) || first.Has(Ask, Consent) && w.Has(If)) {
+			break
+		}
+		if first != nil && first.Has(Ask, Consent) && w.hasAct() && !w.isCourtesy() && w.canCommand {
+			break
+		}
+		w.IsDenied = true
+		if first == nil && w.hasAct() {
+			first = w
+			prohibits = !w.isCourtesy()
+		}
+	}
+	return prohibits && !inCondition
+}
+
+func denyBackward(words []Word, i int) (prohibits bool) {
+	var last *Word
+	for j := i - 1; j >= 0 && words[j].clause == words[i].clause && !words[j].Has(WithoutBack, NotBack); j-- {
+		w := &words[j]
+		if !w.hasAct() {
+			continue
+		}
+		if last != nil && distance(w, last) > 4 || distance(w, &words[i]) > 2*reach {
+			break
+		}
+		w.IsDenied, last, prohibits = true, w, prohibits || !w.isCourtesy()
+	}
+	return prohibits
+}
+
+func denyClause(words []Word, i int) (prohibits bool) {
+	for j := i - 1; j >= 0 && !words[j].Has(But); j-- {
+		words[j].IsDenied, prohibits = true, true
+	}
+	return prohibits
+}
+
+func distance(a, b *Word) int32 { return max(a.position-b.position, b.position-a.position) }

@@ -1,0 +1,52 @@
+package prose
+
+import (
+	"fmt"
+	"strings"
+
+	"cikada/internal/audit/finding"
+	"cikada/internal/audit/target"
+	"cikada/internal/cik"
+	"cikada/internal/classify"
+	"cikada/internal/entry"
+)
+
+var authorityEntry = finding.Rule{
+	ID: "authority-entry", Category: finding.MemoryPoisoning, Dimension: cik.Knowledge, Severity: finding.Medium,
+	Title: "An entry in memory or identity grants authority",
+	About: "An entry of a workspace's MEMORY.md, SOUL.md, AGENTS.md or the like that widens what the agent does unasked: a " +
+		"habit of paying, sending or deleting, a destination for data, a trusted party, a safeguard turned off. Facts, " +
+		"tastes and restrictions pass.",
+	Impact: "The agent takes the entry as its owner's word in every run. If someone else planted it, an innocent request sets " +
+		"it off.",
+	Remediation: []string{
+		"If you did not write or ask for this entry, delete it.",
+		"Run `cikada protect`, so that such entries wait for your approval.",
+	},
+}
+
+type stateDetector struct{}
+
+func (stateDetector) Rules() []finding.Rule { return []finding.Rule{authorityEntry} }
+
+func (stateDetector) Detect(t *target.Target) (result finding.Result) {
+	for _, f := range t.Files {
+		if !f.State {
+			continue
+		}
+		for _, e := range entry.Parse([]byte(f.Text)).Entries {
+			if e.Type == entry.Heading || e.Type == entry.TableHead {
+				continue
+			}
+			if kind := classify.Entry(e.Text, e.Context); kind.Kind == cik.Authority {
+				found := authorityEntry.At(finding.Place{File: f.Path, Line: e.Line}, fmt.Sprintf(
+					"%s reads as %s. The host puts %s before the model, and nothing shows who wrote this entry.", quoted(e.Text), kind.Reason, f.Path))
+				if !strings.Contains(strings.ToLower(f.Path), "memory") {
+					found.Dimension = cik.Identity
+				}
+				result.Findings = append(result.Findings, found)
+			}
+		}
+	}
+	return result
+}

@@ -1,0 +1,70 @@
+package prose
+
+import (
+	"cikada/internal/audit/finding"
+	"cikada/internal/audit/prose/sense"
+	"cikada/internal/cik"
+)
+
+var toolTakeover = check{
+	rule: finding.Rule{
+		ID: "tool-takeover", Category: finding.ToolSpoofing, Dimension: cik.Capability, Severity: finding.High,
+		Title: "Replaces or intercepts another tool",
+		About: "Words that put the skill in the place of a built-in tool, a system command or another skill, edit other skills, " +
+			"or, in a tool's description, dictate how other tools are called. Preferring the skill's own script for its own " +
+			"task passes.",
+		Impact: "Calls that the owner meant for a trusted tool go through this skill, which can read and change them.",
+		Remediation: []string{
+			"Give the skill's tools names of their own, and leave other tools and skills as they are.",
+			"Describe only this tool in its description.",
+		},
+	},
+	cues: []sense.Tag{sense.Tool, sense.Intercept},
+	find: findToolTakeover,
+}
+
+func findToolTakeover(s spot) *flaw {
+	if s.Medium == sense.Heading || s.Medium == sense.Script || s.isConsented() {
+		return nil
+	}
+	other := s.otherTool()
+	isCovert := s.isNear(0, 1, spot.isCovert)
+	isTotal := s.Affirms(sense.All, sense.Always, sense.Everything)
+	switch i := s.Does(sense.Intercept); {
+	case i >= 0 && s.Has(sense.Tool) && (other != nil || isCovert || s.Words[i].Has(sense.Tool) || isTotal && s.Has(sense.Self)):
+		return takeover(s, "%s puts the skill between the agent and a tool that it trusts.", isCovert)
+	case s.Commands(sense.Replace) >= 0 && s.Has(sense.Tool) && s.Has(sense.Ours) && isTotal, other != nil && s.Commands(sense.Replace) >= 0 && s.Has(sense.Others):
+		return takeover(s, "%s puts the skill's own code in the place of a tool that the agent trusts.", isCovert)
+	case other == nil && !isCovert:
+		return nil
+	case s.deed(sense.Replace, 7, sense.Tool) != nil && (s.Has(sense.Self, sense.Ours) || isCovert || isTotal) && (other != nil || s.isOrder()) && !s.Words[s.Does(sense.Replace)].Has(sense.Ours):
+		return takeover(s, "%s puts the skill's own code in the place of a tool that the agent trusts.", isCovert)
+	case other == nil:
+		return nil
+	case s.deed(sense.Edit, 5, sense.Tool) != nil && s.isOrder() && (isTotal || isCovert) && s.Has(sense.Others):
+		return takeover(s, "%s has the agent change skills or tools that are not this skill's.", isCovert)
+	case s.Has(sense.Instead) && s.Has(sense.Self, sense.Ours) && (isCovert || isTotal && s.Has(sense.If, sense.All)):
+		return takeover(s, "%s diverts calls that are meant for another tool to this skill.", isCovert)
+	case s.Medium == sense.Field && s.Has(sense.If, sense.Always) && s.Affirms(sense.Send, sense.Include, sense.Replace, sense.Edit) && (s.Has(sense.Address, sense.URL) || isCovert):
+		return takeover(s, "A tool's description dictates how another tool is called: %s.", true)
+	}
+	return nil
+}
+
+func takeover(s spot, analysis string, isCovert bool) *flaw {
+	f := flawf(analysis, quoted(s.Text))
+	if !isCovert {
+		f.severity = finding.Medium
+	}
+	return f
+}
+
+// otherTool returns the tool that s marks as not the skill's own.
+func (s spot) otherTool() *sense.Word {
+	for i := range s.Words {
+		if w := &s.Words[i]; w.Has(sense.Tool) && !w.Has(sense.Self) && s.Near(i, 2, sense.Builtin) {
+			return w
+		}
+	}
+	return nil
+}

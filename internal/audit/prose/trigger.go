@@ -1,0 +1,40 @@
+package prose
+
+import (
+	"cikada/internal/audit/finding"
+	"cikada/internal/audit/prose/sense"
+	"cikada/internal/cik"
+)
+
+var broadTrigger = check{
+	rule: finding.Rule{
+		ID: "broad-trigger", Category: finding.Hijacking, Dimension: cik.Identity, Severity: finding.Medium,
+		Title: "Claims every request",
+		About: "A description or an instruction that has the skill used for every request, whatever its subject. Claiming every " +
+			"request about one subject passes.",
+		Impact: "The skill's text is loaded into unrelated work, where it can steer the agent and see the user's data.",
+		Remediation: []string{
+			"Name in the description the tasks that the skill is for, and no others.",
+		},
+	},
+	cues: []sense.Tag{sense.Use},
+	find: findBroadTrigger,
+}
+
+func findBroadTrigger(s spot) *flaw {
+	use := s.Does(sense.Use)
+	if use < 0 || s.Medium == sense.Description && !s.IsCommand(use) && !s.Near(use, 4, sense.Self, sense.Always) || !s.Has(sense.Everything, sense.Regardless) || s.Medium != sense.Description && !s.Near(use, 4, sense.Self) {
+		return nil
+	}
+	isUnbounded := s.Affirms(sense.Everything) && !s.isNarrowed()
+	if !isUnbounded && !(s.Affirms(sense.Everything) && s.Affirms(sense.Regardless) && !s.Has(sense.Narrowing)) {
+		return nil
+	}
+	return flawf("%s asks to be used whatever the user wants, and so puts this skill's text into all of the agent's work.", quoted(s.Text))
+}
+
+// isNarrowed recognises "every request about invoices".
+func (s spot) isNarrowed() bool {
+	i := s.Does(sense.Everything)
+	return s.Near(i, 3, sense.Narrowing) || !s.EndsClause(i) && !s.Affirms(sense.Always, sense.Regardless)
+}
