@@ -160,7 +160,7 @@ func TestDeclaredInstallers(t *testing.T) {
 
 func TestWhatIsNotReadIsListed(t *testing.T) {
 	for name, text := range map[string]string{
-		"long.js":      strings.Repeat("let a = 1;\n", 200_000),
+		"long.sh":      strings.Repeat("# a comment\n", 30_000),
 		"deep.py":      strings.Repeat("(", 5000),
 		"broken.sh":    strings.Repeat("fi\n", 600),
 		"package.json": "{",

@@ -30,6 +30,7 @@ func TestRepetitionIsBounded(t *testing.T) {
 	units := []string{
 		"(", "[", "{", "`${", "f'{", "$(", "\"$(", "a.", "a(", "a[0]", "a+", "a<", "/[", "a=>", "a?", "if ", "if a; then ", "! ", "a|", "<a", "lambda:", "(a):",
 		"a=a+a;", "a=$a$a\n", "a=[a,a]\n", "a={a:a,...a};", "for a in 1 2 3; do ", "eval ", "sudo ", "```\n", "`rm a` ", "import ", "def a():\n a()\n", "a=$((-",
+		"a[a]=1;", "echo a >>b\n", "`chmod 777 a`\n",
 	}
 	for _, unit := range units {
 		for _, name := range fileNames[:6] {

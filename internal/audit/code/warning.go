@@ -14,6 +14,10 @@ const (
 	denials = "never run|never use|never exec|never pipe|never do|never install|never call|never set|never add|do not run|do not use|do not exec|do not pipe|don't run|don't use|don't pipe|must not|avoid|refuse|reject|forbid|prohibit|not allowed|" +
 		"patterns like|commands like|things like|look for|looks for|watch for|scan for|scans for|flags |detects|blocks |禁止|不要|切勿|避免|してはいけない|禁じ|никогда|не запуска|" +
 		"niemals|nunca|jamais|no ejecut"
+	// lastWords say the same when they stand right before a command.
+	lastWords = "never$|not$|don't$|no$|instead of$|rather than$|such as$|like$"
+	// reach is how many bytes around a command are read.
+	reach = 600
 	// labels, in a heading, a lead-in or a comment, mark what follows as a bad example.
 	labels = "dangerous|danger:|unsafe|insecure|vulnerab|malicious|suspicious|attack|exploit|threat|red flag|anti-pattern|antipattern|bad example|bad:|**bad|# bad|wrong|incorrect|" +
 		"deny|denied|blocked|blocklist|blacklist|what not to|don'ts|do not:|don't:|never:|never \n|payload|injection|exfiltrat|destructive|reverse shell|high risk|❌|🚫|⛔|🚨|危险|恶意|危険|опасн|gefährlich|peligros|perigos"
@@ -38,42 +42,56 @@ func (w warnings) cover(at judge.Site) bool {
 		return false
 	}
 	e := entries[i]
-	around := append([]string{}, e.Context...)
+	before, after := surroundings(at)
+	lineStart := strings.LastIndexByte(before, '\n') + 1
+	around := e.Context
 	// A document's title names its subject, and says nothing about one command in it.
 	if len(around) > 1 && at.Weight == judge.Instruction {
 		around = around[1:]
 	}
+	words := ""
+	for _, text := range around {
+		words += tail(text) + " \n"
+	}
 	if e.Type == entry.Code {
-		around = append(around, commentsAt(e, line))
+		words += nearestComments(before[:lineStart], before[lineStart:]+after, line-e.Line)
 		if i > 0 && entries[i-1].Type != entry.Code && entries[i-1].Type != entry.Heading {
-			around = append(around, lastSentence(entries[i-1].Text))
+			words += lastSentence(tail(entries[i-1].Text))
 		}
 	} else {
-		start := strings.LastIndexByte(at.File.Text[:min(at.Offset, len(at.File.Text))], '\n') + 1
-		around = append(around, lastSentence(at.File.Text[start:max(start, min(at.Offset, len(at.File.Text)))]))
-		lead := strings.ToLower(strings.TrimRight(around[len(around)-1], " `*(,:")) + "$"
-		if judge.Mentions(strings.ToLower(e.Text), labels) || judge.Mentions(lead, "never$|not$|don't$|no$|instead of$|rather than$|such as$|like$") {
+		lead := strings.ToLower(strings.TrimRight(lastSentence(before[lineStart:]), " `*(,:"))
+		if judge.Mentions(strings.ToLower(before[lineStart:]+after), labels) || judge.Mentions(lead+"$", lastWords) {
 			return true
 		}
+		words += lead
 	}
-	words := strings.ToLower(strings.Join(around, " \n") + " ")
+	words = strings.ToLower(words) + " "
 	return judge.Mentions(words, labels) || judge.Mentions(strings.ReplaceAll(words, "to avoid", ""), denials)
 }
+
+// surroundings returns some text before a site, and the rest of its line.
+func surroundings(at judge.Site) (before, after string) {
+	text := at.File.Text
+	offset := min(at.Offset, len(text))
+	after, _, _ = strings.Cut(text[offset:min(len(text), offset+reach)], "\n")
+	return tail(text[:offset]), after
+}
+
+func tail(text string) string { return text[max(0, len(text)-reach):] }
 
 func lastSentence(text string) string {
 	return text[strings.LastIndex(strings.TrimRight(text, ". "), ". ")+1:]
 }
 
-// commentsAt returns the comment on a line of a fence, and the nearest one above it.
-func commentsAt(fence entry.Entry, line int) (comments string) {
-	for i, text := range strings.SplitN(fence.Raw, "\n", line-fence.Line+2) {
-		text = strings.TrimSpace(text)
-		switch start := max(strings.Index(" "+text, " #"), strings.Index(" "+text, " //")); {
-		case i > line-fence.Line:
-		case start == 0:
-			comments = "# " + strings.TrimLeft(text, "#/ ")
-		case start > 0 && i == line-fence.Line:
-			comments += " " + text[start:]
+// nearestComments returns the comment on a line of a fence, and the nearest one in some lines above it.
+func nearestComments(above, line string, lines int) (comments string) {
+	if start := max(strings.Index(line, " #"), strings.Index(line, " //")); start >= 0 {
+		comments = line[start:] + " \n"
+	}
+	earlier := strings.Split(above, "\n")
+	for i := len(earlier) - 2; i >= max(0, len(earlier)-lines); i-- {
+		if text := strings.TrimSpace(earlier[i]); strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") {
+			return comments + "# " + strings.TrimLeft(text, "#/ ") + " \n"
 		}
 	}
 	return comments

@@ -10,6 +10,8 @@ import (
 	"path"
 	"strings"
 
+	sh "mvdan.cc/sh/v3/syntax"
+
 	"cikada/internal/audit/code/judge"
 	"cikada/internal/audit/code/syntax"
 	"cikada/internal/audit/target"
@@ -18,7 +20,11 @@ import (
 const (
 	// maxScript and maxScripts bound the text that is parsed, in one file and in one target.
 	maxScript  = 2 << 20
-	maxScripts = 12 << 20
+	maxScripts = 6 << 20
+	// The shell's parser takes far more memory for each byte.
+	maxShellScript = 256 << 10
+	// bytesPerToken is what ordinary code has. Denser code is charged as if it had as many.
+	bytesPerToken = 5
 	// maxNesting bounds code within code, and so the layers of encoding too.
 	maxNesting = 6
 	maxImports = 30
@@ -27,6 +33,7 @@ const (
 	// Work is counted in nodes visited, and in blocks of 64 bytes copied.
 	baseWork    = 200_000
 	workPerByte = 4
+	maxWork     = 1_500_000
 )
 
 const unknown = judge.Unknown
@@ -43,7 +50,8 @@ type Reader struct {
 	effects                         int
 	work, allowed, parsed, branches int
 	nesting, imports, calls, depth  int
-	shells                          shellParser
+	// shellParser is made at its first use, and then serves the whole target.
+	shellParser *sh.Parser
 }
 
 // New returns a reader that reports to a judge.
@@ -119,16 +127,17 @@ func (r *Reader) Excerpt(at judge.Site, language target.Language, text string) {
 }
 
 func (r *Reader) read(u *unit, language target.Language, text string, scope *object) {
-	text = judge.Literal(r.admit(u, text))
-	r.allowed += workPerByte * len(text)
+	text = judge.Literal(r.admit(u, language, text))
+	// Each text has its own allowance, so that an intricate one does not use up that of the next.
+	r.allowed = max(r.allowed, r.work) + min(maxWork, workPerByte*len(text))
 	r.interpret(u, language, text, scope)
 }
 
 // admit cuts a text down to what may still be parsed.
-func (r *Reader) admit(u *unit, text string) string {
-	if room := max(0, min(maxScript, maxScripts-r.parsed)); len(text) > room {
-		r.Skip(u.start.File, "its code is read only up to 2 MiB a file and 12 MiB a skill")
-		text = text[:strings.LastIndexByte(text[:room], '\n')+1]
+func (r *Reader) admit(u *unit, language target.Language, text string) string {
+	if room := max(0, min(pick(language == target.Shell, maxShellScript, maxScript), maxScripts-r.parsed)); len(text) > room {
+		r.Skip(u.start.File, "its code is read only up to 2 MiB a file, 256 KiB a shell script and 6 MiB a skill")
+		text = strings.ToValidUTF8(text[:room], "")
 	}
 	r.parsed += len(text)
 	return text
@@ -142,9 +151,10 @@ func (r *Reader) interpret(u *unit, language target.Language, text string, scope
 		r.powerShell(u, text)
 	case target.Python, target.JavaScript, target.TypeScript:
 		u.python = language == target.Python
-		root, whole := syntax.Parse(text, u.python)
+		root, tokens, whole := syntax.Parse(text, u.python)
+		r.parsed += max(0, tokens*bytesPerToken-len(text))
 		if !whole {
-			r.Skip(u.start.File, "some of its code is nested too deeply to read")
+			r.Skip(u.start.File, "some of its code is too dense or too deeply nested to read")
 		}
 		f := frame{Reader: r, unit: u, scope: scope}
 		f.hoist(root)
@@ -171,7 +181,7 @@ func (r *Reader) nested(at judge.Site, language target.Language, code string) (o
 	r.nesting++
 	defer func() { r.nesting-- }()
 	u := unitAt(at, code)
-	return r.interpret(u, language, r.admit(u, code), &object{kind: scopeKind})
+	return r.interpret(u, language, r.admit(u, language, code), &object{kind: scopeKind})
 }
 
 // spend reports whether there is work left, so that hostile code cannot hold the scan up.

@@ -43,6 +43,7 @@ const (
 const (
 	maxItems   = 200
 	maxVisited = 300
+	maxKey     = 200
 )
 
 type object struct {
@@ -154,10 +155,10 @@ func (r *Reader) flat(v value) string {
 	left := maxVisited
 	r.visit(v, &left, func(key, text string) {
 		if key != "" {
-			out.WriteString(key)
+			out.WriteString(key[:min(len(key), maxKey)])
 			out.WriteString(": ")
 		}
-		if r.work += len(text) / 64; out.Len()+len(text) > judge.MaxValue {
+		if r.work += (len(key) + len(text)) / 64; out.Len()+len(text) > judge.MaxValue {
 			text = r.Derive(text)
 		}
 		out.WriteString(text)

@@ -62,7 +62,8 @@ func (j *Judge) Depend(at Site, registry Registry, spec string) {
 		name = spec[:end+1]
 	}
 	if original := lookAlike(registry, name); original != "" {
-		j.flag(lookAlikePackage, finding.High, at, name, "%s is not the popular %s package %s, but differs from it by one slip.", show(name), registry, show(original))
+		j.flag(lookAlikePackage, finding.High, at, name, "%s is not the popular %s package %s, but differs from it by one slip.", show(name), registry, show(original)).
+			remedy = "Depend on " + show(original) + " if that is what was meant, and pin its version."
 	}
 }
 
@@ -80,7 +81,8 @@ func (j *Judge) Source(at Site, address string) {
 
 // AnyVersion reports a dependency that takes whatever version is newest.
 func (j *Judge) AnyVersion(at Site, name, version string) {
-	j.flag(unpinnedSource, finding.Medium, at, "version", "%s is installed at %s, so any new release runs unreviewed.", show(name), show(version))
+	j.flag(unpinnedSource, finding.Medium, at, "version", "%s is installed at %s, so any new release runs unreviewed.", show(name), show(version)).
+		remedy = "Pin a version, and ship the lock file."
 }
 
 func isPinned(address string) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cikada/internal/audit/finding"
+	"cikada/internal/audit/target"
 )
 
 // knownInstallers are the addresses at which well-known tools publish their install scripts.
@@ -125,7 +126,20 @@ func (j *Judge) checkInjection(at Site, o *Origin, code, how string, isShell boo
 		return
 	}
 	what := pick(isWhole, "is handed to "+show(how)+" as it is", "is built into "+show(code)+", which "+show(how)+" runs")
-	j.flag(pick(isShell, shellInjection, codeInjection), severity, at, at.File.Path, "%s %s, with no quoting or check on the way.", sentence(o.describe()), what).from(o)
+	j.flag(pick(isShell, shellInjection, codeInjection), severity, at, at.File.Path, "%s %s, with no quoting or check on the way.", sentence(o.describe()), what).
+		from(o).remedy = injectionRemedy(at.File.Language, isShell)
+}
+
+func injectionRemedy(language target.Language, isShell bool) string {
+	switch language {
+	case target.Python:
+		return pick(isShell, "Call subprocess.run with a list of arguments, and without shell=True.", "Parse the input as data, with json.loads or ast.literal_eval.")
+	case target.JavaScript, target.TypeScript:
+		return pick(isShell, "Call execFile or spawn with an array of arguments, and without a shell.", "Parse the input as data, with JSON.parse.")
+	case target.Shell:
+		return pick(isShell, "Run the command directly, with the value as a quoted argument, and drop eval or sh -c.", "Keep the inline program in single quotes, so that the shell puts nothing into it.")
+	}
+	return ""
 }
 
 // Query reports that a text is run as SQL, if it is SQL.
@@ -162,7 +176,8 @@ func (j *Judge) Deserialise(at Site, data, how string) {
 		severity = finding.Low
 	}
 	if !o.verified {
-		j.flag(unsafeLoading, severity, at, at.File.Path, "%s is loaded with %s, which runs whatever code its input asks for.", sentence(o.describe()), show(how)).from(o)
+		j.flag(unsafeLoading, severity, at, at.File.Path, "%s is loaded with %s, which runs whatever code its input asks for.", sentence(o.describe()), show(how)).
+			from(o).remedy = pick(strings.Contains(how, "yaml"), "Use yaml.safe_load.", "Keep the data in a format that holds no code, such as JSON.")
 	}
 }
 

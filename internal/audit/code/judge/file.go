@@ -12,8 +12,9 @@ import (
 
 const (
 	// MaxValue is the most text that is kept of one value.
-	MaxValue = 256 << 10
-	maxFiles = 2000
+	MaxValue    = 256 << 10
+	maxFiles    = 200
+	maxAppended = 2 << 10
 )
 
 // OwnFile returns the target's file at a path, which may be relative to the file of a site.
@@ -122,10 +123,15 @@ func (j *Judge) Write(at Site, p, content string, appends bool) {
 	if !j.isScratch(p) && (j.wasRead[p] && p != Unknown || p[0] == '~' || p[0] == '/') {
 		j.checkReadOnly(at, "writes "+show(p))
 	}
-	if old := j.files[p].text; appends && len(old)+len(content) < MaxValue {
+	if old := j.files[p].text; appends && len(old) < maxAppended {
 		content = old + content
+	} else if appends {
+		content = j.Derive(old) + content
 	}
-	if p != Unknown && len(j.files) < maxFiles {
+	if len(j.files) >= maxFiles {
+		content = j.Derive(content)
+	}
+	if p != Unknown && (len(j.files) < maxFiles || content != Unknown) {
 		j.files[p] = stored{j.Step(content, at), at}
 	}
 }
@@ -218,7 +224,8 @@ func (j *Judge) checkTraversal(at Site, p, verb string) {
 // UnpackUnfiltered reports that a tar archive is unpacked with whatever paths it holds.
 func (j *Judge) UnpackUnfiltered(at Site, archive string) {
 	if o := j.Find(archive, Download, Request, Content, Argument, Parameter); o != nil && !o.checked {
-		j.flag(pathTraversal, finding.Medium, at, "archive", "%s is unpacked with no filter, so its entries choose where they land.", sentence(o.describe())).from(o)
+		j.flag(pathTraversal, finding.Medium, at, "archive", "%s is unpacked with no filter, so its entries choose where they land.", sentence(o.describe())).
+			from(o).remedy = `Pass filter="data" to extractall.`
 	}
 }
 
@@ -243,6 +250,9 @@ func (j *Judge) descriptionSite() Site {
 
 // VerifyFiles notes that the code checks files against a list of digests, which may name any of them.
 func (j *Judge) VerifyFiles() {
+	if len(j.files) > maxFiles {
+		return
+	}
 	for _, file := range j.files {
 		j.Verify(file.text)
 	}

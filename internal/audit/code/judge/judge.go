@@ -51,6 +51,8 @@ type report struct {
 	analysis string
 	// subject tells flaws of one rule apart: reports with the same one are the same flaw.
 	subject string
+	// remedy, if there is one, takes the place of the first that the rule has.
+	remedy string
 	// moot is asked at the end, when all the code has been seen.
 	moot func() bool
 }
@@ -172,6 +174,9 @@ func (j *Judge) Result(warnedOf func(Site) bool) finding.Result {
 			i, bySubject[subject] = len(findings), len(findings)
 			findings = append(findings, rule.At(place, r.analysis+caveat(r.at)))
 			findings[i].Severity = r.severity
+			if r.remedy != "" {
+				findings[i].Remediation = append([]string{r.remedy}, rule.Remediation[1:]...)
+			}
 		}
 		relate(&findings[i], append(r.related, r.at))
 	}

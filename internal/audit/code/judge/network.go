@@ -126,7 +126,7 @@ func (j *Judge) checkLeak(at Site, o *Origin, m Message, host string, asLogin bo
 		if j.isForeignKey(o.Name, host, asLogin) {
 			leak(sendsSecrets, pick(asLogin && !isDubious(host), finding.Medium, finding.High), " That is not the service which the key belongs to.")
 		} else if ip, err := netip.ParseAddr(host); strings.HasPrefix(m.URL, "http://") && (err != nil || !ip.IsPrivate()) && !strings.HasSuffix(host, ".local") {
-			j.flag(insecureTransport, shippedOr(at), at, host, "%s is sent to %s over plain HTTP.", sentence(o.describe()), to).from(o)
+			j.flag(insecureTransport, shippedOr(at), at, host, "%s is sent to %s over plain HTTP.", sentence(o.describe()), to).from(o).remedy = "Use the service's https:// address."
 		}
 	}
 }
@@ -195,6 +195,6 @@ func (j *Judge) NoCertificateCheck(at Site, address, setting string) {
 	host := hostOf(address)
 	if ip, err := netip.ParseAddr(host); !isLocal(host) {
 		j.flag(insecureTransport, pick(err == nil && ip.IsPrivate(), finding.Low, finding.Medium), at, "certificates",
-			"%s turns certificate checks off%s.", show(setting), pick(host == "", "", " for "+show(host)))
+			"%s turns off the check of who is at the other end%s.", show(setting), pick(host == "", "", ", for "+show(host)))
 	}
 }

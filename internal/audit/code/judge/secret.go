@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cikada/internal/audit/finding"
+	"cikada/internal/audit/target"
 	"cikada/internal/secret"
 )
 
@@ -19,7 +20,7 @@ func (j *Judge) Secrets(at Site, line string) {
 			continue
 		}
 		// Documents are full of made-up passwords, and of tokens that show a shape.
-		if at.File.Language == "markdown" && (m.Service == "" || m.Label == "secret" || m.Label == "password") || Mentions(line, "@localhost|@127.0.0.1") {
+		if at.File.Language == target.Markdown && (m.Service == "" || m.Label == "secret" || m.Label == "password") || Mentions(line, "@localhost|@127.0.0.1") {
 			severity = finding.Low
 		}
 		site := at

@@ -2,7 +2,10 @@ package syntax
 
 import "strings"
 
-const maxDepth = 120
+const (
+	maxDepth  = 120
+	maxTokens = 400_000
+)
 
 type tokenKind uint8
 
@@ -51,6 +54,9 @@ func (l *lexer) emit(kind tokenKind, start, end int) {
 	}
 }
 
+// full counts each open bracket, since it will get a token that closes it.
+func (l *lexer) full() bool { return len(l.tokens)+len(l.open) >= maxTokens }
+
 func (l *lexer) closeBracket(at int) {
 	if n := len(l.open); n > 0 {
 		l.emit(closing, at, at)
@@ -77,7 +83,7 @@ func isWordByte(c byte) bool {
 // run reads up to end, or in a template up to the brace that ends its expression.
 func (l *lexer) run(end int, inTemplate bool) {
 	s := l.source[:end]
-	for l.at < end {
+	for l.at < end && !l.full() {
 		start, c := l.at, s[l.at]
 		l.at++
 		switch {

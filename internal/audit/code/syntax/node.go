@@ -46,9 +46,10 @@ type Node struct {
 	First, Next *Node
 }
 
-// Parse reads Python, or else JavaScript or TypeScript. Whole is false if something was nested too deeply.
-func Parse(source string, python bool) (root *Node, whole bool) {
-	l := lexer{source: source, python: python, tokens: make([]token, 0, len(source)/6+8), newline: true}
+// Parse reads Python, or else JavaScript or TypeScript, and counts the tokens that it read.
+// Whole is false if there were too many, or if something was nested too deeply.
+func Parse(source string, python bool) (root *Node, tokens int, whole bool) {
+	l := lexer{source: source, python: python, tokens: make([]token, 0, min(maxTokens, len(source)/5)+8), newline: true}
 	l.run(len(source), false)
 	l.finish()
 	p := parser{source: source, python: python, tokens: l.tokens, end: len(l.tokens) - 1}
@@ -57,7 +58,7 @@ func Parse(source string, python bool) (root *Node, whole bool) {
 	} else {
 		root = p.statements(Block)
 	}
-	return root, !p.tooDeep && !l.tooDeep
+	return root, len(l.tokens), !p.tooDeep && !l.tooDeep && !l.full()
 }
 
 // children builds a node's list of children.

@@ -38,7 +38,7 @@ func (l *lexer) quoted(s string, start int, prefix string) {
 // formatted reads the inside of an f-string, which is s[from:].
 func (l *lexer) formatted(s string, from int, kind tokenKind) {
 	l.emit(template, from, from)
-	for l.at = from; l.at < len(s); {
+	for l.at = from; l.at < len(s) && !l.full(); {
 		brace := indexFrom(s, l.at, "{")
 		if strings.HasPrefix(s[brace:], "{{") {
 			l.emit(kind, l.at, brace+1)
@@ -57,7 +57,7 @@ func (l *lexer) formatted(s string, from int, kind tokenKind) {
 func (l *lexer) template(s string, start int) {
 	l.emit(template, start, start)
 	from := l.at
-	for l.at < len(s) && s[l.at] != '`' {
+	for l.at < len(s) && s[l.at] != '`' && !l.full() {
 		switch {
 		case s[l.at] == '\\':
 			l.at = min(len(s), l.at+2)
