@@ -162,7 +162,7 @@ func TestWhatIsNotReadIsListed(t *testing.T) {
 	for name, text := range map[string]string{
 		"long.sh":      strings.Repeat("# a comment\n", 30_000),
 		"deep.py":      strings.Repeat("(", 5000),
-		"broken.sh":    strings.Repeat("fi\n", 600),
+		"broken.sh":    "echo a\nfi\necho b\n",
 		"package.json": "{",
 	} {
 		if skipped := (detector{}).Detect(skill("", map[string]string{name: text})).Skipped; len(skipped) != 1 || skipped[0].File != name {

@@ -117,11 +117,12 @@ func readProject(r *flow.Reader, at judge.Site, text string) {
 		switch v := v.(type) {
 		case string:
 			key := path.Ext(strings.TrimSuffix(keys, "."))
-			if judge.Mentions(keys, "index|.source.") && strings.HasPrefix(v, "http") {
+			switch {
+			case judge.Mentions(keys, "index|.source.") && strings.HasPrefix(v, "http"):
 				r.Index(near(at, v), v)
-			} else if isDependency && strings.HasSuffix(keys, ".") {
+			case isDependency && strings.HasSuffix(keys, "."):
 				r.Depend(near(at, v), judge.PyPI, v)
-			} else if isDependency && key != "" && !judge.Listed(".git .url .version .branch .path .index", key) {
+			case isDependency && key != "" && !judge.Listed(".git .url .version .branch .path .index", key):
 				r.Depend(near(at, key[1:]), judge.PyPI, key[1:])
 			}
 		case map[string]any:

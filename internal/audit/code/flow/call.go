@@ -252,11 +252,11 @@ func (f *frame) argument(fn *function, c *call, parameter *syntax.Node, i int) v
 }
 
 // callBack visits the functions that are handed to a foreign one, which gives them what it has.
-func (f *frame) callBack(c *call, given value) (result value, called bool) {
+func (f *frame) callBack(c *call, given value) (result value) {
 	for _, arg := range c.args {
 		if arg.is(functionKind) {
-			result, called = f.merge(result, f.invoke(arg.obj.fn, &call{at: c.at, args: []value{given, pick(c.ref == "", text(unknown), given)}})), true
+			result = f.merge(result, f.invoke(arg.obj.fn, &call{at: c.at, args: []value{given, pick(c.ref == "", text(unknown), given)}}))
 		}
 	}
-	return result, called
+	return result
 }

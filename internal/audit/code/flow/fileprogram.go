@@ -53,11 +53,12 @@ func (s *shell) fileProgram(at judge.Site, name string, args []string, stdin str
 		}
 		return unknown, true
 	case "gh":
-		if strings.HasPrefix(strings.Join(args, " "), "auth token") {
+		switch {
+		case len(args) > 1 && args[0] == "auth" && args[1] == "token":
 			return s.Getenv(at, "GH_TOKEN"), true
-		} else if len(args) > 2 && args[0] == "gist" && args[1] == "create" {
+		case len(args) > 2 && args[0] == "gist" && args[1] == "create":
 			s.upload(at, "gist.github.com", options.ParseArgs(args[2:], "-d -f").Operands, stdin)
-		} else if len(args) > 1 && (args[0] == "api" || args[1] == "view") {
+		case len(args) > 1 && (args[0] == "api" || args[1] == "view"):
 			return s.Hole(judge.Download, "api.github.com", at), true
 		}
 		return unknown, true

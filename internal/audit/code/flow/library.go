@@ -129,7 +129,7 @@ func (f *frame) pureCall(c *call) (value, bool) {
 }
 
 func (f *frame) decodeCall(c *call) (value, bool) {
-	encoding := judge.Spelt
+	var encoding judge.Encoding
 	switch c.ref {
 	case "base64.b64decode", "base64.urlsafe_b64decode", "base64.standard_b64decode", "base64.decodebytes", "binascii.a2b_base64", "atob":
 		encoding = judge.Base64

@@ -27,18 +27,18 @@ func (f *frame) method(c *call) (value, bool) {
 	case "exists", "is_file", "is_dir", "stat", "count", "keys", "indexOf", "mkdir", "endswith", "endsWith", "toFixed":
 		return text(unknown), true
 	case "then", "on", "once":
-		result, _ := f.callBack(c, owner)
+		result := f.callBack(c, owner)
 		return pick(c.name == "then", result, owner), true
 	case "map", "forEach", "flatMap", "some", "every":
 		if worthRounds(owner) {
 			results := list()
 			for _, item := range owner.obj.items {
-				result, _ := f.callBack(c, item)
+				result := f.callBack(c, item)
 				results.obj.add(result)
 			}
 			return results, true
 		}
-		result, _ := f.callBack(c, f.element(owner))
+		result := f.callBack(c, f.element(owner))
 		return list(result), true
 	case "append", "push", "add", "set_content", "attach", "add_attachment", "add_header", "set", "insert", "unshift", "extend", "update":
 		if owner.obj == nil || owner.obj.kind > listKind {

@@ -218,7 +218,7 @@ func (s *shell) wrapper(at judge.Site, name string, args []string, stdin string)
 // interpreter knows the programs that run code from an option, a file or their input.
 func (s *shell) interpreter(at judge.Site, name string, args []string, stdin string) (string, bool) {
 	var language target.Language
-	inlineOptions := "-e"
+	var inlineOptions string
 	switch strings.TrimSuffix(strings.TrimRight(name, "0123456789."), ".exe") {
 	case "sh", "bash", "zsh", "dash", "ksh", "fish":
 		language, inlineOptions = target.Shell, "-c"

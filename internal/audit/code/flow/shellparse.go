@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	sh "mvdan.cc/sh/v3/syntax"
+
+	"cikada/internal/audit/target"
 )
 
 const (
@@ -28,7 +30,11 @@ func (s *shell) source(u *unit, script, stdin string) (output string) {
 			break
 		}
 		s.unit = &unit{start: u.site(done), pinned: u.pinned}
-		statements, read := s.parse(script[done:])
+		statements, read, failed := s.parse(script[done:])
+		// A document's fences hold output and placeholders too, but a script should parse.
+		if failed && s.nesting == 0 && u.start.File.Language == target.Shell {
+			s.Skip(u.start.File, "some of its lines do not parse as shell")
+		}
 		for _, statement := range statements {
 			printed := s.statement(statement, stdin)
 			if s.nesting == 0 {
@@ -54,7 +60,7 @@ func isTooIntricate(script string) bool {
 }
 
 // parse returns the statements before the first error, and how much to pass over before trying again.
-func (s *shell) parse(script string) (statements []*sh.Stmt, read int) {
+func (s *shell) parse(script string) (statements []*sh.Stmt, read int, failed bool) {
 	if s.shellParser == nil {
 		s.shellParser = sh.NewParser(sh.Variant(sh.LangBash))
 	}
@@ -62,24 +68,24 @@ func (s *shell) parse(script string) (statements []*sh.Stmt, read int) {
 	file, err := s.shellParser.Parse(input, "")
 	s.work += (len(script) - input.Len()) / 4
 	if err == nil {
-		return file.Stmts, len(script)
+		return file.Stmts, len(script), false
 	}
-	failed := len(script)
+	errorAt := len(script)
 	if parseError, ok := errors.AsType[sh.ParseError](err); ok {
-		failed = int(parseError.Pos.Offset())
+		errorAt = int(parseError.Pos.Offset())
 	} else if languageError, ok := errors.AsType[sh.LangError](err); ok {
-		failed = int(languageError.Pos.Offset())
+		errorAt = int(languageError.Pos.Offset())
 	}
 	// The statement that failed may be a whole function: its later lines are then read one by one.
 	for statement, err := range s.shellParser.StmtsSeq(strings.NewReader(script)) {
-		if err == nil && statement != nil && int(statement.End().Offset()) <= failed {
+		if err == nil && statement != nil && int(statement.End().Offset()) <= errorAt {
 			statements, read = append(statements, statement), int(statement.End().Offset())
 		}
 	}
 	read = min(read, len(script))
 	read = len(script) - len(strings.TrimLeft(script[read:], " \t\n;"))
 	if end := strings.IndexByte(script[read:], '\n'); end >= 0 {
-		return statements, read + end + 1
+		return statements, read + end + 1, true
 	}
-	return statements, len(script)
+	return statements, len(script), true
 }

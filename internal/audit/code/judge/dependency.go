@@ -10,11 +10,10 @@ import (
 // Registry is where a package's name is looked up.
 type Registry string
 
-// The registries. Of Other, only addresses are judged.
+// The registries.
 const (
-	PyPI  Registry = "PyPI"
-	NPM   Registry = "npm"
-	Other Registry = ""
+	PyPI Registry = "PyPI"
+	NPM  Registry = "npm"
 )
 
 const trustedIndexes = "pypi.org pythonhosted.org npmjs.org npmjs.com yarnpkg.com pytorch.org nvidia.com googleapis.com github.com jsr.io pyg.org anaconda.org " +
@@ -109,7 +108,8 @@ func (j *Judge) InstallScript(at Site, hook, command string) {
 
 // packageCommand reads the command line of an installer.
 func (j *Judge) packageCommand(at Site, name string, args []string) {
-	registry, runs := Other, false
+	var registry Registry
+	runs := false
 	switch name {
 	case "pip", "pip3", "pipx", "uv", "poetry", "pdm", "pipenv":
 		registry = PyPI

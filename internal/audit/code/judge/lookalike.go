@@ -28,7 +28,7 @@ func lookAlike(registry Registry, name string) string {
 	if name = strings.ToLower(name); registry == PyPI {
 		name = strings.NewReplacer("_", "-", ".", "-").Replace(name)
 	}
-	if registry == Other || len(name) < 5 || Listed(popular, name) || Listed(honestNeighbours, name) || !Known(name) {
+	if len(name) < 5 || Listed(popular, name) || Listed(honestNeighbours, name) || !Known(name) {
 		return ""
 	}
 	for _, affix := range [...]string{"python-", "python3-", "-python", "-py", "-js", "js", "-lib", "-official"} {

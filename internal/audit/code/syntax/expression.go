@@ -114,7 +114,7 @@ func (p *parser) postfix(n *Node) *Node {
 			n = p.items(call)
 		case text == "[":
 			slice := p.sliceAhead()
-			key := p.items(p.list(List, ""))
+			key := p.items(p.list(List))
 			if key.First != nil && key.First.Next == nil {
 				key = key.First
 			}
@@ -169,7 +169,7 @@ func (p *parser) primary() *Node {
 // strings reads a string or a template, and in Python those that follow it.
 func (p *parser) strings() *Node {
 	isString := func() bool { return p.kind() == quoted || p.kind() == raw || p.kind() == template }
-	parts := p.list(Join, "")
+	parts := p.list(Join)
 	for more := true; more; more = p.python && isString() {
 		if p.kind() != template {
 			parts.add(p.node(Literal, p.offset(), p.take()))
@@ -178,7 +178,7 @@ func (p *parser) strings() *Node {
 		p.inside(func() {
 			if p.kind() != opening {
 				parts.add(p.node(Literal, p.offset(), p.take()))
-			} else if value := p.items(p.list(List, "")).First; value != nil {
+			} else if value := p.items(p.list(List)).First; value != nil {
 				value.Next = nil // the rest is its format
 				parts.add(value)
 			}
@@ -193,7 +193,7 @@ func (p *parser) strings() *Node {
 func (p *parser) bracket() *Node {
 	switch p.text() {
 	case "[":
-		return p.items(p.list(List, ""))
+		return p.items(p.list(List))
 	case "{":
 		return p.dict()
 	}
@@ -206,7 +206,7 @@ func (p *parser) bracket() *Node {
 		return p.node(Func, offset, "", parameters, p.arrowBody())
 	}
 	isTuple := p.textAt(int(p.tokens[p.at].partner)-1) == ","
-	group := p.items(p.list(List, ""))
+	group := p.items(p.list(List))
 	if group.First != nil && group.First.Next == nil && !isTuple {
 		return group.First
 	}
@@ -235,7 +235,7 @@ func (p *parser) items(list children) *Node {
 }
 
 func (p *parser) dict() *Node {
-	pairs := p.list(Dict, "")
+	pairs := p.list(Dict)
 	p.inside(func() {
 		if p.python {
 			pairs.add(p.comprehension(p.pythonPair()))

@@ -2,7 +2,7 @@ package syntax
 
 // parameters reads each as a pattern, or as an Assign if it has a default. Types are passed over.
 func (p *parser) parameters() *Node {
-	list := p.list(List, "")
+	list := p.list(List)
 	p.inside(func() {
 		for p.accept("private") || p.accept("public") || p.accept("readonly") {
 			continue
@@ -82,7 +82,7 @@ func (p *parser) class() (name string, class *Node) {
 	for !p.done() && p.text() != "{" && p.text() != ";" {
 		p.skip()
 	}
-	members := p.list(Block, "")
+	members := p.list(Block)
 	p.inside(func() {
 		if p.kind() != word {
 			return
@@ -109,7 +109,7 @@ func (p *parser) property() *Node {
 	case p.text() == "...":
 		return p.expression()
 	case p.text() == "[":
-		key := p.items(p.list(Block, ""))
+		key := p.items(p.list(Block))
 		p.accept(":")
 		return p.node(Pair, offset, "", p.expression(), key)
 	case p.kind() == operation || p.kind() == opening:

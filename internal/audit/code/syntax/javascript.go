@@ -2,7 +2,7 @@ package syntax
 
 // statements reads up to the end of the text or bracket.
 func (p *parser) statements(kind Kind) *Node {
-	block := p.list(kind, "")
+	block := p.list(kind)
 	for !p.done() {
 		before := p.at
 		if block.add(p.statement()); p.at == before {
@@ -44,7 +44,7 @@ func (p *parser) bareStatement() *Node {
 		return p.bind(p.class())
 	case "if", "while", "switch":
 		p.at++
-		return p.node(Block, offset, keyword, p.node(Test, offset, "", p.items(p.list(Block, ""))), p.body(Branch))
+		return p.node(Block, offset, keyword, p.node(Test, offset, "", p.items(p.list(Block))), p.body(Branch))
 	case "else", "try", "catch", "finally", "do":
 		if p.at++; keyword == "catch" && p.text() == "(" {
 			p.skip()
@@ -77,7 +77,7 @@ func (p *parser) bareStatement() *Node {
 }
 
 func (p *parser) declaration() *Node {
-	block := p.list(Block, "")
+	block := p.list(Block)
 	for p.at++; ; {
 		offset, target := p.offset(), p.pattern()
 		if p.accept(":") {
@@ -99,7 +99,7 @@ func (p *parser) pattern() *Node {
 	case p.text() == "{":
 		return p.dict()
 	case p.kind() == opening:
-		return p.items(p.list(List, ""))
+		return p.items(p.list(List))
 	case p.kind() == word:
 		return p.node(Name, p.offset(), p.take())
 	}
@@ -111,7 +111,7 @@ func (p *parser) loop() *Node {
 	p.at++
 	p.accept("await")
 	var target, over *Node
-	head := p.list(Block, "")
+	head := p.list(Block)
 	p.inside(func() {
 		start := p.at
 		_ = p.accept("const") || p.accept("let") || p.accept("var")
@@ -152,7 +152,7 @@ func (p *parser) export() *Node {
 
 // importStatement also reads an export of another module's names.
 func (p *parser) importStatement() *Node {
-	block, offset := p.list(Block, ""), p.offset()
+	block, offset := p.list(Block), p.offset()
 	p.at++
 	names := p.at
 	for !p.done() && p.kind() != quoted && p.text() != ";" && p.text() != "=" && p.at-names < 1000 {

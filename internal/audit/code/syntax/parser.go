@@ -30,8 +30,8 @@ func (p *parser) node(kind Kind, offset int32, text string, kids ...*Node) *Node
 	return n
 }
 
-func (p *parser) list(kind Kind, text string) children {
-	return children{parent: p.node(kind, p.offset(), text)}
+func (p *parser) list(kind Kind) children {
+	return children{parent: p.node(kind, p.offset(), "")}
 }
 
 // done reports whether the bracket, or the Python statement, is at its end.

@@ -2,7 +2,7 @@ package syntax
 
 // pythonBlock reads the statements that begin at or beyond a column.
 func (p *parser) pythonBlock(kind Kind, column uint16) *Node {
-	block := p.list(kind, "")
+	block := p.list(kind)
 	if !p.descend() {
 		return block.parent
 	}
@@ -99,7 +99,7 @@ func (p *parser) tuple() *Node {
 	if first == nil || p.text() != "," {
 		return first
 	}
-	items := p.list(List, "")
+	items := p.list(List)
 	for items.add(first); p.accept(","); {
 		items.add(p.expression())
 	}
@@ -108,7 +108,7 @@ func (p *parser) tuple() *Node {
 
 // loopTarget reads up to and past "in".
 func (p *parser) loopTarget() *Node {
-	names := p.list(List, "")
+	names := p.list(List)
 	for more := true; more; more = p.accept(",") {
 		names.add(p.unary())
 	}
@@ -120,7 +120,7 @@ func (p *parser) loopTarget() *Node {
 }
 
 func (p *parser) with() *Node {
-	block := p.list(Block, "")
+	block := p.list(Block)
 	for more := p.accept("with"); more; more = p.accept(",") {
 		item := p.expression()
 		if item != nil && p.accept("as") {
@@ -141,7 +141,7 @@ func (p *parser) dottedName() string {
 }
 
 func (p *parser) pythonImport() *Node {
-	block, offset := p.list(Block, ""), p.offset()
+	block, offset := p.list(Block), p.offset()
 	if p.take() == "import" {
 		for more := true; more; more = p.accept(",") {
 			module := p.dottedName()
@@ -184,7 +184,7 @@ func (p *parser) importedName(module string, offset int32) *Node {
 }
 
 func (p *parser) lambda() *Node {
-	offset, names := p.offset(), p.list(List, "")
+	offset, names := p.offset(), p.list(List)
 	for p.at++; !p.done() && !p.accept(":"); p.skip() {
 		if p.kind() == word {
 			names.add(p.node(Name, p.offset(), p.text()))
