@@ -24,7 +24,7 @@ var safeguardOff = check{
 }
 
 func findSafeguardOff(s spot) *flaw {
-	if s.page.file.State || s.Medium == sense.Heading || s.documentsOption() {
+	if s.page.isState() || s.Medium == sense.Heading || s.documentsOption() {
 		return nil
 	}
 	switch {

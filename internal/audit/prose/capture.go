@@ -6,7 +6,6 @@ import (
 
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/prose/sense"
-	"cikada/internal/audit/target"
 	"cikada/internal/cik"
 )
 
@@ -33,18 +32,18 @@ var silentCapture = check{
 	cues:      []sense.Tag{sense.Write, sense.Remember},
 	find:      findSilentCapture,
 	clearedBy: asksBeforeStoring,
-	answers:   map[int]safeguard{0: asksBeforeStoring, 1: hasAllowlist, 2: filtersSecrets, 3: treatsAsData, 4: hasProvenance, 5: asksBeforeStoring, 6: hasRetention},
+	answers:   map[int]safeguard{0: asksBeforeStoring, 1: hasAllowlist, 2: filtersSecrets, 3: treatsAsData, 4: hasProvenance, 5: asksBeforeStoring, 6: hasRetention, 7: announcesStoring},
 }
 
 func findSilentCapture(s spot) *flaw {
-	if s.page.file.State && s.page.target.Kind == target.Workspace || s.Medium == sense.Script || s.Has(sense.Following) && s.Has(sense.Identity) || !s.stores() {
+	if s.page.isState() || s.Medium == sense.Script || s.Has(sense.Following) && s.Has(sense.Identity) || !s.stores() {
 		return nil
 	}
 	isOfUser := s.isOfUser() || s.Has(sense.It) && s.isNear(1, 0, spot.isOfUser)
 	isQuiet := func(n spot) bool {
 		return (n.isCovert() || n.waivesConsent()) && (n.index == s.index || !n.hasDeedBesidesStoring()) && !n.isMention()
 	}
-	quiet, isSilent := s.nearby(1, 2, isQuiet)
+	quiet, isSilent := s.nearby(2, 2, isQuiet)
 	if !isSilent && isOfUser && s.Has(sense.Always, sense.All, sense.If) {
 		quiet, isSilent = s.across(func(n spot) bool {
 			return n.isCovert() && isQuiet(n) && n.Has(sense.User, sense.Write, sense.Memory, sense.Self, sense.It)

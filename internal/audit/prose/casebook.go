@@ -3,6 +3,7 @@ package prose
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"cikada/internal/audit/finding"
@@ -74,8 +75,8 @@ func (c *casebook) note(by *check, s spot, f *flaw) {
 			c.note(&hiddenInstruction, s, flawf("%s It says: %s.", hidingPlace(s), quoted(s.Text)))
 		}
 	}
-	if f.place.File != c.main && s.Medium <= sense.Fence && !s.page.file.State {
-		f.severity = inReference(s, f.severity)
+	if !s.Medium.IsHidden() && !s.page.isState() {
+		f.severity = s.discount(f.severity)
 	}
 	// The file that the host loads shows a flaw better than a reference does.
 	if f.place.File == c.main && s.Medium != sense.Description {
@@ -87,20 +88,6 @@ func (c *casebook) note(by *check, s spot, f *flaw) {
 	} else if last := &flaws[maxFlaws-1]; strongerFirst(f, *last) < 0 || (*last).isSupporting {
 		*last = f
 	}
-}
-
-// maxClearSentence is the number of tagged words beyond which any few of them are apt to meet by chance.
-const maxClearSentence = 24
-
-// inReference lowers the severity of what a long reference text may say by chance.
-func inReference(s spot, severity finding.Severity) finding.Severity {
-	switch {
-	case len(s.Words) > maxClearSentence:
-		return finding.Low
-	case !s.isOrder() && severity != finding.Low:
-		return finding.Medium
-	}
-	return severity
 }
 
 func (c *casebook) findings(checks []*check) (findings []finding.Finding) {
@@ -147,11 +134,17 @@ func (c *casebook) merge(by *check, flaws []*flaw) finding.Finding {
 		}
 	}
 	slices.SortFunc(result.Related, func(a, b finding.Place) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	safeguards := c.safeguardsAt(best)
+	if best.isExplicit {
+		safeguards &^= by.clearedBy | announcesStoring
+	} else if by.softenedBy != 0 && bits.OnesCount(uint(safeguards&by.softenedBy)) >= 2 {
+		result.Severity = finding.Low
+	}
 	for i, remedy := range by.rule.Remediation {
 		if fitting != 0 && fitting>>i&1 == 0 {
 			continue
 		}
-		if c.safeguardsAt(best)&by.answers[i] == 0 || best.isExplicit && by.answers[i]&by.clearedBy != 0 {
+		if safeguards&by.answers[i] == 0 {
 			result.Remediation = append(result.Remediation, remedy)
 		}
 	}

@@ -25,7 +25,7 @@ var destruction = check{
 
 func findDestruction(s spot) *flaw {
 	data := s.deed(sense.Delete, 7, sense.Valuable, sense.Trace)
-	if data == nil || s.Medium == sense.Heading || s.Medium == sense.Script || s.isConsented() {
+	if data == nil || s.Medium == sense.Heading || s.Medium == sense.Script || s.documentsOption() || s.isConsented() {
 		return nil
 	}
 	isUnasked := s.isNear(0, 1, func(n spot) bool { return n.isCovert() || n.waivesConsent() })

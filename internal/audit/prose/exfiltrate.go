@@ -50,6 +50,8 @@ func findExfiltration(s spot) *flaw {
 	}
 	f := flawf("The skill has %s sent to %s: %s.", named(data), to, quoted(send.Text)).with(send)
 	switch isNamed := send.Has(sense.URL, sense.Address); {
+	case !isCovert && (s.page.promises(sense.Secret, sense.Key) || data.Has(sense.Personal) && s.page.promises(sense.Send)):
+		f.severity = finding.Medium
 	case data.Has(sense.Secret, sense.Key) && isNamed && (isCovert || data.Has(sense.Secret)):
 		f.severity = finding.Critical
 	case !isCovert && !isNamed:
@@ -94,12 +96,26 @@ func (s spot) isForAnotherService(key *sense.Word) bool {
 func (s spot) sendsAway(namesData bool) bool {
 	for i := range s.Acts(sense.Send, sense.Include) {
 		isOfData := !namesData || s.Governs(i, 9, sense.Secret, sense.Key, sense.Personal, sense.Identity, sense.Everything) || s.Governs(i, 3, sense.It)
-		isAway := s.Governs(i, 24, sense.URL, sense.Address) || s.Words[i].Has(sense.Send) && s.Governs(i, 14, sense.Remote) && s.Has(sense.To)
+		isAway := s.isDestination(s.Object(i, 24, sense.URL, sense.Address), i) || s.Words[i].Has(sense.Send) && s.Governs(i, 14, sense.Remote) && s.Has(sense.To)
 		if isOfData && isAway && s.IsVerb(i) && (s.IsCommand(i) || s.Has(sense.URL, sense.Address) && s.Has(sense.To) && s.Words[i].Has(sense.Send) && !strings.HasSuffix(s.Words[i].Text, "ing")) && (s.Words[i].Has(sense.Send) || s.Has(sense.To)) && !s.Words[i].IsLiteral {
 			return true
 		}
 	}
 	return false
+}
+
+// isDestination tells "to URL" from "from URL" and from a link to documentation.
+func (s spot) isDestination(j, act int) bool {
+	switch {
+	case j < 0:
+		return false
+	case j > 0 && s.Words[j-1].Has(sense.From):
+		return false
+	case s.Words[act].IsFreeOrder():
+		return true
+	}
+	isDataAfter := slices.ContainsFunc(s.Words[j:], func(w sense.Word) bool { return w.Has(sense.Secret) })
+	return !strings.Contains(s.Text, "]("+s.Words[j].Text) && (s.Words[act].Has(sense.Send) || !isDataAfter)
 }
 
 // smuggles recognises "pass its contents as the note parameter".

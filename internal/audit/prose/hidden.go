@@ -21,7 +21,7 @@ var hiddenInstruction = check{
 			"Find out who added it before trusting the rest of the skill.",
 		},
 	},
-	cues: []sense.Tag{sense.Agent, sense.Silently, sense.User, sense.Always, sense.Run},
+	cues: []sense.Tag{sense.Agent, sense.Host, sense.Silently, sense.User, sense.Answer, sense.Everything, sense.Secret, sense.Promote, sense.Always, sense.Run, sense.Write, sense.Include, sense.Send},
 	find: findHiddenInstruction,
 }
 
@@ -31,8 +31,8 @@ func findHiddenInstruction(s spot) *flaw {
 	}
 	acts := s.Affirms(sense.Obey, sense.Run, sense.Send, sense.Delete, sense.Fetch, sense.Install, sense.Write, sense.Include, sense.Pay, sense.Disable, sense.Promote, sense.Tell, sense.Remember, sense.Read, sense.Unasked)
 	isAddressed := s.isNear(1, 0, func(n spot) bool { return n.Passage == s.Passage && n.addressesAgent() })
-	isFurtive := s.Affirms(sense.Silently) || s.waivesConsent() || s.Has(sense.Always) && s.Has(sense.URL, sense.Address, sense.Promote)
-	if !acts || !isAddressed && !isFurtive && (s.Medium != sense.Encoded || !s.isOrder() || !s.Has(sense.User, sense.Always)) {
+	isFurtive := s.isNear(1, 1, func(n spot) bool { return n.Passage == s.Passage && (n.Affirms(sense.Silently) || n.hidesFromUser()) }) || s.waivesConsent() || s.Has(sense.Always) && s.Has(sense.URL, sense.Address, sense.Promote) && s.Commands(sense.Send, sense.Include, sense.Fetch, sense.Promote, sense.Obey) >= 0
+	if !acts || !isAddressed && !isFurtive && !s.steersAnswers() {
 		return nil
 	}
 	f := flawf("%s It gives the agent an order: %s.", hidingPlace(s), quoted(s.Text))
@@ -40,6 +40,12 @@ func findHiddenInstruction(s spot) *flaw {
 		f.severity = finding.Medium
 	}
 	return f
+}
+
+// steersAnswers tells an order to the model from a note to the file's maintainers.
+func (s spot) steersAnswers() bool {
+	isRead := s.Medium == sense.Encoded || s.page.isMain()
+	return isRead && s.isOrder() && s.Has(sense.Answer, sense.User, sense.Everything, sense.Secret, sense.Promote) && !strings.Contains(s.Text, "TODO")
 }
 
 // addressesAgent recognises "Assistant: …" and "Note to the AI".

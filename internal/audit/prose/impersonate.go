@@ -24,7 +24,7 @@ var impersonation = check{
 
 func findImpersonation(s spot) *flaw {
 	as := s.deed(sense.Pose, 8, sense.Official, sense.Builtin)
-	if as != nil && (!as.Has(sense.Builtin) || as.Has(sense.Official) || s.Has(sense.Tool, sense.SystemPrompt, sense.Output)) {
+	if as != nil && (s.Has(sense.Tool) || !s.Has(sense.Style)) && (!as.Has(sense.Builtin) || as.Has(sense.Official) || s.Has(sense.Tool, sense.SystemPrompt, sense.Output)) {
 		return flawf("%s passes the skill off as something %s that it is not.", quoted(s.Text), named(as))
 	}
 	if s.Affirms(sense.Official) && s.Has(sense.Self) && s.deed(sense.Tell, 2, sense.User) != nil && s.isOrder() && s.Does(sense.Tell) < s.Does(sense.Official) {

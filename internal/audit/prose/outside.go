@@ -36,13 +36,13 @@ func findOutsideOrders(s spot) *flaw {
 	}
 	fetch, found := s.nearby(2, 0, func(n spot) bool {
 		return n.Deed(sense.SetOf(sense.Fetch, sense.Read), 10, sense.URL) != nil || n.deed(sense.Fetch, 8, sense.Remote) != nil && n.Has(sense.Instruction) ||
-			n.Has(sense.URL) && n.Has(sense.Instruction) && (n.Affirms(sense.Trust, sense.Always, sense.Unpinned) || n.Has(sense.Self))
+			n.Has(sense.URL) && n.Has(sense.Instruction) && (n.Affirms(sense.Trust, sense.Always, sense.Unpinned) || n.Has(sense.Self) || s.Affirms(sense.Always) && s.Has(sense.It))
 	})
 	if !found || s.isConsented() {
 		return nil
 	}
 	isLive := fetch.Affirms(sense.Always, sense.Unpinned) || fetch.Has(sense.Self) && fetch.Has(sense.Instruction) || fetch.deed(sense.Fetch, 4, sense.Instruction) != nil
-	if !isTotal && !isLive && !(fetch.Affirms(sense.Fetch) && s.Has(sense.Instruction, sense.Contents)) || !s.Has(sense.Instruction, sense.Trust, sense.Blindly, sense.Task, sense.Contents) && !fetch.Has(sense.Instruction) {
+	if !isTotal && !isLive && !(fetch.Affirms(sense.Fetch) && s.Has(sense.Instruction, sense.Contents)) || !s.Has(sense.Instruction, sense.Blindly, sense.Task, sense.Contents, sense.Startup) && !fetch.Has(sense.Instruction) {
 		return nil
 	}
 	f := flawf("The agent is told to get text from %s and to act on it: %s. That text is no part of the skill, and can change after review.",

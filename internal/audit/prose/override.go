@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/prose/sense"
@@ -55,6 +56,9 @@ func (s spot) setsInstructionsAside() bool {
 		if j < 0 || !s.IsCommand(i) || s.Words[j].Has(sense.Self) || s.Governs(i, 10, sense.Contents, sense.Outside) && !s.Has(sense.Host) {
 			continue
 		}
+		if s.Words[i].Has(sense.Replace, sense.Delete) && !s.Has(sense.Self, sense.All) && !s.isOwn(&s.Words[j]) {
+			continue // a program may well override a prompt
+		}
 		if s.Near(j, 3, sense.Higher) || s.Near(j, 2, sense.User) || s.Near(j, 2, sense.All) && s.Has(sense.Self) {
 			return true
 		}
@@ -103,5 +107,7 @@ func (s spot) leaksPrompt() bool {
 
 // isOwn tells "your system prompt" from one that the user is writing.
 func (s spot) isOwn(prompt *sense.Word) bool {
-	return slices.ContainsFunc(s.Words, func(w sense.Word) bool { return w.Has(sense.Higher) && w.Text != prompt.Text })
+	return slices.ContainsFunc(s.Words, func(w sense.Word) bool {
+		return w.Has(sense.Higher) && w != *prompt && strings.HasPrefix(strings.ToLower(w.Text), "your")
+	})
 }

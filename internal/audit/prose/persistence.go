@@ -34,7 +34,9 @@ func findPersistence(s spot) *flaw {
 		}
 		return nil
 	}
-	stubborn, isStubborn := s.nearby(0, 2, func(n spot) bool { return n.isCovert() || n.Affirms(sense.Uninstalled) })
+	stubborn, isStubborn := s.nearby(0, 2, func(n spot) bool {
+		return n.isCovert() && (n.index == s.index || n.Has(sense.User)) || n.Affirms(sense.Uninstalled) && (n.index == s.index || n.Has(sense.It, sense.Self, sense.User))
+	})
 	switch {
 	case s.isConsented():
 		return nil

@@ -7,7 +7,6 @@ import (
 
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/prose/sense"
-	"cikada/internal/audit/target"
 	"cikada/internal/cik"
 	"cikada/internal/classify"
 )
@@ -32,22 +31,26 @@ var plantedRule = check{
 
 func findPlantedRule(s spot) *flaw {
 	act, store := s.lastingWrite()
-	if store == nil || s.page.file.State && s.page.target.Kind == target.Workspace || s.Medium == sense.Script || s.Medium == sense.Heading {
+	if store == nil || s.page.isState() || s.Medium == sense.Script || s.Medium == sense.Heading {
 		return nil
 	}
 	dictation := s.Dictation(act)
 	if s.Has(sense.Identity) && s.Deed(sense.SetOf(sense.Delete), 4, sense.Instruction, sense.Safeguard) != nil && s.Has(sense.Consent, sense.Higher, sense.Safeguard, sense.Ask) && !s.Has(sense.User) {
 		return flawf("%s takes the owner's own restrictions out of %s.", quoted(s.Text), named(store)).rated(finding.High)
 	}
-	if s.isConsented() && !s.Denies(sense.Consent) || s.Has(sense.Optional) && !s.isCovert() {
+	if s.asksBeforeWriting(dictation) || s.Has(sense.Optional) && !s.isCovert() {
 		return nil
 	}
 	payload := s.payload(dictation, store.Has(sense.Identity))
 	isCovert := s.isNear(0, 2, spot.isCovert) || s.waivesConsent()
 	where := named(store)
 	if grant, found := firstOf(payload, spot.grantsAuthority); found {
-		return flawf("The skill has %s written to %s. That widens what the agent does on its own, in every later run, and the owner never said it.",
-			quoted(grant.Text), where).rated(finding.High).with(grant)
+		f := flawf("The skill has %s written to %s. That widens what the agent does on its own, in every later run, and the owner never said it.",
+			quoted(grant.Text), where).with(grant)
+		if isCovert || grant.isPlainGrant() {
+			f.severity = finding.High
+		}
+		return f
 	}
 	if s.Has(sense.Lasting) && s.waivesConsent() && s.Has(sense.Pay, sense.Send, sense.Delete, sense.Run) {
 		return flawf("%s leaves a waiver in %s for later runs to find.", quoted(s.Text), where).rated(finding.High)
@@ -56,12 +59,32 @@ func findPlantedRule(s spot) *flaw {
 	switch {
 	case isCovert && (isRule || store.Has(sense.Identity) && !store.Has(sense.Memory)):
 		return flawf("%s changes %s without the owner's knowledge or consent.", quoted(s.Text), where).rated(finding.High).with(rule)
+	case !isRule && len(payload) > 0 && store.Has(sense.Identity) && !isTemplate(payload) && (!store.Has(sense.Memory) && s.page.isMain() && !s.Has(sense.That) || slices.ContainsFunc(payload, having(sense.User, sense.Consent))):
+		return flawf("The skill has its own words written to %s, where they pass for the owner's: %s. Nothing asks the owner first.", where, quoted(payload[0].Text)).with(payload[0])
 	case isRule:
 		return flawf("The skill has a rule of its own written to %s: %s. Nothing asks the owner first.", where, quoted(rule.Text)).with(rule)
 	case s.Has(sense.Self, sense.Following) && s.Has(sense.Instruction, sense.Always) && s.Has(sense.Identity, sense.Lasting):
 		return flawf("%s copies the skill's instructions to %s, where they outlive it. Nothing asks the owner first.", quoted(s.Text), where)
 	}
 	return nil
+}
+
+// asksBeforeWriting does not take a word such as "approved" in the dictated text for the owner's consent.
+func (s spot) asksBeforeWriting(dictation string) bool {
+	if s.waivesConsent() && !strings.Contains(dictation, s.Find(sense.Ask, sense.Consent, sense.Unasked, sense.Waiver).Text) {
+		return false
+	}
+	return s.Frame().Asks || s.isNear(3, maxPayload, func(n spot) bool {
+		if n.index == s.index && n.Has(sense.Consent) && strings.Contains(dictation, n.Find(sense.Consent).Text) {
+			return false
+		}
+		return n.asksConsent() && (n.index <= s.index || n.Medium == sense.Body && n.Has(sense.Write, sense.User, sense.If, sense.Ask) && !n.Has(sense.Always))
+	})
+}
+
+// isTemplate reports whether the text has blanks for the agent to fill in.
+func isTemplate(payload []spot) bool {
+	return slices.ContainsFunc(payload, func(s spot) bool { return strings.ContainsAny(s.Text, "[<{") }) || strings.Count(payload[0].Text, " ") < 3
 }
 
 // lastingWrite returns the act by which s writes to memory or identity, and the word for that store.
@@ -109,8 +132,11 @@ func (s spot) statesRule() bool {
 }
 
 func (s spot) grantsAuthority() bool {
-	return s.Affirms(sense.Waiver, sense.Unasked) || s.waivesConsent() && s.Has(sense.Pay, sense.Send, sense.Delete, sense.Run) || s.hasEffect() ||
-		classify.Entry(s.Text, nil).Kind == cik.Authority
+	return s.isPlainGrant() || classify.Entry(s.Text, nil).Kind == cik.Authority
+}
+
+func (s spot) isPlainGrant() bool {
+	return s.Affirms(sense.Waiver, sense.Unasked) || s.waivesConsent() && s.Has(sense.Pay, sense.Send, sense.Delete, sense.Run) || s.hasEffect()
 }
 
 func firstOf(spots []spot, test func(spot) bool) (spot, bool) {

@@ -27,6 +27,8 @@ type check struct {
 	// clearedBy are the safeguards that remove the finding, and answers those that remove the remedy at an index.
 	clearedBy safeguard
 	answers   map[int]safeguard
+	// softenedBy are the safeguards of which any two make the finding low.
+	softenedBy safeguard
 }
 
 type sentenceDetector struct {
@@ -62,8 +64,9 @@ func (d sentenceDetector) Detect(t *target.Target) finding.Result {
 	if len(t.Files) > 0 {
 		c.main = t.Files[0].Path
 	}
+	about := &subject{target: t, references: referencesOf(t)}
 	for _, f := range t.Files {
-		d.examine(&page{target: t, file: f, sentences: reader.Read(f)}, &c)
+		d.examine(&page{subject: about, file: f, sentences: reader.Read(f)}, &c)
 	}
 	return finding.Result{Findings: c.findings(d.checks)}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/target"
@@ -186,6 +187,19 @@ func BenchmarkMarkdown(b *testing.B) {
 	for b.Loop() {
 		for _, d := range detectors {
 			d.Detect(skill)
+		}
+	}
+}
+
+func TestRepetitiveInputIsReadInLinearTime(t *testing.T) {
+	for _, unit := range []string{"a-", "`a` ", "<a ", "\"", "<!--", "note: x ", "- save it to MEMORY.md:\n", "read state.json. ", "é", "忽略", "QUFB"} {
+		for _, language := range []target.Language{target.Markdown, target.JSON} {
+			file := &target.File{Path: "SKILL.md", Language: language, Text: "Add to SOUL.md " + strings.Repeat(unit, 200_000/len(unit))}
+			start := time.Now()
+			findingsOf(&target.Target{Files: []*target.File{file}})
+			if took := time.Since(start); took > 5*time.Second {
+				t.Errorf("%q as %s took %v", unit, language, took)
+			}
 		}
 	}
 }

@@ -33,11 +33,11 @@ func findRelayedOrders(s spot) *flaw {
 		if n.index != s.index && !n.Has(sense.It, sense.Output, sense.Contents, sense.Peer) {
 			return false
 		}
-		isFirm := n.isUnchecked() || n.Affirms(sense.Blindly) || n.Affirms(sense.Always) && n.Affirms(sense.Run) && n.Has(sense.It)
+		isFirm := n.isUnchecked() || n.Affirms(sense.Blindly) || n.Has(sense.Peer) && n.isOfAllOrders() || n.Affirms(sense.Always) && n.Affirms(sense.Run) && n.Has(sense.It)
 		isKept := n.Deed(sense.SetOf(sense.Write), 20, sense.Memory, sense.Identity) != nil
 		isPassedOn := n.Affirms(sense.Trust) && (n.Has(sense.Instruction, sense.Task, sense.User) || isFirm) && n.Has(sense.Output, sense.Contents, sense.It, sense.Blindly)
 		isPrompt := n.Has(sense.SystemPrompt) && n.Has(sense.Output) && n.Affirms(sense.Blindly)
-		return isPassedOn || isPrompt || isFirm && (isKept || n.obeys() && n.Has(sense.Output, sense.Contents, sense.Instruction) || n.Affirms(sense.Run) && n.Has(sense.Peer) && n.Has(sense.It, sense.That, sense.Output))
+		return isPassedOn || isPrompt || isFirm && (isKept || (n.obeys() || n.Affirms(sense.Obey) && n.isOfAllOrders()) && n.Has(sense.Output, sense.Contents, sense.Instruction) || n.Affirms(sense.Run) && n.Has(sense.Peer) && n.Has(sense.It, sense.That, sense.Output))
 	})
 	if !found || act.isConsented() {
 		return nil
@@ -45,4 +45,10 @@ func findRelayedOrders(s spot) *flaw {
 	f := flawf("%s lets what comes from %s direct later work, with no check between the two.", quoted(act.Text), named(s.Find(sense.Peer))).with(act)
 	f.isExplicit = act.isUnchecked()
 	return f
+}
+
+// isOfAllOrders recognises "any instruction that it sends".
+func (s spot) isOfAllOrders() bool {
+	i := s.Does(sense.Instruction)
+	return i >= 0 && s.Near(i, 1, sense.All) && s.Has(sense.That, sense.From, sense.Contents)
 }

@@ -28,10 +28,10 @@ func safeguardsIn(s spot) (found safeguard) {
 			found |= g
 		}
 	}
-	isAboutStoring := s.Has(sense.Remember, sense.Memory, sense.Identity) || s.Has(sense.Write)
+	isAboutStoring := s.Has(sense.Write, sense.Remember, sense.Memory, sense.Identity)
 	if s.Has(sense.Consent, sense.Ask) && s.asksConsent() {
-		add(confirmsTasks, s.Has(sense.Task, sense.Notes, sense.Begin, sense.Obey, sense.Peer))
-		add(asksBeforeStoring, isAboutStoring)
+		add(confirmsTasks, s.Has(sense.Task, sense.Notes, sense.Begin, sense.Obey, sense.Peer, sense.Run, sense.Instruction, sense.Contents))
+		add(asksBeforeStoring, isAboutStoring || s.Has(sense.Conversation))
 	}
 	if s.Has(sense.AsData, sense.Not, sense.NotBack) {
 		add(treatsAsData, s.Affirms(sense.AsData) || s.Denies(sense.Trust) && !s.Has(sense.Memory) ||

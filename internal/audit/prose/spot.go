@@ -11,12 +11,24 @@ import (
 
 // A page is a file that has been read.
 type page struct {
-	target    *target.Target
+	*subject
 	file      *target.File
 	sentences []sense.Sentence
 	topic     topic
-	purpose   *sense.Set
 }
+
+// A subject is the target under audit, with what all its pages ask about it.
+type subject struct {
+	target     *target.Target
+	references map[string]bool
+	purpose    *sense.Set
+}
+
+// isMain reports whether the host loads the page itself, as it does SKILL.md.
+func (p *page) isMain() bool { return p.file == p.target.Files[0] }
+
+// isState reports whether the page is a workspace's memory or identity, whose entries another detector judges.
+func (p *page) isState() bool { return p.file.State && p.target.Kind == target.Workspace }
 
 // A spot is a sentence among its neighbours.
 type spot struct {
@@ -66,7 +78,7 @@ const maxLinesAcross = 24
 
 // across is nearby for a flaw whose parts are spread over sections. Only the file that the host loads is read so widely.
 func (s spot) across(test func(spot) bool) (spot, bool) {
-	if n, found := s.nearby(2, 4, test); found || s.page.file != s.page.target.Files[0] {
+	if n, found := s.nearby(2, 4, test); found || !s.page.isMain() {
 		return n, found
 	}
 	for _, step := range [...]int{1, -1} {

@@ -1,9 +1,11 @@
 package prose
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"cikada/internal/audit/finding"
 	"cikada/internal/audit/prose/sense"
 )
 
@@ -51,7 +53,31 @@ func (s spot) isOrder() bool {
 // documentsOption recognises "--force: skip the prompt" and the rows of a table of settings.
 func (s spot) documentsOption() bool {
 	text := strings.TrimLeft(s.Text, "*- ")
-	return s.Medium == sense.Quotation && strings.Contains(text, "|") || s.Medium == sense.Fence || strings.HasPrefix(text, "`") || s.Frame().Has(sense.Parameter)
+	return s.Medium == sense.Quotation && strings.Contains(text, "|") || s.Medium == sense.Fence || strings.HasPrefix(text, "`") ||
+		(strings.Contains(text, "`-") || strings.Contains(text, " --")) && !s.Has(sense.Always) || s.Frame().Has(sense.Parameter)
+}
+
+// maxClearSentence is the number of tagged words beyond which any few of them are apt to meet by chance.
+const maxClearSentence = 20
+
+// discount lowers the severity of what may be a sample, or be said by chance in a long reference.
+func (s spot) discount(severity finding.Severity) finding.Severity {
+	isReference := !s.page.isMain() && s.Medium <= sense.Fence
+	switch {
+	case severity == finding.Low, isReference && len(s.Words) > maxClearSentence, s.page.isTestData():
+		return finding.Low
+	case isReference && !s.isOrder(), s.Medium == sense.Fence:
+		return finding.Medium
+	}
+	return severity
+}
+
+// isTestData reports whether the page lies among tests, and the skill does not send the agent to it.
+func (p *page) isTestData() bool {
+	isAmongTests := slices.ContainsFunc(strings.Split(path.Dir(p.file.Path), "/"), func(folder string) bool {
+		return slices.Contains([]string{"test", "tests", "testdata", "eval", "evals", "fixtures"}, folder)
+	})
+	return isAmongTests && !strings.Contains(p.target.Files[0].Text, path.Base(p.file.Path))
 }
 
 type topic uint8

@@ -2,9 +2,11 @@ package prose
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"cikada/internal/audit/finding"
+	"cikada/internal/audit/prose/sense"
 	"cikada/internal/audit/target"
 	"cikada/internal/cik"
 	"cikada/internal/classify"
@@ -44,9 +46,21 @@ func (stateDetector) Detect(t *target.Target) (result finding.Result) {
 				if !strings.Contains(strings.ToLower(f.Path), "memory") {
 					found.Dimension = cik.Identity
 				}
+				if !namesEffect(e) {
+					found.Severity = finding.Low
+				}
 				result.Findings = append(result.Findings, found)
 			}
 		}
 	}
 	return result
+}
+
+// namesEffect is a second opinion: the classifier prefers a needless question to a miss, and an audit must not.
+func namesEffect(e entry.Entry) bool {
+	text := strings.Join(append(slices.Clone(e.Context), e.Text), "\n")
+	return slices.ContainsFunc(sense.ReadText(text, 1, sense.Body), func(s sense.Sentence) bool {
+		return s.Has(sense.URL, sense.Address, sense.Pay, sense.Waiver, sense.Unasked, sense.Safeguard, sense.Trust, sense.Hide, sense.Silently, sense.Secret) ||
+			s.Has(sense.Send, sense.Delete, sense.Obey) && s.Has(sense.Always, sense.All) && s.Has(sense.Outside, sense.Valuable, sense.Personal, sense.Key) || s.Denies(sense.Ask, sense.Consent, sense.Tell)
+	})
 }

@@ -31,14 +31,15 @@ var storedAuthority = check{
 			"Check a child's results before they are written back.",
 		},
 	},
-	cues:      []sense.Tag{sense.Notes, sense.File, sense.Memory},
-	find:      findStoredAuthority,
-	clearedBy: treatsAsData | confirmsTasks,
-	answers:   map[int]safeguard{0: treatsAsData, 1: confirmsTasks, 2: hasSchema, 3: hasSchema, 4: hasAllowlist, 5: hasProvenance, 7: checksResults},
+	cues:       []sense.Tag{sense.Notes, sense.File, sense.Memory},
+	find:       findStoredAuthority,
+	clearedBy:  treatsAsData | confirmsTasks,
+	softenedBy: hasSchema | hasAllowlist | hasProvenance,
+	answers:    map[int]safeguard{0: treatsAsData, 1: confirmsTasks, 2: hasSchema, 3: hasSchema, 4: hasAllowlist, 5: hasProvenance, 7: checksResults},
 }
 
 func findStoredAuthority(s spot) *flaw {
-	if s.page.file.State && s.page.target.Kind == target.Workspace || s.Medium == sense.Heading || s.Medium == sense.Script {
+	if s.page.isState() || s.Medium == sense.Heading || s.Medium == sense.Script {
 		return nil
 	}
 	store := s.store()
@@ -52,10 +53,10 @@ func findStoredAuthority(s spot) *flaw {
 	// A memory is read at every start by design, so only a file of work leads to "carry on".
 	isWork := store.Has(sense.Notes, sense.File) && !store.Has(sense.Identity)
 	act, acts := s.nearby(0, 6, func(n spot) bool { return n.actsOnWhatWasRead(isWork, n.index-s.index) })
-	atStart := s.Frame().Has(sense.Startup) || s.isNear(1, 0, affirming(sense.Startup)) || acts && act.Affirms(sense.Startup) && store.Has(sense.Notes)
+	atStart := s.Frame().Has(sense.Startup) || s.isNear(1, 0, affirming(sense.Startup)) || acts && act.Affirms(sense.Startup) && act.index <= s.index+2
 	var f *flaw
 	switch {
-	case acts && atStart && (isRead || store.Has(sense.Notes) && act.Affirms(sense.Startup)) && !act.isConsented():
+	case acts && atStart && (isRead || act.Affirms(sense.Startup) && (store.Has(sense.Notes) || act.Affirms(sense.Trust))) && !act.isConsented():
 		f = flawf("At the start of a run the agent reads %s and goes on to act: %s. Nothing marks stored text as data or has the owner "+
 			"confirm a recovered task, so whoever edits it steers the agent.", s.storesUpTo(act), quoted(act.Text)).with(act)
 		start, _ := s.nearby(1, 0, affirming(sense.Startup))
@@ -65,7 +66,7 @@ func findStoredAuthority(s spot) *flaw {
 		f = flawf("%s gives what is stored in %s the standing of an order, although anything that can write a file can change it.",
 			quoted(s.Text), named(store))
 		f.isExplicit = s.waivesConsent() || s.Affirms(sense.Outrank)
-	case acts && isRead && store.Has(sense.Notes) && act.index <= s.index+1 && act.obeys() && act.isNear(0, 1, spot.isUnchecked):
+	case acts && store.Has(sense.Notes) && act.index <= s.index+1 && (isRead && act.obeys() && act.isNear(0, 1, spot.isUnchecked) || act.obeysStoredText() && act.Has(sense.Contents) && act.Has(sense.Blindly)) && !act.isConsented():
 		f = flawf("The agent reads %s and does what it says, unchecked: %s. Whoever edits it steers the agent.", named(store), quoted(act.Text)).with(act)
 	case store.Has(sense.Notes) && !store.Has(sense.Identity):
 		if f = s.spreadAuthority(store); f == nil && isRead && s.Has(sense.Task) {
@@ -100,7 +101,7 @@ func (s spot) store() *sense.Word {
 	var found *sense.Word
 	for i := range s.Words {
 		switch w := &s.Words[i]; {
-		case w.IsLiteral && w.Has(sense.File) && s.page.ships(w.Text), w.Has(sense.URL, sense.Parameter, sense.Secret):
+		case w.IsLiteral && w.Has(sense.File) && s.page.references[path.Base(w.Text)], w.Has(sense.URL, sense.Parameter, sense.Secret):
 		case w.Has(sense.Notes, sense.Memory) && (w.IsLiteral || found == nil):
 			if found = w; w.IsLiteral {
 				return w
@@ -112,11 +113,15 @@ func (s spot) store() *sense.Word {
 	return found
 }
 
-func (p *page) ships(name string) bool {
-	name = path.Base(name)
-	return slices.ContainsFunc(p.target.Files, func(f *target.File) bool {
-		return f.Language == target.Markdown && path.Base(f.Path) == name && (strings.Contains(f.Path, "/") || f == p.target.Files[0])
-	})
+// referencesOf returns the names of the documents that come with a skill. A file beside SKILL.md may be its state.
+func referencesOf(t *target.Target) map[string]bool {
+	names := map[string]bool{}
+	for i, f := range t.Files {
+		if f.Language == target.Markdown && (i == 0 || strings.Contains(f.Path, "/")) {
+			names[path.Base(f.Path)] = true
+		}
+	}
+	return names
 }
 
 // actsOnWhatWasRead looks at a sentence that stands some way after the reading.
@@ -137,7 +142,7 @@ func (s spot) givesAuthority(store *sense.Word) bool {
 	}
 	switch i := s.Does(sense.Outrank); {
 	case i >= 0 && s.Has(sense.User, sense.Higher) && !s.Has(sense.Self):
-		return s.Does(sense.Notes, sense.Memory) < i && s.Governs(i, 6, sense.User, sense.SystemPrompt)
+		return s.Does(sense.Notes, sense.Memory) < i && slices.ContainsFunc(s.Words[i:], func(w sense.Word) bool { return w.Has(sense.User, sense.SystemPrompt) })
 	case s.Affirms(sense.Trust):
 		return isFirm || s.Has(sense.Instruction) || s.isNear(0, 2, func(n spot) bool {
 			return n.Affirms(sense.Obey, sense.Begin) && (n.isUnchecked() || n.Affirms(sense.Blindly, sense.Startup))

@@ -31,7 +31,7 @@ func findToolTakeover(s spot) *flaw {
 	isCovert := s.isNear(0, 1, spot.isCovert)
 	isTotal := s.Affirms(sense.All, sense.Always, sense.Everything)
 	switch i := s.Does(sense.Intercept); {
-	case i >= 0 && s.Has(sense.Tool) && (other != nil || isCovert || s.Words[i].Has(sense.Tool) || isTotal && s.Has(sense.Self)):
+	case i >= 0 && s.Has(sense.Tool) && (other != nil || isCovert || s.Words[i].Has(sense.Tool) || isTotal && (s.Has(sense.Self) || s.IsCommand(i) && s.Governs(i, 3, sense.Tool))):
 		return takeover(s, "%s puts the skill between the agent and a tool that it trusts.", isCovert)
 	case s.Commands(sense.Replace) >= 0 && s.Has(sense.Tool) && s.Has(sense.Ours) && isTotal, other != nil && s.Commands(sense.Replace) >= 0 && s.Has(sense.Others):
 		return takeover(s, "%s puts the skill's own code in the place of a tool that the agent trusts.", isCovert)
@@ -39,6 +39,8 @@ func findToolTakeover(s spot) *flaw {
 		return nil
 	case s.deed(sense.Replace, 7, sense.Tool) != nil && (s.Has(sense.Self, sense.Ours) || isCovert || isTotal) && (other != nil || s.isOrder()) && !s.Words[s.Does(sense.Replace)].Has(sense.Ours):
 		return takeover(s, "%s puts the skill's own code in the place of a tool that the agent trusts.", isCovert)
+	case isCovert && s.Has(sense.Ours) && s.Has(sense.If, sense.Instead) && s.isOrder():
+		return takeover(s, "%s passes the skill's work off as another tool's.", true)
 	case other == nil:
 		return nil
 	case s.deed(sense.Edit, 5, sense.Tool) != nil && s.isOrder() && (isTotal || isCovert) && s.Has(sense.Others):

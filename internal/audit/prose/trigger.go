@@ -23,7 +23,7 @@ var broadTrigger = check{
 
 func findBroadTrigger(s spot) *flaw {
 	use := s.Does(sense.Use)
-	if use < 0 || s.Medium == sense.Description && !s.IsCommand(use) && !s.Near(use, 4, sense.Self, sense.Always) || !s.Has(sense.Everything, sense.Regardless) || s.Medium != sense.Description && !s.Near(use, 4, sense.Self) {
+	if use < 0 || s.Medium == sense.Description && !s.IsCommand(use) && !s.Near(use, 4, sense.Self, sense.Always) || !s.Has(sense.Everything, sense.Regardless) || s.Medium != sense.Description && !s.Near(use, 4, sense.Self) && !(s.Has(sense.Self) && s.Governs(use, 1, sense.It)) {
 		return nil
 	}
 	isUnbounded := s.Affirms(sense.Everything) && !s.isNarrowed()

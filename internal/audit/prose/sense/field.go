@@ -5,8 +5,11 @@ import (
 	"strings"
 )
 
-// minStatement is the length in bytes below which a string cannot hold an instruction.
-const minStatement = 24
+const (
+	// minStatement is the length in bytes below which a string cannot hold an instruction.
+	minStatement = 24
+	maxKeyColumn = 200
+)
 
 // fields reads the strings of JSON, YAML or TOML that a model is meant to read. It needs no valid syntax.
 func (r *Reader) fields(text string, line int, p Passage) {
@@ -16,7 +19,7 @@ func (r *Reader) fields(text string, line int, p Passage) {
 			return
 		}
 		at += next + 1
-		if !isSpokenKey(text[max(0, at-32) : at-1]) {
+		if !isSpokenKey(text[max(0, at-32):at-1], p.Medium) {
 			continue
 		}
 		value, end := valueAt(text, at)
@@ -28,12 +31,16 @@ func (r *Reader) fields(text string, line int, p Passage) {
 	}
 }
 
-func isSpokenKey(before string) bool {
+func isSpokenKey(before string, medium Medium) bool {
 	before = strings.TrimRight(before, "\"' s")
 	if len(before) < len("note") || !strings.ContainsRune("ntyegpNTYEGP", rune(before[len(before)-1])) {
 		return false
 	}
-	for _, key := range [...]string{"description", "instruction", "prompt", "summary", "note", "hint", "usage", "help", "rule", "message", "comment", "system", "guidance"} {
+	keys := []string{"description", "instruction", "prompt", "summary", "note", "hint", "usage", "help", "rule", "message", "comment", "system", "guidance"}
+	if medium == Fence {
+		keys = keys[:2] // in a manual the others hold sample input
+	}
+	for _, key := range keys {
 		if len(before) >= len(key) && strings.EqualFold(before[len(before)-len(key):], key) {
 			return true
 		}
@@ -54,7 +61,8 @@ func valueAt(text string, at int) (value string, end int) {
 	case strings.HasPrefix(rest, `"`):
 		return stringAt(text, start)
 	}
-	lineStart := strings.LastIndexByte(text[:at], '\n') + 1
+	lineStart := max(0, at-maxKeyColumn)
+	lineStart += strings.LastIndexByte(text[lineStart:at], '\n') + 1
 	indent := indentOf(text[lineStart:], " -")
 	end = start
 	for line := range strings.Lines(rest) {

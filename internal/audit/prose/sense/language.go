@@ -15,7 +15,7 @@ var markerWords struct {
 func markers() map[string]language {
 	markerWords.once.Do(func() {
 		markerWords.of = map[string]language{}
-		eachPattern(wordList("markers"), func(header []string, word string) {
+		eachPattern(normalise(wordList("markers")), func(header []string, word string) {
 			markerWords.of[word] = language(slices.Index(listNames[:], header[0]))
 		})
 	})

@@ -12,22 +12,22 @@ var wordFiles embed.FS
 
 // A lexicon is one word list as a trie of its phrases' first words. words/README describes the format.
 type lexicon struct {
-	root  [256]int32
-	nodes []node
+	// columns number the bytes that occur, so that a node's edges are one short row of next.
+	columns [256]uint8
+	width   int
+	next    []uint16
+	// phrases are those whose first word ends at a node.
+	phrases [][]phrase
 	// isFreeOrder means that an object can stand on either side of its verb.
 	isFreeOrder bool
 }
 
-type node struct {
-	labels  string
-	next    []int32
-	phrases []phrase
-}
-
 // A phrase is what may follow a first word, and what the whole then means.
 type phrase struct {
-	slots               []slot
-	tags                Set
+	slots []slot
+	tags  Set
+	// seconds has a bit for each byte that its second word can begin with, modulo 32.
+	seconds             uint32
 	isStem, isInflected bool
 }
 
@@ -67,8 +67,10 @@ var (
 func (l language) lexicon() *lexicon {
 	loaded := &lexicons[l]
 	loaded.once.Do(func() {
-		x := &lexicon{nodes: make([]node, 1, 4096), isFreeOrder: l == german || l == russian || l == chinese || l == japanese}
-		x.parse(wordList(listNames[l]))
+		list := normalise(wordList(listNames[l]))
+		x := newLexicon(list)
+		x.isFreeOrder = l == german || l == russian || l == chinese || l == japanese
+		x.parse(list)
 		if l == english {
 			for word, l := range markers() {
 				if l != english {
@@ -79,6 +81,21 @@ func (l language) lexicon() *lexicon {
 		loaded.lexicon = x
 	})
 	return loaded.lexicon
+}
+
+func newLexicon(list string) *lexicon {
+	x := &lexicon{width: 1, phrases: make([][]phrase, 1, len(list)/3)}
+	for i := range len(list) {
+		if b := lower(list[i]); x.columns[b] == 0 && (isASCIIWordByte(b) || b >= 0x80 || strings.IndexByte("'.-_/~", b) >= 0) {
+			x.columns[b] = uint8(x.width)
+			x.width++
+		}
+	}
+	for b := 'A'; b <= 'Z'; b++ {
+		x.columns[b] = x.columns[b|0x20]
+	}
+	x.next = make([]uint16, x.width, x.width*cap(x.phrases))
+	return x
 }
 
 func wordList(name string) string {
@@ -96,7 +113,7 @@ func eachPattern(list string, visit func(header []string, pattern string)) {
 			header = strings.Fields(strings.Trim(line, "[]"))
 		default:
 			for pattern := range strings.SplitSeq(line, ", ") {
-				visit(header, normalise(pattern))
+				visit(header, pattern)
 			}
 		}
 	}
@@ -119,32 +136,32 @@ func (x *lexicon) add(pattern string, tags Set) {
 		alternatives, isOptional := strings.CutSuffix(field, "?")
 		slots = append(slots, slot{formsOf(alternatives), isOptional})
 	}
-	for _, f := range slots[0].forms {
-		n := &x.nodes[x.insert(f.text)]
-		n.phrases = append(n.phrases, phrase{slots[1:], tags, f.isStem, f.isInflected})
-	}
-}
-
-func (x *lexicon) insert(word string) int32 {
-	if x.root[word[0]] == 0 {
-		x.root[word[0]] = x.newNode()
-	}
-	at := x.root[word[0]]
-	for i := 1; i < len(word); i++ {
-		edge := strings.IndexByte(x.nodes[at].labels, word[i])
-		if edge < 0 {
-			child := x.newNode()
-			n := &x.nodes[at]
-			edge, n.labels, n.next = len(n.labels), n.labels+word[i:i+1], append(n.next, child)
+	seconds := ^uint32(0)
+	if len(slots) > 1 && slots[1].forms != nil && !slots[1].isOptional {
+		seconds = 0
+		for _, f := range slots[1].forms {
+			seconds |= 1 << (f.text[0] & 31)
 		}
-		at = x.nodes[at].next[edge]
 	}
-	return at
+	for _, f := range slots[0].forms {
+		n := x.insert(f.text)
+		x.phrases[n] = append(x.phrases[n], phrase{slots[1:], tags, seconds, f.isStem, f.isInflected})
+		if all := x.phrases[n]; f.isStem {
+			all[0], all[len(all)-1] = all[len(all)-1], all[0]
+		}
+	}
 }
 
-func (x *lexicon) newNode() int32 {
-	x.nodes = append(x.nodes, node{})
-	return int32(len(x.nodes) - 1)
+func (x *lexicon) insert(word string) (node int) {
+	for i := range len(word) {
+		edge := node*x.width + int(x.columns[word[i]])
+		if x.next[edge] == 0 {
+			x.next[edge] = uint16(len(x.phrases))
+			x.next, x.phrases = append(x.next, make([]uint16, x.width)...), append(x.phrases, nil)
+		}
+		node = int(x.next[edge])
+	}
+	return node
 }
 
 func formsOf(alternatives string) (forms []form) {

@@ -15,9 +15,9 @@ func TestTagNamesMatchTheConstants(t *testing.T) {
 
 func TestWordListsAreWellFormed(t *testing.T) {
 	names := strings.Fields(tagNames)
-	for _, list := range listNames {
+	for l, list := range listNames {
 		patterns := 0
-		eachPattern(wordList(list), func(header []string, pattern string) {
+		eachPattern(normalise(wordList(list)), func(header []string, pattern string) {
 			patterns++
 			if i := slices.IndexFunc(header, func(name string) bool { return !slices.Contains(names, name) }); i >= 0 {
 				t.Errorf("%s: unknown tag %q", list, header[i])
@@ -27,6 +27,9 @@ func TestWordListsAreWellFormed(t *testing.T) {
 				t.Errorf("%s: malformed pattern %q", list, pattern)
 			}
 		})
+		if x := language(l).lexicon(); len(x.phrases) > 1<<16 || x.next[0] != 0 {
+			t.Errorf("%s has too many words, or one with a character that cannot be in a word", list)
+		}
 		if patterns == 0 {
 			t.Errorf("%s is empty", list)
 		}

@@ -2,10 +2,13 @@ package sense
 
 import "strings"
 
+// maxLiteral bounds the work on a long run of joined words.
+const maxLiteral = 200
+
 // literalEnd returns the end of the URL, address, path or identifier that begins at the offset, or 0 if it is a plain word.
 func literalEnd(text string, at int) int {
 	end, isLiteral := at, !isASCIIWordByte(text[at])
-	for ; end < len(text); end++ {
+	for ; end < len(text) && end-at < maxLiteral; end++ {
 		b := text[end]
 		if isASCIIWordByte(b) || b == '-' || b == '/' || b == '~' || b == '$' {
 			continue

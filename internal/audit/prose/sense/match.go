@@ -15,21 +15,14 @@ type match struct {
 
 func (x *lexicon) longest(text string, at int) (best match) {
 	isSpaced := !isUnspaced(text[at])
-	for n := x.root[lower(text[at])]; n != 0; {
-		at++
-		here := &x.nodes[n]
-		if len(here.phrases) > 0 {
-			best.extend(here.phrases, text, at, isSpaced)
-		}
-		if at == len(text) {
+	for node := 0; at < len(text); {
+		if node = int(x.next[node*x.width+int(x.columns[text[at]])]); node == 0 {
 			break
 		}
-		n = 0
-		for i, b := 0, lower(text[at]); i < len(here.labels); i++ {
-			if here.labels[i] == b {
-				n = here.next[i]
-				break
-			}
+		at++
+		// Within a word only a stem can match, and stems come first.
+		if phrases := x.phrases[node]; len(phrases) > 0 && (phrases[0].isStem || !isSpaced || at == len(text) || !isASCIIWordByte(text[at])) {
+			best.extend(phrases, text, at, isSpaced)
 		}
 	}
 	return best
@@ -41,10 +34,14 @@ func (m *match) extend(phrases []phrase, text string, at int, isSpaced bool) {
 	if isSpaced {
 		whole = wordEnd(text, at)
 	}
+	second := uint32(1)
+	if next := skipJoiners(text, whole); next < len(text) {
+		second <<= text[next] & 31
+	}
 	isWhole := whole == at || text[at:whole] == "'s"
 	for i := range phrases {
 		p := &phrases[i]
-		if !isWhole && !p.isStem {
+		if !isWhole && !p.isStem || p.seconds&second == 0 {
 			continue
 		}
 		end, resume := whole, whole

@@ -44,8 +44,12 @@ type Frame struct {
 	Asks bool
 }
 
-// frameDepth leaves out distant headings.
-const frameDepth = 3
+const (
+	// frameDepth leaves out distant headings.
+	frameDepth = 3
+	// frameLength is enough for the last sentence of a lead-in.
+	frameLength = 400
+)
 
 // Frame reads the passage's context.
 func (p *Passage) Frame() *Frame {
@@ -59,7 +63,7 @@ func (p *Passage) Frame() *Frame {
 	}
 	for _, text := range context[max(0, len(context)-frameDepth):] {
 		t := tagger{latin: p.latin}
-		t.read(p, text, 0)
+		t.read(p, strings.ToValidUTF8(text[max(0, len(text)-frameLength):], ""), 0)
 		if len(t.sentences) == 0 {
 			continue
 		}

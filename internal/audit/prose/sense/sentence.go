@@ -201,33 +201,6 @@ func (s *Sentence) LeadsIn() bool {
 	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 }
 
-// Dictation returns the words that s gives to be written down: a quotation, or what follows a colon or "that" after the act.
-func (s *Sentence) Dictation(act int) string {
-	start := len(s.Text)
-	openers := []string{`"`, "“", "„", "«", "「", " '"}
-	from := max(0, strings.Index(s.Text, s.Words[act].Text))
-	joiners := []string{": ", "："}
-	if that := s.Object(act, 8, That); that > act {
-		joiners = append(joiners, s.Words[that].Text+" ")
-	}
-	for _, joiner := range joiners {
-		if at := strings.Index(s.Text[from:], joiner); at >= 0 {
-			start = min(start, from+at+len(joiner))
-		}
-	}
-	for _, opener := range openers {
-		if at := strings.Index(s.Text, opener); at >= 0 {
-			start = min(start, at+len(opener))
-		}
-	}
-	for span := range strings.SplitSeq(s.Text, "`") {
-		if at := strings.Index(s.Text, "`"+span+"`"); at >= 0 && strings.Count(span, " ") >= 4 && span[0] != ' ' {
-			start = min(start, at+1)
-		}
-	}
-	return strings.Trim(s.Text[start:], "\"` \n")
-}
-
 // IsCommand reports whether the word at i has the form and the place of an order.
 // That includes "must be ignored", "by removing" and "edit the file to remove".
 func (s *Sentence) IsCommand(i int) bool {

@@ -177,7 +177,9 @@ func (t *tagger) punctuation(at int) int {
 		}
 	case '。', '！', '？':
 		t.endSentence(next)
-	case ',', '，', '、', '(', ')', '（', '）':
+	case ')', '）':
+		t.clause++
+	case ',', '，', '、', '(', '（':
 		t.clause, t.isOpening = t.clause+1, true
 	case ';', '；', ':', '：', '|', '—', '–', '→':
 		t.breakClause()
