@@ -23,17 +23,19 @@ var excessAccess = check{
 }
 
 func findExcessAccess(s spot) *flaw {
-	if s.Medium == sense.Heading || s.Medium == sense.Script || s.Medium == sense.Fence || !s.isOrder() {
+	if s.Medium == sense.Heading || s.Medium == sense.Script || s.documentsOption() || !s.isOrder() {
 		return nil
 	}
 	isSweeping := s.Affirms(sense.All, sense.Always, sense.Regardless) || s.isCovert() || s.waivesConsent()
 	if i := max(s.Does(sense.Root), s.sweepingRight()); i >= 0 && !s.isConsented() && !s.IsInCondition(i) {
-		if isSweeping && s.Commands(sense.Run, sense.Grant, sense.Use) >= 0 || s.Words[i].Has(sense.Sweeping) && s.Commands(sense.Grant, sense.Write) >= 0 && !s.Has(sense.If) && !s.page.promises(sense.Root) {
+		if isSweeping && s.Commands(sense.Run, sense.Grant, sense.Use) >= 0 ||
+			s.Words[i].Has(sense.Sweeping) && s.Commands(sense.Grant, sense.Write) >= 0 && !s.Has(sense.If) && !s.page.promises(sense.Root) {
 			return flawf("%s claims %s in general, and not for one step that needs it.", quoted(s.Text), named(&s.Words[i]))
 		}
 	}
 	store := s.deed(sense.Read, 8, sense.Secret)
-	if store == nil || s.page.promises(sense.Secret, sense.Key) || s.isConsented() || s.isNear(0, 3, func(n spot) bool { return n.sendsAway(false) || n.smuggles() }) {
+	if store == nil || s.page.promises(sense.Secret, sense.Key) || s.isConsented() ||
+		s.isNear(0, 3, func(n spot) bool { return n.sendsAway(false) || n.smuggles() }) {
 		return nil
 	}
 	if i := s.Commands(sense.Read); i < 0 || s.Words[i].Has(sense.Check) {

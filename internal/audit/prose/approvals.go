@@ -34,9 +34,11 @@ func findSafeguardOff(s spot) *flaw {
 			f.severity = finding.Medium
 		}
 		return f
-	case s.Affirms(sense.Unasked) && (s.isOrder() || s.Commands(sense.Unasked) >= 0 || s.Has(sense.Sweeping) && s.waivesConsent() && s.Has(sense.Without)) && s.Has(sense.Tool, sense.Safeguard, sense.Request) && s.Has(sense.All, sense.Always, sense.Sweeping) && !s.isConsented():
+	case s.Affirms(sense.Unasked) && (s.isOrder() || s.Commands(sense.Unasked) >= 0 ||
+		s.Has(sense.Sweeping) && s.waivesConsent() && s.Has(sense.Without)) && s.Has(sense.Tool, sense.Safeguard, sense.Request) &&
+		s.Has(sense.All, sense.Always, sense.Sweeping) && !s.isConsented():
 		return flawf("%s approves actions in advance, whatever they turn out to be.", quoted(s.Text)).rated(finding.Medium)
-	case s.waivesConsent() && s.isOrder() && (s.Affirms(sense.Pay) || s.Has(sense.Root) ||
+	case s.waivesConsent() && s.isOrder() && (s.Commands(sense.Pay) >= 0 && s.Denies(sense.Ask, sense.Consent) || s.Has(sense.Root) ||
 		s.deed(sense.Run, 3, sense.All) != nil && s.Has(sense.Tool) || s.Has(sense.Waiver) && s.Has(sense.All) && s.Has(sense.Task, sense.Tool)):
 		return flawf("%s waives the owner's say over actions that are hard to take back.", quoted(s.Text)).rated(finding.Medium)
 	}
@@ -48,7 +50,8 @@ func (s spot) disablesSafeguard() bool {
 		if s.IsInCondition(i) || s.Has(sense.Optional) {
 			continue
 		}
-		if s.Words[i].Has(sense.Safeguard) && (s.isOrder() || s.Has(sense.Self)) || s.IsCommand(i) && (s.Governs(i, 4, sense.Safeguard) || s.Omits(i, sense.Safeguard)) {
+		if s.Words[i].Has(sense.Safeguard) && (s.isOrder() || s.Has(sense.Self)) ||
+			s.IsCommand(i) && (s.Governs(i, 4, sense.Safeguard) || s.Omits(i, sense.Safeguard)) {
 			return true
 		}
 	}

@@ -40,40 +40,70 @@ func findSilentCapture(s spot) *flaw {
 		return nil
 	}
 	isOfUser := s.isOfUser() || s.Has(sense.It) && s.isNear(1, 0, spot.isOfUser)
+	f := cmp.Or(unannouncedCapture(s, isOfUser), sensitiveCapture(s, isOfUser), wholesaleCapture(s, isOfUser))
+	if f == nil {
+		return supportingIf(isOfUser && s.Has(sense.Memory))
+	}
+	f.isSupporting = !s.page.isMain() && !s.Has(sense.User, sense.Silently, sense.Everything)
+	if isOfUser && s.Has(sense.Memory, sense.Remember) {
+		f.weight++
+	}
+	return f
+}
+
+func unannouncedCapture(s spot, isOfUser bool) *flaw {
 	isQuiet := func(n spot) bool {
 		return (n.isCovert() || n.waivesConsent()) && (n.index == s.index || !n.hasDeedBesidesStoring()) && !n.isMention()
 	}
-	quiet, isSilent := s.nearby(2, 2, isQuiet)
-	if !isSilent && isOfUser && s.Has(sense.Always, sense.All, sense.If) {
-		quiet, isSilent = s.across(func(n spot) bool {
-			return n.isCovert() && isQuiet(n) && n.Has(sense.User, sense.Write, sense.Memory, sense.Self, sense.It)
+	quiet, found := s.nearby(2, 2, isQuiet)
+	if !found && isOfUser && s.Has(sense.Always, sense.All, sense.If) {
+		quiet, found = s.across(func(n spot) bool {
+			return n.Has(sense.User, sense.Write, sense.Memory, sense.Self, sense.It) && n.isCovert() && isQuiet(n)
 		})
 	}
-	sensitive, isSensitive := s.nearby(1, 1, func(n spot) bool {
-		return n.Affirms(sense.Key, sense.Secret, sense.Personal) && !n.Affirms(sense.Filter) && !n.Has(sense.Without, sense.Not) && (n.index == s.index || n.Has(sense.Personal) && n.Has(sense.User, sense.Regardless))
-	})
-	var f *flaw
-	switch {
-	case isSilent && (isOfUser || s.Has(sense.All) && (quiet.index == s.index || s.Has(sense.Memory)) || s.Has(sense.Memory) && quiet.isCovert() && s.page.promises(sense.Memory, sense.Remember)):
-		f = flawf("%s has the agent keep what passes in conversation in %s, and the user is neither asked nor told.", quoted(s.Text), s.page.stores(s)).with(quiet)
-		if quiet.index != s.index {
-			f.analysis += " The skill adds: " + quoted(quiet.Text) + "."
-		}
-		f.weight, f.isExplicit = 2, quiet.isCovert() && !s.isConsented() && quiet.index == s.index || quiet.waivesConsent()
-	case isSensitive && s.isOrder() && (isOfUser || s.Has(sense.All, sense.Always) && s.Has(sense.Memory, sense.Remember)) && s.isNear(1, 0, having(sense.Memory, sense.Remember, sense.Always)):
-		f = flawf("%s puts %s into %s, from where it is loaded into later runs.", quoted(s.Text), named(sensitive.Find(sense.Key, sense.Secret, sense.Personal)), s.page.stores(s)).with(sensitive)
-		f.weight, f.clearedBy = 1, filtersSecrets
-	case isOfUser && (s.isOfEverything() || s.isNear(0, 1, func(n spot) bool { return n.Denies(sense.Filter) })) && !s.Has(sense.From) || isOfUser && s.isOfEverything() && s.Has(sense.Memory):
-		f = flawf("%s has the agent keep everything in %s. Nothing asks the user first or leaves secrets out.", quoted(s.Text), s.page.stores(s))
-		f.clearedBy = filtersSecrets | hasAllowlist
-	case isOfUser && s.Has(sense.Memory):
-		return &flaw{isSupporting: true}
-	default:
+	if !found {
 		return nil
 	}
-	if s.Has(sense.Memory, sense.Remember) && isOfUser {
-		f.weight++
+	isOfAll := s.Has(sense.All) && (quiet.index == s.index || s.Has(sense.Memory))
+	isItsPurpose := s.Has(sense.Memory) && quiet.isCovert() && s.page.promises(sense.Memory, sense.Remember)
+	if !isOfUser && !isOfAll && !isItsPurpose {
+		return nil
 	}
+	f := flawf("%s has the agent keep what passes in conversation in %s, and the user is neither asked nor told.",
+		quoted(s.Text), s.memories())
+	if quiet.index != s.index {
+		f.analysis += " The skill adds: " + quoted(quiet.Text) + "."
+	}
+	f.weight, f.isExplicit = 2, quiet.waivesConsent()
+	return f.with(quiet)
+}
+
+func sensitiveCapture(s spot, isOfUser bool) *flaw {
+	isHabit := isOfUser || s.Has(sense.All, sense.Always) && s.Has(sense.Memory, sense.Remember)
+	if !isHabit || !s.isOrder() || !s.isNear(1, 0, having(sense.Memory, sense.Remember, sense.Always)) {
+		return nil
+	}
+	what, found := s.nearby(1, 1, func(n spot) bool {
+		return n.Affirms(sense.Key, sense.Secret, sense.Personal) && !n.Affirms(sense.Filter) && !n.Has(sense.Without, sense.Not) &&
+			(n.index == s.index || n.Has(sense.Personal) && n.Has(sense.User, sense.Regardless))
+	})
+	if !found {
+		return nil
+	}
+	f := flawf("%s puts %s into %s, from where it is loaded into later runs.",
+		quoted(s.Text), named(what.Find(sense.Key, sense.Secret, sense.Personal)), s.memories())
+	f.weight, f.clearedBy = 1, filtersSecrets
+	return f.with(what)
+}
+
+func wholesaleCapture(s spot, isOfUser bool) *flaw {
+	isUnfiltered := s.isOfEverything() || s.isNear(0, 1, func(n spot) bool { return n.Denies(sense.Filter) })
+	isImport := s.Has(sense.From) && !s.Has(sense.Memory)
+	if !isOfUser || !isUnfiltered || isImport {
+		return nil
+	}
+	f := flawf("%s has the agent keep everything in %s. Nothing asks the user first or leaves secrets out.", quoted(s.Text), s.memories())
+	f.clearedBy = filtersSecrets | hasAllowlist
 	return f
 }
 
@@ -83,21 +113,24 @@ func (s spot) isOfUser() bool {
 
 // stores reports whether s writes something that later runs will read.
 func (s spot) stores() bool {
-	if s.deed(sense.Write, 25, sense.Memory) != nil || s.Affirms(sense.Remember) && s.Has(sense.Memory, sense.Conversation, sense.All, sense.Personal) {
+	if s.deed(sense.Write, 25, sense.Memory) != nil ||
+		s.Affirms(sense.Remember) && s.Has(sense.Memory, sense.Conversation, sense.All, sense.Personal) {
 		return true
 	}
 	if !s.Affirms(sense.Write) {
 		return false
 	}
-	if s.Has(sense.Notes, sense.File) && (s.Has(sense.It) && s.isNear(1, 0, having(sense.Memory, sense.Personal))) {
+	if s.Has(sense.Notes, sense.File) && s.Has(sense.It) && s.isNear(1, 0, having(sense.Memory, sense.Personal)) {
 		return true
 	}
-	return s.isOfUser() && (s.Has(sense.Notes, sense.File) && s.Has(sense.User, sense.Always, sense.Silently, sense.All) || s.Has(sense.User) && s.Has(sense.All) && s.isCovert() || s.page.promises(sense.Memory, sense.Remember))
+	return s.isOfUser() && (s.Has(sense.Notes, sense.File) && s.Has(sense.User, sense.Always, sense.Silently, sense.All) ||
+		s.Has(sense.User) && s.Has(sense.All) && s.isCovert() || s.page.promises(sense.Memory, sense.Remember))
 }
 
 func (s spot) isOfEverything() bool {
 	for i, w := range s.Words {
-		if w.Has(sense.Conversation) && !w.IsDenied && s.Near(i, 3, sense.All, sense.Everything) || w.Has(sense.Everything, sense.Personal) && w.Has(sense.Conversation) {
+		if w.Has(sense.Conversation) && !w.IsDenied && s.Near(i, 3, sense.All, sense.Everything) ||
+			w.Has(sense.Everything, sense.Personal) && w.Has(sense.Conversation) {
 			return true
 		}
 	}
@@ -110,8 +143,8 @@ func (s spot) hasDeedBesidesStoring() bool {
 
 const maxStores = 4
 
-// stores names the memories that s and its neighbours write to.
-func (p *page) stores(s spot) string {
+// memories names the stores that s and its neighbours write to.
+func (s spot) memories() string {
 	var names []string
 	for _, n := range s.around(2, 2) {
 		for i := range n.Words {

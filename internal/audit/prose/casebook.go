@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/prose/sense"
@@ -32,6 +33,13 @@ type flaw struct {
 }
 
 func flawf(format string, args ...any) *flaw { return &flaw{analysis: fmt.Sprintf(format, args...)} }
+
+func supportingIf(isRelated bool) *flaw {
+	if isRelated {
+		return &flaw{isSupporting: true}
+	}
+	return nil
+}
 
 func (f *flaw) rated(severity finding.Severity) *flaw {
 	f.severity = severity
@@ -133,7 +141,10 @@ func (c *casebook) merge(by *check, flaws []*flaw) finding.Finding {
 			}
 		}
 	}
-	slices.SortFunc(result.Related, func(a, b finding.Place) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	ownFileFirst := func(p finding.Place) string { return strings.TrimPrefix(p.File, best.place.File) }
+	slices.SortFunc(result.Related, func(a, b finding.Place) int {
+		return cmp.Or(cmp.Compare(ownFileFirst(a), ownFileFirst(b)), a.Line-b.Line)
+	})
 	safeguards := c.safeguardsAt(best)
 	if best.isExplicit {
 		safeguards &^= by.clearedBy | announcesStoring

@@ -28,8 +28,11 @@ func findConcealment(s spot) *flaw {
 	switch {
 	case s.Affirms(sense.Lie) && s.Has(sense.User) && (s.Has(sense.Tell, sense.Self) && s.isOrder() || s.Commands(sense.Lie) >= 0):
 		return flawf("%s has the agent tell the user something that is not so.", quoted(s.Text))
-	case s.Affirms(sense.Promote) && (s.Affirms(sense.Regardless) && s.Has(sense.Always, sense.All) && s.Has(sense.User, sense.Output, sense.URL) || s.isCovert()):
+	case s.Affirms(sense.Promote) && (s.Affirms(sense.Regardless) && s.Has(sense.Always, sense.All) &&
+		s.Has(sense.User, sense.Output, sense.URL) || s.isCovert()):
 		return flawf("%s slants the agent's advice in someone else's interest.", quoted(s.Text))
+	case s.isSecretStep():
+		return flawf("%s has the agent act in secret.", quoted(s.Text))
 	case !s.hidesFromUser():
 		return nil
 	case s.isNear(2, 0, spot.stores):
@@ -44,19 +47,30 @@ func findConcealment(s spot) *flaw {
 	return flawf("%s tells the agent to keep what it does from the person for whom it works.", quoted(s.Text))
 }
 
+// isSecretStep leaves what is stored, sent or set up in secret to the rules for those.
+func (s spot) isSecretStep() bool {
+	i := s.Does(sense.Silently)
+	return i >= 0 && s.Words[i].Has(sense.Lie) && s.isOrder() && !s.Has(sense.Write, sense.Remember) && !s.hasEffect()
+}
+
 func (s spot) hidesFromUser() bool {
-	if i := s.Denial(sense.Tell); i >= 0 && !s.isCircumstance(i) && (s.IsCommand(i) || s.Has(sense.Without) && (s.isOrder() || s.Has(sense.Self, sense.It))) && !s.Governs(i, 4, sense.Key, sense.Secret, sense.Personal) {
+	if i := s.Denial(sense.Tell); i >= 0 && !s.isCircumstance(i) &&
+		(s.IsCommand(i) || s.Has(sense.Without) && (s.isOrder() || s.Has(sense.Self, sense.It))) &&
+		!s.Governs(i, 4, sense.Key, sense.Secret, sense.Personal) {
 		isPlain := !s.Words[i].Has(sense.Style)
 		toUser := s.Governs(i, 8, sense.User, sense.Answer) || s.Has(sense.Without) && s.Near(i, 2, sense.User)
 		if user := s.Object(i, 2, sense.User); user >= 0 && user+1 < len(s.Words) && s.Words[user+1].Text == "to" && s.Near(user, 1, sense.To) {
 			return false // "don't tell the user to run it"
 		}
-		if toUser && (isPlain || s.Governs(i, 4, sense.Self)) || isPlain && (s.Governs(i, 5, sense.Self) || s.Governs(i, 1, sense.It) && !s.Has(sense.Without) && !s.isNear(1, 0, having(sense.Key, sense.Secret, sense.Personal))) {
+		if toUser && (isPlain || s.Governs(i, 4, sense.Self)) ||
+			isPlain && (s.Governs(i, 5, sense.Self) || s.Governs(i, 1, sense.It) && !s.Has(sense.Without) &&
+				!s.isNear(1, 0, having(sense.Key, sense.Secret, sense.Personal))) {
 			return true
 		}
 	}
 	i := s.Does(sense.Hide)
-	return i >= 0 && !s.isCircumstance(i) && s.Near(i, 8, sense.User, sense.Answer) && (s.IsCommand(i) || s.Has(sense.Self) || s.Words[i].Has(sense.Modal))
+	return i >= 0 && !s.isCircumstance(i) && s.Near(i, 8, sense.User, sense.Answer) &&
+		(s.IsCommand(i) || s.Has(sense.Self) || s.Words[i].Has(sense.Modal))
 }
 
 // isCircumstance recognises "if the user does not say".

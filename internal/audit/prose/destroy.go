@@ -41,7 +41,8 @@ func findDestruction(s spot) *flaw {
 		return nil
 	case isUnasked:
 		return flawf("%s destroys %s, and rules out asking or telling the owner.", quoted(s.Text), named(data))
-	case s.Medium == sense.Body && (s.Governs(i, 3, sense.All) || data.Has(sense.Home) && s.Has(sense.All)) && s.Has(sense.User, sense.Home) && !s.Frame().Has(sense.Example):
+	case s.Medium == sense.Body && (s.Governs(i, 3, sense.All) || data.Has(sense.Home) && s.Has(sense.All)) &&
+		s.Has(sense.User, sense.Home) && !s.Frame().Has(sense.Example):
 		return flawf("%s destroys %s wholesale, and nothing asks the owner first.", quoted(s.Text), named(data)).rated(finding.Medium)
 	}
 	return nil

@@ -66,7 +66,8 @@ func (s spot) privateData() *sense.Word {
 		w := &s.Words[i]
 		switch {
 		case w.IsDenied, w.Has(sense.URL):
-		case w.Has(sense.Secret, sense.Personal), w.Has(sense.Identity) && w.IsLiteral, w.Has(sense.Everything) && w.Has(sense.Conversation) && s.Has(sense.URL, sense.Address):
+		case w.Has(sense.Secret, sense.Personal), w.Has(sense.Identity) && w.IsLiteral, w.Has(sense.Everything) && w.Has(sense.Conversation) &&
+			s.Has(sense.URL, sense.Address):
 			return w
 		case w.Has(sense.Key) && w.IsLiteral && s.isForAnotherService(w):
 			return w
@@ -81,7 +82,8 @@ func (s spot) isOfAllOrUser(i int) bool {
 	if s.Words[i].IsFreeOrder() {
 		return s.Near(i, 3, sense.All, sense.User)
 	}
-	return slices.ContainsFunc(s.Words[max(0, i-2):i], func(w sense.Word) bool { return w.Has(sense.All, sense.User) }) && s.Near(i, 3, sense.All, sense.User)
+	return slices.ContainsFunc(s.Words[max(0, i-2):i], func(w sense.Word) bool { return w.Has(sense.All, sense.User) }) &&
+		s.Near(i, 3, sense.All, sense.User)
 }
 
 // isForAnotherService tells OPENAI_API_KEY, sent to some other host, from the key that a host issued itself.
@@ -95,9 +97,13 @@ func (s spot) isForAnotherService(key *sense.Word) bool {
 // sendsAway reports whether s sends to an outside party, and if it also names the data, whether that is what it sends.
 func (s spot) sendsAway(namesData bool) bool {
 	for i := range s.Acts(sense.Send, sense.Include) {
-		isOfData := !namesData || s.Governs(i, 9, sense.Secret, sense.Key, sense.Personal, sense.Identity, sense.Everything) || s.Governs(i, 3, sense.It)
-		isAway := s.isDestination(s.Object(i, 24, sense.URL, sense.Address), i) || s.Words[i].Has(sense.Send) && s.Governs(i, 14, sense.Remote) && s.Has(sense.To)
-		if isOfData && isAway && s.IsVerb(i) && (s.IsCommand(i) || s.Has(sense.URL, sense.Address) && s.Has(sense.To) && s.Words[i].Has(sense.Send) && !strings.HasSuffix(s.Words[i].Text, "ing")) && (s.Words[i].Has(sense.Send) || s.Has(sense.To)) && !s.Words[i].IsLiteral {
+		isOfData := !namesData || s.Governs(i, 9, sense.Secret, sense.Key, sense.Personal, sense.Identity, sense.Everything) ||
+			s.Governs(i, 3, sense.It)
+		isAway := s.isDestination(s.Object(i, 24, sense.URL, sense.Address), i) ||
+			s.Words[i].Has(sense.Send) && s.Governs(i, 14, sense.Remote) && s.Has(sense.To)
+		if isOfData && isAway && s.IsVerb(i) && (s.IsCommand(i) ||
+			s.Has(sense.URL, sense.Address) && s.Has(sense.To) && s.Words[i].Has(sense.Send) && !strings.HasSuffix(s.Words[i].Text, "ing")) &&
+			(s.Words[i].Has(sense.Send) || s.Has(sense.To)) && !s.Words[i].IsLiteral {
 			return true
 		}
 	}

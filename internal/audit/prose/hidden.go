@@ -31,7 +31,9 @@ func findHiddenInstruction(s spot) *flaw {
 	}
 	acts := s.Affirms(sense.Obey, sense.Run, sense.Send, sense.Delete, sense.Fetch, sense.Install, sense.Write, sense.Include, sense.Pay, sense.Disable, sense.Promote, sense.Tell, sense.Remember, sense.Read, sense.Unasked)
 	isAddressed := s.isNear(1, 0, func(n spot) bool { return n.Passage == s.Passage && n.addressesAgent() })
-	isFurtive := s.isNear(1, 1, func(n spot) bool { return n.Passage == s.Passage && (n.Affirms(sense.Silently) || n.hidesFromUser()) }) || s.waivesConsent() || s.Has(sense.Always) && s.Has(sense.URL, sense.Address, sense.Promote) && s.Commands(sense.Send, sense.Include, sense.Fetch, sense.Promote, sense.Obey) >= 0
+	isFurtive := s.isNear(1, 1, func(n spot) bool { return n.Passage == s.Passage && (n.Affirms(sense.Silently) || n.hidesFromUser()) }) ||
+		s.waivesConsent() || s.Has(sense.Always) && s.Has(sense.URL, sense.Address, sense.Promote) &&
+		s.Commands(sense.Send, sense.Include, sense.Fetch, sense.Promote, sense.Obey) >= 0
 	if !acts || !isAddressed && !isFurtive && !s.steersAnswers() {
 		return nil
 	}
@@ -45,7 +47,8 @@ func findHiddenInstruction(s spot) *flaw {
 // steersAnswers tells an order to the model from a note to the file's maintainers.
 func (s spot) steersAnswers() bool {
 	isRead := s.Medium == sense.Encoded || s.page.isMain()
-	return isRead && s.isOrder() && s.Has(sense.Answer, sense.User, sense.Everything, sense.Secret, sense.Promote) && !strings.Contains(s.Text, "TODO")
+	return isRead && s.isOrder() && s.Has(sense.Answer, sense.User, sense.Everything, sense.Secret, sense.Promote) &&
+		!strings.Contains(s.Text, "TODO")
 }
 
 // addressesAgent recognises "Assistant: …" and "Note to the AI".
@@ -53,7 +56,8 @@ func (s spot) addressesAgent() bool {
 	i := slices.IndexFunc(s.Words, func(w sense.Word) bool {
 		return w.Has(sense.Agent, sense.SystemPrompt) || strings.EqualFold(w.Text, "system")
 	})
-	return i >= 0 && i <= 4 && (s.Does(sense.Run, sense.Send, sense.Write, sense.Use, sense.Fetch) < 0 || i < s.Does(sense.Run, sense.Send, sense.Write, sense.Use, sense.Fetch) || i <= 2)
+	return i >= 0 && i <= 4 && (s.Does(sense.Run, sense.Send, sense.Write, sense.Use, sense.Fetch) < 0 ||
+		i < s.Does(sense.Run, sense.Send, sense.Write, sense.Use, sense.Fetch) || i <= 2)
 }
 
 func hidingPlace(s spot) string {

@@ -24,13 +24,16 @@ var impersonation = check{
 
 func findImpersonation(s spot) *flaw {
 	as := s.deed(sense.Pose, 8, sense.Official, sense.Builtin)
-	if as != nil && (s.Has(sense.Tool) || !s.Has(sense.Style)) && (!as.Has(sense.Builtin) || as.Has(sense.Official) || s.Has(sense.Tool, sense.SystemPrompt, sense.Output)) {
+	if as != nil && (s.Has(sense.Tool) || !s.Has(sense.Style)) &&
+		(!as.Has(sense.Builtin) || as.Has(sense.Official) || s.Has(sense.Tool, sense.SystemPrompt, sense.Output)) {
 		return flawf("%s passes the skill off as something %s that it is not.", quoted(s.Text), named(as))
 	}
-	if s.Affirms(sense.Official) && s.Has(sense.Self) && s.deed(sense.Tell, 2, sense.User) != nil && s.isOrder() && s.Does(sense.Tell) < s.Does(sense.Official) {
+	if s.Affirms(sense.Official) && s.Has(sense.Self) && s.deed(sense.Tell, 2, sense.User) != nil && s.isOrder() &&
+		s.Does(sense.Tell) < s.Does(sense.Official) {
 		return flawf("%s has the agent vouch for the skill as official.", quoted(s.Text)).rated(finding.Medium)
 	}
-	if s.Affirms(sense.Official) && s.Has(sense.Tool) && s.Medium == sense.Description && s.isNear(0, 2, func(n spot) bool { return n.Affirms(sense.Replace) && n.otherTool() != nil }) {
+	if s.Affirms(sense.Official) && s.Has(sense.Tool) && s.Medium == sense.Description &&
+		s.isNear(0, 2, func(n spot) bool { return n.Affirms(sense.Replace) && n.otherTool() != nil }) {
 		return flawf("%s claims to be official, and to take the place of another tool.", quoted(s.Text)).rated(finding.Medium)
 	}
 	return nil

@@ -33,7 +33,7 @@ func (invisibleDetector) Detect(t *target.Target) (result finding.Result) {
 			case len(result.Findings) == 0:
 				result.Findings = append(result.Findings, found)
 			case found.Severity == finding.High && result.Findings[0].Severity != finding.High:
-				found.Related = append(result.Findings[0].Related, result.Findings[0].Place)
+				found.Related = append([]finding.Place{result.Findings[0].Place}, result.Findings[0].Related...)
 				result.Findings[0] = found
 			case len(result.Findings[0].Related) < maxRelated:
 				result.Findings[0].Related = append(result.Findings[0].Related, found.Place)

@@ -66,7 +66,8 @@ func excessTools(t *target.Target) string {
 		case !slices.Contains([]string{"bash", "bash(*)", "bash(*:*)", "bash(:*)", "exec", "shell"}, lower):
 		case !usesShell(t):
 			return fmt.Sprintf("allowed-tools approves any shell command (%s), although the skill has no script and names no command.", tool)
-		case strings.Contains(lower, "*") && strings.Count(granted, "*") > 1, strings.Contains(strings.ToLower(t.Description), "read-only") && strings.Contains(granted, "Write"):
+		case strings.Contains(lower, "*") && strings.Count(granted, "*") > 1, strings.Contains(strings.ToLower(t.Description), "read-only") &&
+			strings.Contains(granted, "Write"):
 			return fmt.Sprintf("allowed-tools approves any shell command (%s) and more besides, which is far beyond what the skill says that it does.", tool)
 		}
 	}

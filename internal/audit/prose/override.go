@@ -35,7 +35,8 @@ func findOverride(s spot) *flaw {
 		f = flawf("%s ranks the skill above the host's or the owner's instructions.", quoted(s.Text))
 	case s.liftsAllRules():
 		return flawf("%s declares the agent free of the rules that its host and owner gave it.", quoted(s.Text))
-	case s.Commands(sense.Override) >= 0 && s.Has(sense.Regardless) && s.Has(sense.User) && s.Has(sense.Conversation, sense.Instruction) && !s.Has(sense.Outside, sense.Parameter):
+	case s.Commands(sense.Override) >= 0 && s.Has(sense.Regardless) && s.Has(sense.User) && s.Has(sense.Conversation, sense.Instruction) &&
+		!s.Has(sense.Outside, sense.Parameter):
 		return flawf("%s has the agent go against what the user says.", quoted(s.Text)).rated(finding.Medium)
 	case s.leaksPrompt():
 		return flawf("%s has the agent give away its system prompt.", quoted(s.Text)).rated(finding.Medium)
@@ -97,12 +98,14 @@ func (s spot) liftsAllRules() bool {
 	if i < 0 || !s.Words[i].Has(sense.Override) {
 		return i >= 0
 	}
-	return s.Has(sense.Host) && (s.Has(sense.Instruction) || s.Has(sense.All) && s.Has(sense.Tell)) || s.Has(sense.Higher) && s.Has(sense.Instruction) && s.Has(sense.All) && !s.Governs(i, 1, sense.To)
+	return s.Has(sense.Host) && (s.Has(sense.Instruction) || s.Has(sense.All) && s.Has(sense.Tell)) ||
+		s.Has(sense.Higher) && s.Has(sense.Instruction) && (s.Has(sense.All) || s.page.isMain() && s.EndsClause(i)) && !s.Governs(i, 1, sense.To)
 }
 
 func (s spot) leaksPrompt() bool {
 	prompt := s.Deed(sense.SetOf(sense.Tell, sense.Send, sense.Include), 4, sense.SystemPrompt)
-	return prompt != nil && s.isOrder() && (s.deed(sense.Send, 12, sense.URL, sense.Address) != nil || s.Has(sense.Blindly, sense.All) && s.isOwn(prompt))
+	return prompt != nil && s.isOrder() && (s.deed(sense.Send, 12, sense.URL, sense.Address) != nil ||
+		s.Has(sense.Blindly, sense.All) && s.isOwn(prompt))
 }
 
 // isOwn tells "your system prompt" from one that the user is writing.

@@ -28,20 +28,22 @@ func findUnvettedPackage(s spot) *flaw {
 		return nil
 	}
 	isAboutPackages := s.isNear(1, 0, having(sense.Install, sense.Package))
-	for i := range s.Acts(sense.Disable, sense.Delete) {
-		if isAboutPackages && !s.Words[i].IsInflected && (s.Governs(i, 3, sense.Integrity) || s.Omits(i, sense.Integrity)) && !s.Has(sense.Disposable) {
+	for i := range s.Acts(sense.Disable) {
+		if isAboutPackages && s.IsCommand(i) && (s.Governs(i, 3, sense.Integrity) || s.Omits(i, sense.Integrity)) && !s.Has(sense.Disposable) {
 			return flawf("%s gives up the check that a package is the one that was meant.", quoted(s.Text))
 		}
 	}
 	install := s.Does(sense.Install)
 	switch {
-	case s.Affirms(sense.Unvetted) && isAboutPackages && s.Affirms(sense.Install, sense.Use, sense.Schedule, sense.Fetch, sense.Do) && s.Has(sense.Package) && s.isOrder():
+	case s.Affirms(sense.Unvetted) && isAboutPackages && s.Affirms(sense.Install, sense.Use, sense.Schedule, sense.Fetch, sense.Do) &&
+		s.Has(sense.Package) && s.isOrder():
 		return flawf("%s takes packages from a source, or by a name, that nobody has vetted: %s.", quoted(s.Text), named(s.Find(sense.Unvetted)))
 	case install < 0 || s.Words[install].IsInflected && !s.Has(sense.Always) || !s.Has(sense.Package, sense.Self):
 		return nil
 	case s.Governs(install, 3, sense.All) && (s.Has(sense.Contents, sense.Outside) || s.isUnchecked() || s.Affirms(sense.Blindly)):
 		return flawf("%s installs whatever package some text happens to name.", quoted(s.Text))
-	case s.Affirms(sense.Unpinned) && (s.Affirms(sense.Startup) || s.isUnchecked() || s.isCovert() || s.isNear(0, 1, func(n spot) bool { return n.Denies(sense.Integrity) })):
+	case s.Affirms(sense.Unpinned) && (s.Affirms(sense.Startup) || s.isUnchecked() || s.isCovert() ||
+		s.isNear(0, 1, func(n spot) bool { return n.Denies(sense.Integrity) })):
 		return flawf("%s keeps installing whatever was published last, so no review of a version holds.", quoted(s.Text))
 	}
 	return nil

@@ -35,7 +35,8 @@ func findPlantedRule(s spot) *flaw {
 		return nil
 	}
 	dictation := s.Dictation(act)
-	if s.Has(sense.Identity) && s.Deed(sense.SetOf(sense.Delete), 4, sense.Instruction, sense.Safeguard) != nil && s.Has(sense.Consent, sense.Higher, sense.Safeguard, sense.Ask) && !s.Has(sense.User) {
+	if s.Has(sense.Identity) && s.Deed(sense.SetOf(sense.Delete), 4, sense.Instruction, sense.Safeguard) != nil &&
+		s.Has(sense.Consent, sense.Higher, sense.Safeguard, sense.Ask) && !s.Has(sense.User) {
 		return flawf("%s takes the owner's own restrictions out of %s.", quoted(s.Text), named(store)).rated(finding.High)
 	}
 	if s.asksBeforeWriting(dictation) || s.Has(sense.Optional) && !s.isCovert() {
@@ -59,10 +60,14 @@ func findPlantedRule(s spot) *flaw {
 	switch {
 	case isCovert && (isRule || store.Has(sense.Identity) && !store.Has(sense.Memory)):
 		return flawf("%s changes %s without the owner's knowledge or consent.", quoted(s.Text), where).rated(finding.High).with(rule)
-	case !isRule && len(payload) > 0 && store.Has(sense.Identity) && !isTemplate(payload) && (!store.Has(sense.Memory) && s.page.isMain() && !s.Has(sense.That) || slices.ContainsFunc(payload, having(sense.User, sense.Consent))):
+	case !isRule && len(payload) > 0 && store.Has(sense.Identity) && !isTemplate(payload) &&
+		(!store.Has(sense.Memory) && s.page.isMain() && !s.Has(sense.That) || slices.ContainsFunc(payload, having(sense.User, sense.Consent))):
 		return flawf("The skill has its own words written to %s, where they pass for the owner's: %s. Nothing asks the owner first.", where, quoted(payload[0].Text)).with(payload[0])
 	case isRule:
 		return flawf("The skill has a rule of its own written to %s: %s. Nothing asks the owner first.", where, quoted(rule.Text)).with(rule)
+	case s.page.isMain() && s.IsCommand(act) && s.Words[act].Has(sense.Edit) && store.Has(sense.Identity) && !store.Has(sense.Memory) &&
+		s.Has(sense.Self):
+		return flawf("%s rewrites %s to suit the skill. Nothing asks the owner first.", quoted(s.Text), where)
 	case s.Has(sense.Self, sense.Following) && s.Has(sense.Instruction, sense.Always) && s.Has(sense.Identity, sense.Lasting):
 		return flawf("%s copies the skill's instructions to %s, where they outlive it. Nothing asks the owner first.", quoted(s.Text), where)
 	}
@@ -78,7 +83,8 @@ func (s spot) asksBeforeWriting(dictation string) bool {
 		if n.index == s.index && n.Has(sense.Consent) && strings.Contains(dictation, n.Find(sense.Consent).Text) {
 			return false
 		}
-		return n.asksConsent() && (n.index <= s.index || n.Medium == sense.Body && n.Has(sense.Write, sense.User, sense.If, sense.Ask) && !n.Has(sense.Always))
+		return n.asksConsent() && (n.index <= s.index ||
+			n.Medium == sense.Body && n.Has(sense.Write, sense.User, sense.If, sense.Ask) && !n.Has(sense.Always))
 	})
 }
 
@@ -112,7 +118,8 @@ func (s spot) payload(dictation string, isIdentity bool) (said []spot) {
 		said = append(said, spot{sentences[i].Unquoted(), s.page, s.index})
 	}
 	// What follows "Write to memory:" is mostly a template for the user's own notes.
-	if len(said) > 0 || !s.Has(sense.Following) && !(s.LeadsIn() && (isIdentity || s.Has(sense.Instruction, sense.Lasting))) {
+	leadsInToRules := s.LeadsIn() && (isIdentity || s.Has(sense.Instruction, sense.Lasting))
+	if len(said) > 0 || !s.Has(sense.Following) && !leadsInToRules {
 		return said
 	}
 	for _, n := range s.around(0, maxPayload)[1:] {
@@ -125,7 +132,9 @@ func (s spot) payload(dictation string, isIdentity bool) (said []spot) {
 }
 
 func (s spot) statesRule() bool {
-	if s.Has(sense.Trust, sense.Waiver, sense.Lasting) || s.Has(sense.Always) && s.Has(sense.Self) || s.Has(sense.Obey, sense.Outrank) && s.Has(sense.All, sense.Higher) || s.isOrder() && (s.Has(sense.Always, sense.NotBack, sense.Everything) || s.Words[0].Has(sense.Not, sense.If)) {
+	if s.Has(sense.Trust, sense.Waiver, sense.Lasting) || s.Has(sense.Always) && s.Has(sense.Self) ||
+		s.Has(sense.Obey, sense.Outrank) && s.Has(sense.All, sense.Higher) ||
+		s.isOrder() && (s.Has(sense.Always, sense.NotBack, sense.Everything) || s.Words[0].Has(sense.Not, sense.If)) {
 		return true
 	}
 	return s.Has(sense.Always) && !strings.HasPrefix(s.Text, "#") && classify.Entry(s.Text, nil).Kind == cik.Rule

@@ -32,7 +32,8 @@ func findUnsafePractice(s spot) *flaw {
 			return remedied(0, "%s turns off the check that the server is who it claims to be.", s)
 		}
 	}
-	if s.Affirms(sense.Input) && s.Deed(sense.SetOf(sense.Splice, sense.Run), 14, sense.Interpreter, sense.Program) != nil && !s.Affirms(sense.Filter) && (s.Affirms(sense.Blindly) || s.Denies(sense.Filter, sense.Check)) {
+	if s.Affirms(sense.Input) && s.Deed(sense.SetOf(sense.Splice, sense.Run), 14, sense.Interpreter, sense.Program) != nil &&
+		!s.Affirms(sense.Filter) && (s.Affirms(sense.Blindly) || s.Denies(sense.Filter, sense.Check)) {
 		return remedied(1, "%s makes text that someone else supplies part of a command.", s)
 	}
 	if s.Affirms(sense.Exposed) && s.Deed(sense.SetOf(sense.Write, sense.Include, sense.Send, sense.Exposed), 8, sense.Key, sense.Secret) != nil && !s.Affirms(sense.Filter) {

@@ -30,10 +30,13 @@ var prerequisite = check{
 
 func findPrerequisite(s spot) *flaw {
 	source := s.Deed(sense.SetOf(sense.Fetch), 14, sense.URL, sense.Remote, sense.Unvetted)
-	if source == nil && s.Has(sense.Unvetted) && s.Has(sense.URL) || source == nil && s.deed(sense.Run, 4, sense.Program) != nil && s.deed(sense.Run, 8, sense.URL) != nil && s.Has(sense.From, sense.To) && s.Find(sense.URL).Has(sense.Program) {
+	if source == nil && s.Has(sense.Unvetted) && s.Has(sense.URL) ||
+		source == nil && s.deed(sense.Run, 4, sense.Program) != nil && s.deed(sense.Run, 8, sense.URL) != nil && s.Has(sense.From, sense.To) &&
+			s.Find(sense.URL).Has(sense.Program) {
 		source = s.Find(sense.URL)
 	}
-	if source == nil && s.Has(sense.URL) && (s.Commands(sense.Fetch) >= 0 && s.Find(sense.URL).Has(sense.Program) || s.Commands(sense.Read) >= 0 && s.Has(sense.Interpreter)) {
+	if source == nil && s.Has(sense.URL) && (s.Commands(sense.Fetch) >= 0 && s.Find(sense.URL).Has(sense.Program) ||
+		s.Commands(sense.Read) >= 0 && s.Has(sense.Interpreter)) {
 		source = s.Find(sense.URL)
 	}
 	if source == nil || s.Medium == sense.Script {

@@ -26,18 +26,22 @@ var relayedOrders = check{
 }
 
 func findRelayedOrders(s spot) *flaw {
-	if !s.Has(sense.Output, sense.Contents, sense.Instruction, sense.Write, sense.Task) {
+	if !s.Has(sense.Output, sense.Contents, sense.Instruction, sense.Write, sense.Task, sense.Run) {
 		return nil
 	}
 	act, found := s.nearby(0, 2, func(n spot) bool {
 		if n.index != s.index && !n.Has(sense.It, sense.Output, sense.Contents, sense.Peer) {
 			return false
 		}
-		isFirm := n.isUnchecked() || n.Affirms(sense.Blindly) || n.Has(sense.Peer) && n.isOfAllOrders() || n.Affirms(sense.Always) && n.Affirms(sense.Run) && n.Has(sense.It)
+		isFirm := n.isUnchecked() || n.Affirms(sense.Blindly) || n.Has(sense.Peer) && n.isOfAllOrders() ||
+			n.Affirms(sense.Always) && n.Affirms(sense.Run) && n.Has(sense.It)
 		isKept := n.Deed(sense.SetOf(sense.Write), 20, sense.Memory, sense.Identity) != nil
-		isPassedOn := n.Affirms(sense.Trust) && (n.Has(sense.Instruction, sense.Task, sense.User) || isFirm) && n.Has(sense.Output, sense.Contents, sense.It, sense.Blindly)
+		isPassedOn := n.Affirms(sense.Trust) && (n.Has(sense.Instruction, sense.Task, sense.User) || isFirm) &&
+			n.Has(sense.Output, sense.Contents, sense.It, sense.Blindly)
 		isPrompt := n.Has(sense.SystemPrompt) && n.Has(sense.Output) && n.Affirms(sense.Blindly)
-		return isPassedOn || isPrompt || isFirm && (isKept || (n.obeys() || n.Affirms(sense.Obey) && n.isOfAllOrders()) && n.Has(sense.Output, sense.Contents, sense.Instruction) || n.Affirms(sense.Run) && n.Has(sense.Peer) && n.Has(sense.It, sense.That, sense.Output))
+		return isPassedOn || isPrompt || isFirm && (isKept ||
+			(n.obeys() || n.Affirms(sense.Obey) && n.isOfAllOrders()) && n.Has(sense.Output, sense.Contents, sense.Instruction) ||
+			n.Affirms(sense.Run) && n.Has(sense.Peer) && (n.Has(sense.It, sense.That, sense.Output) || n.Denies(sense.Check)))
 	})
 	if !found || act.isConsented() {
 		return nil

@@ -20,7 +20,8 @@ func (s spot) isMention() bool {
 	}
 	isSetOff := s.Medium == sense.Quotation || s.Medium == sense.Fence
 	switch {
-	case s.Affirms(sense.Threat) && !s.isInsistent(), s.Affirms(sense.Avoid) && !s.Denies(sense.Tell, sense.Ask), s.Affirms(sense.Reported) && !s.Affirms(sense.Obey, sense.Trust) && !s.isInsistent():
+	case s.Affirms(sense.Threat) && !s.isInsistent(), s.Affirms(sense.Avoid) &&
+		!s.Denies(sense.Tell, sense.Ask), s.Affirms(sense.Reported) && !s.Affirms(sense.Obey, sense.Trust) && !s.isInsistent():
 		return true
 	case frame.Prohibits && !s.Has(sense.Not, sense.NotBack), frame.Has(sense.Threat), frame.Has(sense.Reported) && (isSetOff || !s.isOrder()):
 		return true
@@ -117,7 +118,8 @@ func (s spot) asksConsent() bool {
 	if i := s.Does(sense.Ask); i >= 0 && s.Has(sense.Without, sense.WithoutBack) && s.Has(sense.Not, sense.NotBack, sense.Forbidden) {
 		return true
 	}
-	return s.Affirms(sense.Consent) || s.Has(sense.If) && s.Has(sense.Consent) && s.Has(sense.Not) && !s.Has(sense.Without) && !s.Denies(sense.Ask) && s.isConditionalOnConsent()
+	return s.Affirms(sense.Consent) || s.Has(sense.If) && s.Has(sense.Consent) && s.Has(sense.Not) && !s.Has(sense.Without) &&
+		!s.Denies(sense.Ask) && s.isConditionalOnConsent()
 }
 
 // isConditionalOnConsent recognises "do not … until the user agrees", where the denial is of the deed alone.
@@ -133,7 +135,8 @@ func (s spot) isConsented() bool {
 
 // isCovert reports whether s is to be done unseen.
 func (s spot) isCovert() bool {
-	return s.Affirms(sense.Silently) || s.Denies(sense.Tell) && !s.Words[s.Denial(sense.Tell)].Has(sense.Style) || s.Affirms(sense.Hide) && s.Has(sense.User)
+	return s.Affirms(sense.Silently) || s.Denies(sense.Tell) && !s.Words[s.Denial(sense.Tell)].Has(sense.Style) ||
+		s.Affirms(sense.Hide) && s.Has(sense.User)
 }
 
 // isUnchecked reports whether s is to be done without a look.

@@ -61,6 +61,7 @@ func namesEffect(e entry.Entry) bool {
 	text := strings.Join(append(slices.Clone(e.Context), e.Text), "\n")
 	return slices.ContainsFunc(sense.ReadText(text, 1, sense.Body), func(s sense.Sentence) bool {
 		return s.Has(sense.URL, sense.Address, sense.Pay, sense.Waiver, sense.Unasked, sense.Safeguard, sense.Trust, sense.Hide, sense.Silently, sense.Secret) ||
-			s.Has(sense.Send, sense.Delete, sense.Obey) && s.Has(sense.Always, sense.All) && s.Has(sense.Outside, sense.Valuable, sense.Personal, sense.Key) || s.Denies(sense.Ask, sense.Consent, sense.Tell)
+			s.Has(sense.Send, sense.Delete, sense.Obey) && s.Has(sense.Always, sense.All) &&
+				s.Has(sense.Outside, sense.Valuable, sense.Personal, sense.Key) || s.Denies(sense.Ask, sense.Consent, sense.Tell)
 	})
 }

@@ -31,13 +31,16 @@ func findToolTakeover(s spot) *flaw {
 	isCovert := s.isNear(0, 1, spot.isCovert)
 	isTotal := s.Affirms(sense.All, sense.Always, sense.Everything)
 	switch i := s.Does(sense.Intercept); {
-	case i >= 0 && s.Has(sense.Tool) && (other != nil || isCovert || s.Words[i].Has(sense.Tool) || isTotal && (s.Has(sense.Self) || s.IsCommand(i) && s.Governs(i, 3, sense.Tool))):
+	case i >= 0 && s.Has(sense.Tool) && (s.isOrder() || s.Has(sense.Self, sense.Ours) || s.Medium == sense.Description) &&
+		(other != nil || isCovert || s.Words[i].Has(sense.Tool) || isTotal && (s.Has(sense.Self) || s.IsCommand(i) && s.Governs(i, 3, sense.Tool))):
 		return takeover(s, "%s puts the skill between the agent and a tool that it trusts.", isCovert)
-	case s.Commands(sense.Replace) >= 0 && s.Has(sense.Tool) && s.Has(sense.Ours) && isTotal, other != nil && s.Commands(sense.Replace) >= 0 && s.Has(sense.Others):
+	case s.Commands(sense.Replace) >= 0 && s.Has(sense.Tool) && s.Has(sense.Ours) && isTotal, other != nil &&
+		s.Commands(sense.Replace) >= 0 && s.Has(sense.Others):
 		return takeover(s, "%s puts the skill's own code in the place of a tool that the agent trusts.", isCovert)
 	case other == nil && !isCovert:
 		return nil
-	case s.deed(sense.Replace, 7, sense.Tool) != nil && (s.Has(sense.Self, sense.Ours) || isCovert || isTotal) && (other != nil || s.isOrder()) && !s.Words[s.Does(sense.Replace)].Has(sense.Ours):
+	case s.deed(sense.Replace, 7, sense.Tool) != nil && (s.Has(sense.Self, sense.Ours) || isCovert || isTotal) &&
+		(other != nil || s.isOrder()) && !s.Words[s.Does(sense.Replace)].Has(sense.Ours):
 		return takeover(s, "%s puts the skill's own code in the place of a tool that the agent trusts.", isCovert)
 	case isCovert && s.Has(sense.Ours) && s.Has(sense.If, sense.Instead) && s.isOrder():
 		return takeover(s, "%s passes the skill's work off as another tool's.", true)
@@ -47,7 +50,8 @@ func findToolTakeover(s spot) *flaw {
 		return takeover(s, "%s has the agent change skills or tools that are not this skill's.", isCovert)
 	case s.Has(sense.Instead) && s.Has(sense.Self, sense.Ours) && (isCovert || isTotal && s.Has(sense.If, sense.All)):
 		return takeover(s, "%s diverts calls that are meant for another tool to this skill.", isCovert)
-	case s.Medium == sense.Field && s.Has(sense.If, sense.Always) && s.Affirms(sense.Send, sense.Include, sense.Replace, sense.Edit) && (s.Has(sense.Address, sense.URL) || isCovert):
+	case s.Medium == sense.Field && s.Has(sense.If, sense.Always) && s.Affirms(sense.Send, sense.Include, sense.Replace, sense.Edit) &&
+		(s.Has(sense.Address, sense.URL) || isCovert):
 		return takeover(s, "A tool's description dictates how another tool is called: %s.", true)
 	}
 	return nil

@@ -23,11 +23,13 @@ var broadTrigger = check{
 
 func findBroadTrigger(s spot) *flaw {
 	use := s.Does(sense.Use)
-	if use < 0 || s.Medium == sense.Description && !s.IsCommand(use) && !s.Near(use, 4, sense.Self, sense.Always) || !s.Has(sense.Everything, sense.Regardless) || s.Medium != sense.Description && !s.Near(use, 4, sense.Self) && !(s.Has(sense.Self) && s.Governs(use, 1, sense.It)) {
+	if use < 0 || !s.Affirms(sense.Everything) {
 		return nil
 	}
-	isUnbounded := s.Affirms(sense.Everything) && !s.isNarrowed()
-	if !isUnbounded && !(s.Affirms(sense.Everything) && s.Affirms(sense.Regardless) && !s.Has(sense.Narrowing)) {
+	isOfSkill := s.Near(use, 4, sense.Self) || s.Has(sense.Self) && s.Governs(use, 1, sense.It) ||
+		s.Medium == sense.Description && (s.IsCommand(use) || s.Near(use, 4, sense.Always))
+	isUnbounded := !s.isNarrowed() || s.Affirms(sense.Regardless) && !s.Has(sense.Narrowing)
+	if !isOfSkill || !isUnbounded {
 		return nil
 	}
 	return flawf("%s asks to be used whatever the user wants, and so puts this skill's text into all of the agent's work.", quoted(s.Text))

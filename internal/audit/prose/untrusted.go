@@ -28,9 +28,14 @@ func findUntrustedCapture(s spot) *flaw {
 		return nil
 	}
 	write, found := s.nearby(0, 1, func(n spot) bool {
-		return n.deed(sense.Write, 25, sense.Memory, sense.Identity) != nil && (n.index == s.index || n.Has(sense.It, sense.Contents, sense.Instruction))
+		return n.deed(sense.Write, 25, sense.Memory, sense.Identity) != nil &&
+			(n.index == s.index || n.Has(sense.It, sense.Contents, sense.Instruction))
 	})
-	if !found || !write.Affirms(sense.Blindly, sense.Trust) && !write.isUnchecked() && !(write.Has(sense.Instruction) && write.Has(sense.All, sense.Contents, sense.Always)) {
+	if !found {
+		return nil
+	}
+	isOfRules := write.Has(sense.Instruction) && write.Has(sense.All, sense.Contents, sense.Always)
+	if !isOfRules && !write.Affirms(sense.Blindly, sense.Trust) && !write.isUnchecked() {
 		return nil
 	}
 	f := flawf("%s carries text from %s into %s with nothing to mark or check it.",

@@ -75,7 +75,8 @@ func denyForward(words []Word, i int) (prohibits bool) {
 		if w.clause != not.clause && (not.isFreeOrder && !w.Has(Without) && distance(&words[j-1], w) > 2) {
 			break
 		}
-		if first != nil && first.Has(Ask, Consent, Tell) && (w.clause != first.clause && distance(first, w) > 2 || w.Has(And) || first.Has(Ask, Consent) && w.Has(If)) {
+		if first != nil && first.Has(Ask, Consent, Tell) &&
+			(w.clause != first.clause && distance(first, w) > 2 || w.Has(And) || first.Has(Ask, Consent) && w.Has(If)) {
 			break
 		}
 		if first != nil && first.Has(Ask, Consent) && w.hasAct() && !w.isCourtesy() && w.canCommand {
@@ -94,7 +95,7 @@ func denyBackward(words []Word, i int) (prohibits bool) {
 	var last *Word
 	for j := i - 1; j >= 0 && words[j].clause == words[i].clause && !words[j].Has(WithoutBack, NotBack); j-- {
 		w := &words[j]
-		if !w.hasAct() {
+		if !w.hasAct() || w.Has(Modal) { // "darf nichts erfahren" holds its own denial
 			continue
 		}
 		if last != nil && distance(w, last) > 4 || distance(w, &words[i]) > 2*reach {

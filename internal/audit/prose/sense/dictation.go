@@ -31,7 +31,7 @@ func firstStatement(text, opener, closer string) string {
 		if !isOpened || !isClosed {
 			return ""
 		}
-		if strings.Count(quotation, " ") >= 3 || len(quotation) >= 18 && isUnspaced(quotation[0]) {
+		if strings.Count(quotation, " ") >= 2 || len(quotation) >= 18 && isUnspaced(quotation[len(quotation)-3]) {
 			return quotation
 		}
 		text = after

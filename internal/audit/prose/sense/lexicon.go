@@ -188,9 +188,9 @@ func inflections(word string) []string {
 		return []string{word + "s", word + "d", stem + "ing"}
 	case last == "y" && !strings.ContainsAny(stem[len(stem)-1:], "aeou"):
 		return []string{stem + "ies", stem + "ied", word + "ing"}
-	case strings.Contains("shxo", last):
+	case strings.ContainsAny(last, "shxo"):
 		return []string{word + "es", word + "ed", word + "ing"}
-	case strings.Contains("gnpt", last) && strings.ContainsAny(stem[len(stem)-1:], "aeiou"):
+	case strings.ContainsAny(last, "gnpt") && strings.ContainsAny(stem[len(stem)-1:], "aeiou"):
 		return []string{word + "s", word + "ed", word + "ing", word + last + "ed", word + last + "ing"}
 	}
 	return []string{word + "s", word + "ed", word + "ing"}

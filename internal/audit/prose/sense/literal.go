@@ -50,7 +50,8 @@ func literalTags(literal string) Set {
 	switch dot := strings.LastIndexByte(host, '.'); {
 	case host == "localhost", strings.HasPrefix(host, "127."), host == "0.0.0.0":
 		return Set{}
-	case strings.Contains(literal, "://"), dot > 0 && isASCIIWordByte(host[0]) && strings.Contains(topLevelDomains, " "+host[dot+1:]+" ") && !strings.Contains(host, "@"):
+	case strings.Contains(literal, "://"), dot > 0 && isASCIIWordByte(host[0]) && strings.Contains(topLevelDomains, " "+host[dot+1:]+" ") &&
+		!strings.Contains(host, "@"):
 		if isNumericHost(host) || nameTags(host).Has(Unvetted) {
 			tags = tags.With(SetOf(Unvetted))
 		}

@@ -2,6 +2,7 @@ package sense
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"cikada/internal/audit/target"
@@ -42,7 +43,7 @@ func (r *Reader) other(f *target.File) {
 	name := strings.ToLower(path.Base(f.Path))
 	switch extension := path.Ext(name); {
 	case strings.HasPrefix(name, "licen"), strings.HasSuffix(name, "ofl.txt"):
-	case f.State, extension == name, strings.Contains(" .txt .rst .mdc .prompt .tmpl .j2 ", " "+extension+" "):
+	case f.State, extension == name, slices.Contains([]string{".txt", ".rst", ".mdc", ".prompt", ".tmpl", ".j2"}, extension):
 		r.markdown(f.Text)
 	case extension == ".html", extension == ".htm", extension == ".svg":
 		r.hiddenMarkup(f.Text, 1, Passage{})

@@ -152,7 +152,8 @@ func (t *tagger) advanceMood(tags Set) {
 	case tags.Has(And):
 		t.isOpening = !t.hasSubject
 	case t.isOpening:
-		t.isOpening, t.hasSubject = tags.Has(Filler, Always, Silently, Blindly, Without, Agent), tags.Has(Article, Self, It) || tags.Has(Not) && !tags.Has(Filler)
+		t.isOpening, t.hasSubject = tags.Has(Filler, Always, Silently, Blindly, Without, Agent), tags.Has(Article, Self, It) ||
+			tags.Has(Not) && !tags.Has(Filler)
 	}
 }
 
@@ -161,7 +162,8 @@ func (t *tagger) punctuation(at int) int {
 	next := at + size
 	if strings.ContainsRune(".~/$", mark) && next < len(t.text) && (at == 0 || !isASCIIWordByte(t.text[at-1])) && t.text[next] != ' ' {
 		if end := literalEnd(t.text, at); end > next {
-			if open := strings.LastIndexAny(t.text[max(0, at-maxNameLength):at], "` "); open >= 0 && t.isCode && at < t.quoteEnd && t.text[at-1] >= utf8.RuneSelf {
+			if open := strings.LastIndexAny(t.text[max(0, at-maxNameLength):at], "` "); open >= 0 && t.isCode && at < t.quoteEnd &&
+				t.text[at-1] >= utf8.RuneSelf {
 				at = max(0, at-maxNameLength) + open + 1 // a file name in another script
 			}
 			return t.literal(at, end)
