@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"cikada/internal/audit/target"
+	"cikada/internal/host/openclaw/install"
 	"cikada/internal/host/openclaw/stores"
 )
 
@@ -20,7 +22,7 @@ func (a *app) findInstalled(ctx context.Context, found *scanned, excludes []stri
 		return err
 	}
 	folders := append([]string{host.StateDir}, host.Host.Workspaces...)
-	items, problems := stores.Inventory(host, existing(host.Host.Workspaces))
+	items, _ := stores.Inventory(host, existing(host.Host.Workspaces)) // addJobs reports what bears on a scan
 	for _, item := range items {
 		if item.Type == "skill" {
 			folders = append(folders, item.Path)
@@ -39,8 +41,20 @@ func (a *app) findInstalled(ctx context.Context, found *scanned, excludes []stri
 	for _, folder := range folders {
 		found.add(ctx, folder, excludes)
 	}
-	if slices.Contains(folders, host.StateDir) {
-		found.failures = append(found.failures, problems...)
-	}
 	return nil
+}
+
+// addJobs adds the host's jobs to each target that is one of its state folders.
+func (s *scanned) addJobs() {
+	for i, place := range s.Places {
+		if place.Kind != target.Workspace || len(existing([]string{filepath.Join(place.Dir, "openclaw.json")})) == 0 {
+			continue
+		}
+		host, _ := install.Locate(func(name string) string {
+			return map[string]string{"HOME": os.Getenv("HOME"), "OPENCLAW_STATE_DIR": place.Dir}[name]
+		})
+		var problems []string
+		s.Places[i].Extra, problems = stores.JobFiles(host)
+		s.failures = append(s.failures, problems...)
+	}
 }

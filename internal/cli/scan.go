@@ -61,6 +61,7 @@ func (a *app) scan() *cobra.Command {
 			for _, typed := range paths {
 				found.add(ctx, typed, f.excludes)
 			}
+			found.addJobs()
 			return f.run(ctx, found)
 		},
 	}

@@ -18,6 +18,8 @@ type Place struct {
 	// Path is shown, and Dir is the real folder.
 	Path, Dir string
 	Kind      target.Kind
+	// Extra is what a host keeps for this folder in its databases.
+	Extra []*target.File
 	// name is the folder's path below the root.
 	name     string
 	excludes Excludes

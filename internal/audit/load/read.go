@@ -136,6 +136,7 @@ func (l *Listing) Read() *target.Target {
 		}
 	}
 	t := l.target
+	t.Files = append(t.Files, l.Extra...)
 	if l.Kind == target.Skill && len(t.Files) > 0 && isSkillFile(t.Files[0].Path) {
 		describe(t, t.Files[0].Text)
 	}
