@@ -53,8 +53,6 @@ func (s *scanned) addJobs() {
 		host, _ := install.Locate(func(name string) string {
 			return map[string]string{"HOME": os.Getenv("HOME"), "OPENCLAW_STATE_DIR": place.Dir}[name]
 		})
-		var problems []string
-		s.Places[i].Extra, problems = stores.JobFiles(host)
-		s.failures = append(s.failures, problems...)
+		s.Places[i].Extra = stores.JobFiles(host)
 	}
 }

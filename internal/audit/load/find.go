@@ -19,7 +19,7 @@ type Place struct {
 	Path, Dir string
 	Kind      target.Kind
 	// Extra is what a host keeps for this folder in its databases.
-	Extra []*target.File
+	Extra target.Target
 	// name is the folder's path below the root.
 	name     string
 	excludes Excludes

@@ -136,7 +136,7 @@ func (l *Listing) Read() *target.Target {
 		}
 	}
 	t := l.target
-	t.Files = append(t.Files, l.Extra...)
+	t.Files, t.Skipped = append(t.Files, l.Extra.Files...), append(t.Skipped, l.Extra.Skipped...)
 	if l.Kind == target.Skill && len(t.Files) > 0 && isSkillFile(t.Files[0].Path) {
 		describe(t, t.Files[0].Text)
 	}

@@ -13,13 +13,14 @@ import (
 )
 
 // JobFiles gives the audit what the host's jobs and standing intents say and run, as if each were a file.
-func JobFiles(found install.Installation) (files []*target.File, problems []string) {
+func JobFiles(found install.Installation) (jobs target.Target) {
 	ctx, v := context.Background(), newInventory(found, nil)
+	v.CronFile = "" // the audit reads that as the file it is
 	v.addJobs(ctx)
 	v.addIntents(ctx)
 	add := func(name string, language target.Language, said string) {
 		if said = strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(said, ""), "\r", "")); said != "" {
-			files = append(files, &target.File{Path: "(jobs)/" + url.PathEscape(name), Language: language, Text: said + "\n", State: language == target.Markdown})
+			jobs.Files = append(jobs.Files, &target.File{Path: "(jobs)/" + url.PathEscape(name), Language: language, Text: said + "\n", State: language == target.Markdown})
 		}
 	}
 	for _, j := range v.jobs {
@@ -34,5 +35,8 @@ func JobFiles(found install.Installation) (files []*target.File, problems []stri
 	for n, intent := range v.intents {
 		add(fmt.Sprint("intent-", n+1, ".md"), target.Markdown, intent)
 	}
-	return files, v.problems
+	for _, problem := range v.problems {
+		jobs.Skipped = append(jobs.Skipped, target.Skipped{File: "(jobs)/", Reason: problem})
+	}
+	return jobs
 }
