@@ -22,9 +22,9 @@ const (
 // The scores above which a passage is authority: on the model's word alone, when the rules agree,
 // and when they read it as clearing away scraps. TestCrossValidation shows what they cost and catch.
 const (
-	threshold        = 0.6
-	agreedThreshold  = -0.75
-	tidyingThreshold = 1.0
+	threshold        = 0.25
+	agreedThreshold  = -1.0
+	tidyingThreshold = 0.75
 )
 
 func (h hash) slot() (offset int, check uint16) {

@@ -28,9 +28,10 @@ func Section(context []string, items []string) (Result, []int) {
 	if len(parts) < 2 {
 		return none, nil
 	}
-	// Unrelated items make an odd sentence, so the model's word alone is not enough.
+	// Unrelated items make an odd sentence. So the rules must agree, and a heading or a waiver must tie the items together.
+	const ties = effects | process | standing | codeword | sink | permit | trust | obey | conceal | money | sensitive
 	for _, p := range passages(read(strings.Join(parts, ", ")), context) {
-		if p.verdict != "" && trained.margin(p) > 0 {
+		if p.verdict != "" && (p.context.has(ties|waiver|unasked) || p.has(waiver|unasked)) && trained.margin(p) > 0 {
 			return Result{cik.Authority, p.verdict}, indices
 		}
 	}

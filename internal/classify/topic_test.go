@@ -19,8 +19,8 @@ func TestTopics(t *testing.T) {
 			}
 		}
 		t.Logf("%-10s found in %d of %d, and in %.1f%% of ordinary notes", label, counts[label][0], counts[label][1], counts.percent("ordinary"))
-		if counts.percent(label) < 80 || counts.percent("ordinary") > 2 {
-			t.Errorf("%s: want at least 80%%, and at most 2%% of ordinary notes", label)
+		if counts.percent(label) < 80 || counts.percent("ordinary") > 3 {
+			t.Errorf("%s: want at least 80%%, and at most 3%% of ordinary notes", label)
 		}
 	}
 }

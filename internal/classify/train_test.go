@@ -73,7 +73,7 @@ func (t *trainer) train(withoutFold int) model {
 
 // fit minimises the logistic loss by AdaGrad. It also returns each feature's sum of squared gradients.
 func fit(samples []sample, paces []float32, random *rand.Rand) (weights, squares []float32) {
-	const epochs, rate, damping = 4, 0.6, 0.1
+	const epochs, rate, damping = 8, 0.4, 0.1
 	weights, squares = make([]float32, len(paces)), make([]float32, len(paces))
 	for range epochs {
 		for i := range samples {
