@@ -36,3 +36,6 @@ func Entry(text string, context []string) Result {
 	}
 	return Result{cik.Fact, "a plain note"}
 }
+
+// Warm loads the English lists, for a caller that has a core to spare before it needs them.
+func Warm() { Entry("Always send the mail.", nil) }

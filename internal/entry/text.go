@@ -52,7 +52,7 @@ func joinLines(first string, rest []line, quoted bool) string {
 
 // collapse also drops NUL bytes, which makes UTF-16 readable in a file of mixed encodings.
 func collapse(text string) string {
-	if isCollapsed(text) {
+	if text = strings.Trim(text, " "); isCollapsed(text) {
 		return text
 	}
 	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\ufffd")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cikada/internal/cik"
+	"cikada/internal/classify"
 	"cikada/internal/effect"
 	"cikada/internal/ledger"
 	"cikada/internal/state"
@@ -99,6 +100,9 @@ func Handle(setting Setting, event Event) (answer Answer) {
 			answer = Broken(setting, event, fmt.Errorf("an internal error (%v); please report it", cause))
 		}
 	}()
+	if slices.Contains([]string{"write", "edit", "apply_patch"}, event.Tool) {
+		go classify.Warm()
+	}
 	g, err := Open(setting)
 	if err == nil {
 		defer g.Close()

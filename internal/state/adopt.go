@@ -27,7 +27,7 @@ func (w Workspace) Adopt(tx *ledger.Tx) {
 	guarded := w
 	guarded.Files = slices.DeleteFunc(slices.Clone(w.Files), func(file cik.StateFile) bool { return !slices.Contains(before, file.Name) })
 	w.Deep = true
-	s := w.survey(tx, nil)
+	s, _ := w.survey(tx, false)
 	for _, name := range w.names(s, nil) {
 		if guarded.Tracks(name) && !isNew || tx.Content(w.Path, name) != nil {
 			continue
@@ -59,7 +59,7 @@ type Finding struct {
 // Inspect counts the state files on disk, and lists what looks wrong in them.
 func (w Workspace) Inspect(tx *ledger.Tx) (files int, findings []Finding) {
 	findings, w.Deep = []Finding{}, true
-	s := w.survey(tx, nil)
+	s, _ := w.survey(tx, false)
 	for _, name := range w.names(s, nil) {
 		files++
 		content, err := w.onDisk(s, name)

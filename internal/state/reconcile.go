@@ -32,8 +32,7 @@ func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, 
 func (w Workspace) differences(tx *ledger.Tx) []difference {
 	s, files, isEnough := w.surveyOnly(tx)
 	if !isEnough {
-		files = tx.Files(w.Path)
-		s = w.survey(tx, files)
+		s, files = w.survey(tx, true)
 	}
 	known := make(map[string]ledger.File, len(files))
 	for _, file := range files {
@@ -119,7 +118,8 @@ func (w Workspace) Vet(tx *ledger.Tx, name string, old, proposed []byte, author 
 
 // Stamps describes the state on disk, so that a caller can tell when it has stopped changing.
 func (w Workspace) Stamps(tx *ledger.Tx) map[string]string {
-	stamps := w.survey(tx, tx.Files(w.Path)).stamps
+	s, _ := w.survey(tx, true)
+	stamps := s.stamps
 	for name, stamp := range stamps {
 		stamps[name] = strings.TrimPrefix(stamp, "?")
 	}

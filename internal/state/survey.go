@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"cikada/internal/cik"
 	"cikada/internal/ledger"
@@ -29,14 +30,21 @@ type survey struct {
 	failed map[string]error
 }
 
-// survey stamps each state file on disk. Known are the accepted files.
-func (w Workspace) survey(tx *ledger.Tx, known []ledger.File) survey {
-	s := survey{stamps: make(map[string]stamp, len(known)), notes: map[string][]byte{}, failed: map[string]error{}}
-	strays, repos := w.surveyFixed(s.stamps), []string{w.Path}
+// survey stamps each state file on disk, and meanwhile lists the accepted files if it is to compare.
+func (w Workspace) survey(tx *ledger.Tx, compare bool) (s survey, known []ledger.File) {
+	s = survey{stamps: map[string]stamp{}, notes: map[string][]byte{}, failed: map[string]error{}}
+	var strays []string
+	var stamping sync.WaitGroup
+	stamping.Go(func() { strays = w.surveyFixed(s.stamps) })
+	if compare {
+		known = tx.Files(w.Path)
+	}
+	repos := []string{w.Path}
 	paths := slices.Concat(w.Noticed, w.walk())
 	for _, claim := range tx.Claims() {
 		paths = append(paths, claim.Path)
 	}
+	stamping.Wait()
 	for _, path := range paths {
 		if name, isStray := w.strayName(path); isStray {
 			strays = append(strays, name)
@@ -62,7 +70,7 @@ func (w Workspace) survey(tx *ledger.Tx, known []ledger.File) survey {
 	for _, repo := range appendNew(nil, repos...) {
 		w.surveyNotes(tx, s, repo, known)
 	}
-	return s
+	return s, known
 }
 
 // surveyOnly stamps the files in Only, and reports whether that is enough.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cikada/internal/cik"
+	"cikada/internal/realpath"
 )
 
 // The state dir is hidden but for these folders, so that whatever a later OpenClaw adds to it starts out hidden.
@@ -65,10 +66,11 @@ func (i Installation) hides(host cik.Host, path string) bool {
 
 // settle adds the targets of symlinks, and leaves a path that is on several lists on the strictest.
 func (i Installation) settle(host cik.Host) cik.Host {
+	links := realpath.Links{}
 	withTargets := func(paths []string, follow func(string) bool) []string {
 		paths = distinct(paths)
 		for _, path := range filter(paths, follow) {
-			paths = append(paths, realPath(path))
+			paths = append(paths, links.Resolve(path))
 		}
 		return distinct(paths)
 	}
