@@ -7,6 +7,7 @@
 package realpath
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -20,17 +21,27 @@ func Resolve(path string) string { return Trace(path, func(string) {}) }
 func Trace(path string, visit func(step string)) string { return Links(nil).Trace(path, visit) }
 
 // Links remembers where names lead, for resolving many paths at one moment. Nil remembers nothing.
-type Links map[string]string
+type Links map[string]link
 
-// target is empty for a name that is no link.
+// link has no target for a name that is no link.
+type link struct {
+	target  string
+	missing bool
+}
+
 func (l Links) target(path string) string {
-	target, known := l[path]
-	if !known {
-		if target, _ = os.Readlink(path); l != nil {
-			l[path] = target
-		}
+	found, known := l[path]
+	if known {
+		return found.target
 	}
-	return target
+	if found.missing = l[filepath.Dir(path)].missing; !found.missing {
+		target, err := os.Readlink(path)
+		found = link{target, errors.Is(err, fs.ErrNotExist)}
+	}
+	if l != nil {
+		l[path] = found
+	}
+	return found.target
 }
 
 // Resolve is like the function [Resolve].

@@ -3,6 +3,7 @@ package state
 import (
 	"os"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -49,12 +50,27 @@ func stampFolder(path, prefix string, stamps map[string]stamp) {
 	}
 	defer folder.Close()
 	listed, _ := folder.ReadDir(-1)
-	descriptor, now := int(folder.Fd()), time.Now()
+	var names []string
 	for _, found := range listed {
 		if name := found.Name(); found.IsDir() {
 			stampFolder(path+"/"+name, prefix+name+"/", stamps)
 		} else if isMarkdown(name) {
-			stamps[prefix+name] = stampAt(descriptor, name, now)
+			names = append(names, name)
 		}
+	}
+	// Years of daily notes are stamped in batches, on as many cores as there are.
+	const batch = 128
+	descriptor, now, made := int(folder.Fd()), time.Now(), make([]stamp, len(names))
+	var batches sync.WaitGroup
+	for first := 0; first < len(names); first += batch {
+		batches.Go(func() {
+			for i := first; i < min(first+batch, len(names)); i++ {
+				made[i] = stampAt(descriptor, names[i], now)
+			}
+		})
+	}
+	batches.Wait()
+	for i, name := range names {
+		stamps[prefix+name] = made[i]
 	}
 }

@@ -18,6 +18,8 @@ import (
 const (
 	// walkBudget bounds the names that a deep survey looks at.
 	walkBudget = 200_000
+	// usualFiles spares the survey of a few years' notes the growing of its map.
+	usualFiles = 1024
 	// largestTaskFile is the size above which a new state.json is some program's own.
 	largestTaskFile = 1 << 20
 )
@@ -32,7 +34,7 @@ type survey struct {
 
 // survey stamps each state file on disk, and meanwhile lists the accepted files if it is to compare.
 func (w Workspace) survey(tx *ledger.Tx, compare bool) (s survey, known []ledger.File) {
-	s = survey{stamps: map[string]stamp{}, notes: map[string][]byte{}, failed: map[string]error{}}
+	s = survey{stamps: make(map[string]stamp, usualFiles), notes: map[string][]byte{}, failed: map[string]error{}}
 	var strays []string
 	var stamping sync.WaitGroup
 	stamping.Go(func() { strays = w.surveyFixed(s.stamps) })
