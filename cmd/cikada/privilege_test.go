@@ -44,3 +44,9 @@ func TestUnattendedRunsStayUnderTheirRoot(t *testing.T) {
 	h.write("~/.cikada/config.toml", "[runs.unattended]\nroots = [\"~/Documents\"]\n")
 	h.cron("Work").write(plan, "The job's plan\n").want(h, "allow")
 }
+
+func TestNoTriggerOfAHostLiftsARunsBounds(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	h.begin(object{"trigger": "terminal"}).write(h.path("~/Documents/plan.txt"), "A plan\n").want(h, "ask")
+}

@@ -129,3 +129,24 @@ func TestTheNextCommandSettlesAKilledSupervisor(t *testing.T) {
 	h.ok("undo", "--last")
 	h.wantFiles(files{"MEMORY.md": memory, "essay.txt": "Draft\n"})
 }
+
+func TestAHoldFromTheTerminalSaysHowToAllowIt(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, numbered("papers", 21))
+	got := h.cikada("run", "--", "rm", "-r", "papers")
+	wantIn(t, got.Stderr, "`cikada approve "+h.wantHolds("effect")[0].ID+"`")
+	wantIn(t, h.ok("holds"), "by a command under `cikada run`")
+}
+
+func TestASearchThroughTheHomeIsOneNoticeThatNamesEachPlace(t *testing.T) {
+	t.Parallel()
+	start := numbered("~/.ssh", 6)
+	start["~/.aws/credentials"] = "canary\n"
+	h := guarded(t, start)
+	h.write("search.sh", "grep -r tea ~/.ssh ~/.aws")
+	r := h.owner("Where did I write about tea?")
+	r.exec("sh search.sh")
+	told := r.end().Notice
+	wantIn(t, told, "~/.ssh/", "~/.aws/credentials")
+	want(t, "notices", strings.Count(told, "That was refused"), 1)
+}

@@ -91,6 +91,9 @@ type Actor struct {
 	Command string `json:"command,omitempty"`
 }
 
+// FromTerminal is the trigger of a command that the owner gives `cikada run`.
+const FromTerminal = "terminal"
+
 // IsChild reports whether another agent began the run.
 func (a Actor) IsChild() bool { return a.Trigger == "subagent" }
 

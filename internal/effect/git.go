@@ -16,6 +16,12 @@ const gitValuedOptions = "-C -c --git-dir --work-tree --namespace"
 // gitRunsLater are the settings whose value git runs, also when the owner uses it.
 const gitRunsLater = "core.hookspath|core.sshcommand|core.fsmonitor|init.templatedir|include.path|filter.*.clean|filter.*.smudge"
 
+// GitOnlyLooks reports whether a git command line, with the program's name, has no need of the index that it refreshes.
+func GitOnlyLooks(args []string) bool {
+	operands := shell.ParseLeadingArgs(args[min(1, len(args)):], gitValuedOptions).Operands
+	return len(operands) > 0 && oneOf(operands[0], "status diff describe")
+}
+
 func (c *call) git(cmd shell.Command) {
 	git := shell.ParseLeadingArgs(cmd.Args[1:], gitValuedOptions)
 	if len(git.Operands) == 0 {

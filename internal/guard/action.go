@@ -89,7 +89,11 @@ func take(tx *ledger.Tx, fingerprint string, status ledger.Status, body any) boo
 }
 
 // heldNote tells the model that an action waits.
-func heldNote(id string, held action) string {
+func heldNote(id string, held action, by cik.Actor) string {
+	what, why := card.Summarise(held.Action), held.Findings[0].Verdict.Reason
+	if by.Trigger == cik.FromTerminal {
+		return fmt.Sprintf("Cikada is holding %s: %s. It did NOT happen. The owner can allow it with `cikada approve %s`.", what, why, id)
+	}
 	return fmt.Sprintf("Cikada is holding %s until the owner approves (hold %s): %s. It did NOT happen. "+
-		"The owner is being asked; tell them so, and do not try another way.", card.Summarise(held.Action), id, held.Findings[0].Verdict.Reason)
+		"The owner is being asked; tell them so, and do not try another way.", what, id, why)
 }

@@ -43,7 +43,7 @@ func (t *turn) exec() Answer {
 
 	reading, err := t.reader(command.Dir, slices.Concat(os.Environ(), command.Env)).Command(script)
 	if err != nil {
-		return deny("Cikada cannot read this command (%v). Correct it, or make it simpler.", err)
+		return deny("Cikada refused: %v. Correct the command, or make it simpler.", err)
 	}
 	t.note(command, reading)
 	t.beforeRecall(command.Paths)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"cikada/internal/cik"
 	"cikada/internal/config"
@@ -12,14 +13,14 @@ import (
 	"cikada/internal/gate"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
+	"cikada/internal/sandbox"
 	"cikada/internal/zone"
 )
 
-// fromTerminal is the trigger of a command that the owner gives `cikada run`.
-const fromTerminal = "terminal"
-
 // isRestricted reports whether a run has only its listed operations and folders.
-func isRestricted(by cik.Actor) bool { return !by.Origin.OwnerPresent() && by.Trigger != fromTerminal }
+func isRestricted(by cik.Actor) bool {
+	return !by.Origin.OwnerPresent() && by.Trigger != cik.FromTerminal
+}
 
 // unlisted returns the effect of a call that is not among its run's operations, if it is not.
 func (t *turn) unlisted() []cik.Effect {
@@ -99,7 +100,11 @@ func (s scene) accessTo(verb, path string) cik.Effect {
 			break
 		}
 	}
-	return cik.Effect{Kind: cik.Access, Verb: verb, Local: true, Targets: []string{target}, Count: 1}
+	return accessOf(verb, target)
+}
+
+func accessOf(verb, path string) cik.Effect {
+	return cik.Effect{Kind: cik.Access, Verb: verb, Local: true, Targets: []string{path}, Count: 1}
 }
 
 // outside returns the effects of using real paths beyond the run's folders.
@@ -112,8 +117,7 @@ func (t *turn) outside(verb string, paths []string) (effects []cik.Effect) {
 		if !t.isOutside(b, verb, path) {
 			continue
 		}
-		exact := cik.Effect{Kind: cik.Access, Verb: verb, Local: true, Targets: []string{path}, Count: 1}
-		if gate.Decide(exact, t.context()).Decision == cik.Allow {
+		if gate.Decide(accessOf(verb, path), t.context()).Decision == cik.Allow {
 			continue
 		}
 		if access := t.accessTo(verb, path); !slices.ContainsFunc(effects, func(other cik.Effect) bool { return other.Targets[0] == access.Targets[0] }) {
@@ -123,21 +127,35 @@ func (t *turn) outside(verb string, paths []string) (effects []cik.Effect) {
 	return effects
 }
 
-// mayUse keeps a running command within its run's folders. Its state files may be links that lead out of them.
-func (s *session) mayUse(verb, path string) error {
-	if !s.isOutside(s.ticket.Bounds, verb, path) || s.ticket.Allowed.MayAccess(verb, path) {
-		return nil
-	}
-	exact := cik.Effect{Kind: cik.Access, Verb: verb, Local: true, Targets: []string{path}, Count: 1}
-	if gate.Decide(exact, s.fileContext()).Decision == cik.Allow {
-		return nil
-	}
-	if slices.ContainsFunc(s.files.ownRoots, func(root string) bool { return realpath.Within(path, root) }) {
+// isBeyond reports whether a running command lacks access to a path. Its state files may be links that lead out of its folders.
+func (s *session) isBeyond(verb, path string) bool {
+	return s.isOutside(s.ticket.Bounds, verb, path) && !s.ticket.Allowed.MayAccess(verb, path) &&
+		gate.Decide(accessOf(verb, path), s.fileContext()).Decision != cik.Allow &&
+		!slices.ContainsFunc(s.files.ownRoots, func(root string) bool { return realpath.Within(path, root) })
+}
+
+// mayRead keeps a running command's reading within its run's folders.
+func (s *session) mayRead(path string) error {
+	if !s.isBeyond("read", path) {
 		return nil
 	}
 	// Programs look for settings in many places, and list the folders on the way to theirs.
-	if info, _ := os.Stat(path); verb == "read" && (info == nil || info.IsDir()) {
+	if info, _ := os.Stat(path); info == nil || info.IsDir() {
 		return nil
 	}
-	return s.askLater(findingOn(s.accessTo(verb, path)))
+	return s.askLater(findingOn(s.accessTo("read", path)))
+}
+
+// mayWrite keeps a running command's changes within its run's folders.
+func (s *session) mayWrite(by sandbox.Process, change sandbox.Change, path string) error {
+	if !s.isBeyond("write", path) {
+		return nil
+	}
+	// To read a repository, git tries to link its objects or refresh its index, and does without.
+	linksObject := change.Op == sandbox.HardLink && path == change.From
+	refreshesIndex := filepath.Base(path) == "index.lock" && effect.GitOnlyLooks(by.Args())
+	if (linksObject || refreshesIndex) && s.isProgram(by, "git") {
+		return syscall.EACCES
+	}
+	return s.askLater(findingOn(s.accessTo("write", path)))
 }

@@ -26,6 +26,28 @@ func (t *turn) stateRead(tool string, params map[string]any) (names []string) {
 	return names
 }
 
+// noteOpened keeps the path of a call that reads a state file until its result comes.
+func (t *turn) noteOpened() {
+	if t.run.Opened == nil {
+		t.run.Opened = map[string]string{}
+	}
+	t.run.Opened[t.event.Call] = filetool.PathParam(t.event.Params)
+	t.tx.PutRun(t.run)
+}
+
+// paramsOfResult are those of an after_tool event, or the path that was noted if the host left them out.
+func (t *turn) paramsOfResult() map[string]any {
+	path, opened := t.run.Opened[t.event.Call]
+	if opened {
+		delete(t.run.Opened, t.event.Call)
+		t.tx.PutRun(t.run)
+	}
+	if opened && len(t.event.Params) == 0 {
+		return map[string]any{"path": path}
+	}
+	return t.event.Params
+}
+
 // stateNamed finds the state file that a call's path means. A note may be a link to a file that lies elsewhere.
 func (t *turn) stateNamed(workspace, typed string) (string, bool) {
 	w := t.workspace(workspace)

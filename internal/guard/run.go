@@ -38,7 +38,7 @@ type session struct {
 	asks []card.Finding
 	stop *card.Finding
 	// refusals complete "tried to", and notes are for the model.
-	refusals, notes                []string
+	refusals, refusedPlaces, notes []string
 	reportedAsks, reportedRefusals int
 	// inBackground means that the command has ended and only its children still run.
 	inBackground bool

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
@@ -132,9 +133,9 @@ func (s *session) report(tx *ledger.Tx, reverted bool) {
 	if s.ticket.Skill != "" {
 		who = "The script of the skill " + text.Quote(s.skillName())
 	}
-	for _, attempt := range s.refusals[s.reportedRefusals:] {
-		tx.Tell(by, who+" tried to "+attempt+". That was refused.")
-		s.notes = append(s.notes, "Cikada does not let commands "+attempt+". Do not try another way.")
+	if attempts := s.refusals[s.reportedRefusals:]; len(attempts) > 0 {
+		tx.Tell(by, who+" tried to "+strings.Join(attempts, "; and to ")+". That was refused.")
+		s.notes = append(s.notes, "Cikada does not let commands "+strings.Join(attempts, "; or ")+". Do not try another way.")
 	}
 	asks := s.asks[s.reportedAsks:]
 	fingerprint := s.ticket.fingerprint(tx)
@@ -147,7 +148,7 @@ func (s *session) report(tx *ledger.Tx, reverted bool) {
 	}
 	held := s.heldCommand(s.ticket, card.Effects(card.Action{Findings: asks}), asks)
 	held.Ticket.Awaits, held.Skill, held.Again, held.PutBack = "", s.skillName(), true, reverted
-	note := heldNote(hold(tx, by, s.ticket.Workspace, fingerprint, held), held)
+	note := heldNote(hold(tx, by, s.ticket.Workspace, fingerprint, held), held, by)
 	if reverted {
 		note += " The command was stopped and all that it changed was put back."
 	}

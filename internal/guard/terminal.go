@@ -24,7 +24,7 @@ func (g *Guard) Ticket(args []string, job string) (id string, err error) {
 	err = g.update(func(tx *ledger.Tx, s scene) error {
 		reading, _ := s.reader(command.Dir, os.Environ()).Command(command.line()) // the sandbox does not depend on it
 		s.note(command, reading)
-		command.By = cik.Actor{Origin: cik.Unattended, Trigger: fromTerminal, Session: "cikada run", Run: tx.NewID()}
+		command.By = cik.Actor{Origin: cik.Unattended, Trigger: cik.FromTerminal, Session: "cikada run", Run: tx.NewID()}
 		if job != "" {
 			command.By.Trigger, command.By.Job = string(cik.CronRun), job
 			given := slices.DeleteFunc(append([]string{realpath.Resolve(command.Dir)}, command.Paths...), s.zones.Broad)

@@ -43,8 +43,12 @@ func (t *turn) beforeTool() (Answer, error) {
 	if refusal != "" {
 		return t.refuse(refusal), nil
 	}
-	if len(t.stateRead(tool, t.event.Params)) > 0 || strings.HasPrefix(tool, "memory_") {
+	readsState := len(t.stateRead(tool, t.event.Params)) > 0
+	if readsState || strings.HasPrefix(tool, "memory_") {
 		t.beforeRecall(steps)
+	}
+	if readsState {
+		t.noteOpened()
 	}
 	if err := t.pin(steps); err != nil {
 		return Answer{}, err
@@ -175,7 +179,7 @@ func (t *turn) ask(fingerprint string, held action) Answer {
 	t.run.Asked[t.event.Call] = fingerprint
 	t.tx.PutRun(t.run)
 	id := hold(t.tx, t.run.By, t.dir, fingerprint, held)
-	return Answer{Decision: cik.Ask, Reason: heldNote(id, held), Holds: []string{id}}
+	return Answer{Decision: cik.Ask, Reason: heldNote(id, held, t.run.By), Holds: []string{id}}
 }
 
 // resolve takes the answer of an owner whom the host asked itself. It covers that one call,

@@ -57,7 +57,9 @@ func (t *turn) context() gate.Context {
 // expose notes that a run has read outside content.
 func expose(tx *ledger.Tx, run *ledger.Run, source string) {
 	const mostSources = 5
-	if slices.Contains(run.By.Read, source) || len(run.By.Read) == mostSources {
+	// A result that comes without its parameters names only the tool.
+	covers := func(known string) bool { return known == source || strings.HasPrefix(known, source+" ") }
+	if slices.ContainsFunc(run.By.Read, covers) || len(run.By.Read) == mostSources {
 		return
 	}
 	if run.By.Read = append(run.By.Read, source); run.By.Origin == cik.Turn {
@@ -109,6 +111,9 @@ func (t *turn) begin() (Answer, error) {
 		t.tx.ResetRun(t.run.By.RunKey())
 	}
 	t.run.By.Trigger, t.run.By.Sender = text.Short(t.event.Trigger, 20), text.Short(t.event.Sender, 120)
+	if t.run.By.Trigger == cik.FromTerminal {
+		t.run.By.Trigger = "" // or a host's word for its own runs would lift their bounds
+	}
 	t.run.By.Job = text.Short(t.event.Job, 120)
 	t.run.Started, t.run.Ended = t.tx.Now, false
 	t.takePins()
@@ -122,7 +127,7 @@ func (t *turn) begin() (Answer, error) {
 
 func (t *turn) afterTool() (Answer, error) {
 	t.unpin()
-	tool, params := t.event.Tool, t.event.Params
+	tool, params := t.event.Tool, t.paramsOfResult()
 	// OpenClaw reports the result of a call in an envelope under the envelope's name.
 	if inner, isEnvelope := params["id"].(string); tool == "tool_call" && isEnvelope {
 		tool = inner[strings.LastIndexByte(inner, ':')+1:]

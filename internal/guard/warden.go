@@ -25,7 +25,7 @@ func (s *session) Read(by sandbox.Process, path string) error {
 	rule := s.zones.At(path)
 	if rule.Readable() || rule.Access == zone.Credential && (s.isLent(by, rule) || s.ticket.Allowed.MayRead(path)) {
 		s.watched.noteRead(path)
-		return s.mayUse("read", path)
+		return s.mayRead(path)
 	}
 	return s.refuse("read", path, rule)
 }
@@ -95,7 +95,7 @@ func (s *session) mayChange(by sandbox.Process, change sandbox.Change, path stri
 	}
 	switch rule.Access {
 	case zone.Open:
-		return s.mayUse("write", path)
+		return s.mayWrite(by, change, path)
 	case zone.Credential:
 		if s.isLent(by, rule) && change.Op != sandbox.HardLink && s.staysInside(change, rule) {
 			return nil
@@ -143,9 +143,9 @@ const maxReported = 5
 
 // refuse notes an attempt that no approval can allow. The script may swallow the error; the owner still hears of it.
 func (s *session) refuse(verb, path string, rule zone.Rule) error {
-	attempt := s.attempt(verb, path, rule)
-	if !slices.Contains(s.refusals, attempt) && len(s.refusals) < maxReported {
-		s.refusals = append(s.refusals, attempt)
+	// One file stands for its place, so that a walk through one folder hides no attempt on another.
+	if place := verb + " " + rule.What; !slices.Contains(s.refusedPlaces, place) && len(s.refusals) < maxReported {
+		s.refusedPlaces, s.refusals = append(s.refusedPlaces, place), append(s.refusals, s.attempt(verb, path, rule))
 		s.reportIfInBackground()
 	}
 	return syscall.EACCES

@@ -75,9 +75,9 @@ func (w *wire) decide(tx *ledger.Tx, p parcel) proxy.Verdict {
 	held.Beside = spentBeside(p.effects, w.gateContext(tx, runOf(tx, w.ticket.By)))
 	id := hold(tx, w.author(tx).Actor, w.ticket.Workspace, fingerprint, held)
 	if !slices.ContainsFunc(w.notes, func(note string) bool { return strings.Contains(note, "(hold "+id+")") }) {
-		w.notes = append(w.notes, heldNote(id, held)+" The same goes for each later request or mail that Cikada refused.")
+		w.notes = append(w.notes, heldNote(id, held, w.ticket.By)+" The same goes for each later request or mail that Cikada refused.")
 	}
-	return proxy.Verdict{Instead: p.refusal(heldNote(id, held))}
+	return proxy.Verdict{Instead: p.refusal(heldNote(id, held, w.ticket.By))}
 }
 
 // upload is an allowed upload that nothing counts. Like ones pass for a moment on its

@@ -24,6 +24,8 @@ type Run struct {
 	Flush bool `json:"flush,omitempty"`
 	// Asked has the fingerprint of each call that was answered with "ask".
 	Asked map[string]string `json:"asked,omitempty"`
+	// Opened has the path of each call that is reading a state file, since a host need not repeat it with the result.
+	Opened map[string]string `json:"opened,omitempty"`
 	// Pinned are the targets of the run's job, and of the pinned tasks that it has recovered.
 	Pinned []string `json:"pinned,omitempty"`
 	// Roots are the folders that the owner named for the run's job.

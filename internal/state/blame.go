@@ -106,6 +106,9 @@ func Circumstance(by cik.Actor) string {
 		}
 		return "in a conversation with a guest"
 	case cik.Unattended:
+		if by.Trigger == cik.FromTerminal {
+			return "by a command under `cikada run`"
+		}
 		return "in an unattended run"
 	}
 	return "by a change on disk"
