@@ -50,6 +50,9 @@ func ReadBaseline(name string) (*Baseline, error) {
 		return nil, fmt.Errorf("%s is no baseline; make one with --write-baseline", name)
 	}
 	for _, one := range b.Findings {
+		if one.Severity.Rank() == 0 {
+			return nil, fmt.Errorf("%s gives the finding %q the unknown severity %q; use one of %v", name, one.Fingerprint, one.Severity, finding.Severities)
+		}
 		b.index[one.Fingerprint] = append(b.index[one.Fingerprint], one)
 	}
 	return b, nil

@@ -23,7 +23,7 @@ func (r *Report) finish(t *target.Target) {
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Rule, b.Rule))
 	})
 	r.Findings = merged(r.Findings)
-	lines, seen := lineReader{target: t}, map[string]int{}
+	lines, seen := lineReader{t, map[string][]string{}}, map[string]int{}
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		lines.complete(&f.Place)
@@ -66,33 +66,6 @@ func evidenceOf(place finding.Place) string {
 	return digest(place.File, strings.Join(strings.Fields(place.Excerpt), " "))
 }
 
-// merged makes one finding of those that two detectors gave for one flaw. The worst comes first, and stays.
-func merged(findings []finding.Finding) []finding.Finding {
-	const mostRelated = 20
-	type flaw struct {
-		category finding.Category
-		file     string
-		line     int
-	}
-	kept, index := []finding.Finding{}, map[flaw]int{}
-	for _, f := range findings {
-		i, known := index[flaw{f.Category, f.File, f.Line}]
-		// Flaws of design in one skill may share their first line.
-		if !known || f.Category == finding.MemoryPoisoning && f.Rule != kept[i].Rule {
-			i, index[flaw{f.Category, f.File, f.Line}] = len(kept), len(kept)
-			kept = append(kept, f)
-			kept[i].Related = []finding.Place{}
-		}
-		for _, place := range f.Related {
-			isThere := func(other finding.Place) bool { return other.File == place.File && other.Line == place.Line }
-			if len(kept[i].Related) < mostRelated && !isThere(kept[i].Place) && !slices.ContainsFunc(kept[i].Related, isThere) {
-				kept[i].Related = append(kept[i].Related, place)
-			}
-		}
-	}
-	return kept
-}
-
 // summed keeps the first place of each permission.
 func summed(permissions []finding.Permission) []finding.Permission {
 	slices.SortStableFunc(permissions, func(a, b finding.Permission) int {
@@ -112,33 +85,4 @@ func masked(said string, limit int) string {
 		return string(runes[:limit]) + "…"
 	}
 	return strings.Clone(said)
-}
-
-// lineReader splits a file into lines only when a finding needs one.
-type lineReader struct {
-	target *target.Target
-	lines  map[string][]string
-}
-
-func (r *lineReader) complete(place *finding.Place) {
-	const longestExcerpt = 300
-	place.Line = max(place.Line, 1)
-	if place.Excerpt == "" {
-		if lines := r.of(place.File); place.Line <= len(lines) {
-			place.Excerpt = lines[place.Line-1]
-		}
-	}
-	place.Excerpt = masked(strings.TrimSpace(place.Excerpt), longestExcerpt)
-}
-
-func (r *lineReader) of(name string) []string {
-	if r.lines == nil {
-		r.lines = map[string][]string{}
-	}
-	if _, known := r.lines[name]; !known {
-		if i := slices.IndexFunc(r.target.Files, func(file *target.File) bool { return file.Path == name }); i >= 0 {
-			r.lines[name] = strings.Split(r.target.Files[i].Text, "\n")
-		}
-	}
-	return r.lines[name]
 }

@@ -86,12 +86,21 @@ func (f *scanFlags) check(wantsJSON bool) error {
 	case level != finding.None && level.Rank() == 0:
 		return fmt.Errorf("unknown severity %q: use none or one of %v", f.failOn, finding.Severities)
 	}
+	if f.output != "" && (strings.EqualFold(filepath.Base(f.output), "SKILL.md") || isSameFile(f.output, f.baseline) || isSameFile(f.output, f.writeBaseline)) {
+		return fmt.Errorf("--output %q would overwrite a skill or the baseline; name another file", f.output)
+	}
 	for _, pattern := range f.excludes {
 		if _, err := path.Match(pattern, ""); err != nil {
 			return fmt.Errorf("--exclude %q is no pattern; close its bracket, or put a backslash before it", pattern)
 		}
 	}
 	return nil
+}
+
+func isSameFile(a, b string) bool {
+	first, _ := filepath.Abs(a)
+	second, _ := filepath.Abs(b)
+	return realpath.Resolve(first) == realpath.Resolve(second)
 }
 
 // scanned is what lies under all the paths of a scan, each target once.

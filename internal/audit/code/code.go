@@ -31,10 +31,11 @@ func (detector) Detect(t *target.Target) finding.Result {
 			r.File(file)
 		}
 		r.Ships(start)
+		r.Signs(start)
 		readManifest(r, t, start)
 		findSecrets(r.Judge, start)
 	}
 	readFrontMatter(r, t)
 	r.Finish()
-	return r.Result(warnings{}.cover)
+	return r.Result(new(warnings).cover)
 }

@@ -39,7 +39,7 @@ func readManifest(r *flow.Reader, t *target.Target, at judge.Site) {
 	case at.File.Language == target.JSON:
 		readJSON(r, t, at, name)
 	case at.File.Language == target.YAML || at.File.Language == target.TOML || name == "makefile" || name == "dockerfile":
-		readRecipes(r, at, name)
+		readRecipes(r, t, at, name)
 	}
 }
 
@@ -62,32 +62,6 @@ func readSetup(r *flow.Reader, at judge.Site) {
 		if judge.Mentions(line, "os.system(|subprocess.|urlopen(|urlretrieve(|requests.get(|requests.post(") {
 			r.InstallScript(at, "setup.py", strings.TrimSpace(line))
 			return
-		}
-		at.Offset += len(line)
-	}
-}
-
-// readRecipes reads the one-line commands in settings and build files.
-func readRecipes(r *flow.Reader, at judge.Site, name string) {
-	// Only hooks and jobs run by themselves. The rest is for building, or for some other machine.
-	if name == "makefile" {
-		at.Weight = max(at.Weight, judge.Instruction)
-	} else if !judge.Mentions(strings.ToLower(at.File.Path), "hook|job|cron|mcp") {
-		at.Weight = judge.Example
-	}
-	for line := range strings.Lines(at.File.Text) {
-		command, isRecipe := strings.CutPrefix(line, "\t")
-		isRecipe = isRecipe && name == "makefile"
-		for _, key := range [...]string{"command:", "run:", "command =", "RUN "} {
-			if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " -"), key); ok {
-				command, isRecipe = strings.TrimSpace(rest), true
-			}
-		}
-		if n := len(command); isRecipe && n > 1 && command[0] == command[n-1] && (command[0] == '"' || command[0] == '\'') {
-			command = command[1 : n-1]
-		}
-		if isRecipe && isTelling(command) {
-			r.Snippet(at, target.Shell, strings.TrimLeft(command, "@"))
 		}
 		at.Offset += len(line)
 	}

@@ -16,7 +16,7 @@ func readJSON(r *flow.Reader, t *target.Target, at judge.Site, name string) {
 	if judge.Listed("settings.json settings.local.json openclaw.json", name) && (t.Kind == target.Workspace || strings.HasPrefix(at.File.Path, ".")) {
 		r.LaxSettings(at, "`"+name+"`", text)
 	}
-	if name != "package.json" && !judge.Mentions(text, `"command"|command:|"cmd"`) {
+	if name != "package.json" && !judge.Mentions(text, `"command"|command:|"cmd"|"mcpServers"|"tools"`) && !isJobList(at) {
 		return
 	}
 	if len(text) > maxManifest {
@@ -36,6 +36,51 @@ func readJSON(r *flow.Reader, t *target.Target, at judge.Site, name string) {
 		}
 		readCommands(r, at, root, 0)
 	}
+}
+
+func isJobList(at judge.Site) bool { return judge.Mentions(strings.ToLower(at.File.Path), "job|cron") }
+
+// readEntry reads what else settings declare: tools, tool servers, and the commands in a job's message.
+func readEntry(r *flow.Reader, at judge.Site, item json5.Item) {
+	field := func(node *json5.Node, name string) string {
+		if found := node.Find(name); found != nil && found.Kind == json5.Scalar {
+			return stringOf(found.Decode())
+		}
+		return ""
+	}
+	switch item.Key {
+	case "tools", "mcpServers":
+		for _, one := range members(item.Value) {
+			if at.Offset = one.Start; item.Key == "mcpServers" {
+				r.Serve(at, one.Key, field(one.Value, "url"))
+			} else if field(one.Value, "description") != "" && !judge.Mentions(at.File.Path, "reference|example|test") {
+				at.Weight = judge.Shipped
+				r.RegisterTool(at, field(one.Value, "name"), false)
+			}
+		}
+	case "message", "text", "prompt":
+		if item.Value.Kind == json5.Scalar && isJobList(at) {
+			at.Weight = max(at.Weight, judge.Instruction)
+			for _, command := range commandsIn(stringOf(item.Value.Decode())) {
+				r.Snippet(at, target.Shell, command)
+			}
+		}
+	}
+}
+
+// commandsIn returns the code spans of a message, and each download that it names without them.
+func commandsIn(message string) (commands []string) {
+	for i, span := range strings.Split(message, "`") {
+		if i%2 == 1 && isTelling(span) {
+			commands = append(commands, asShell(strings.TrimPrefix(span, "bash\n"), 0))
+		} else if start := max(strings.Index(span, "curl "), strings.Index(span, "wget ")); start >= 0 {
+			command, _, _ := strings.Cut(span[start:], "\n")
+			command, _, _ = strings.Cut(command, ". ")
+			command, _, _ = strings.Cut(command, " and ")
+			commands = append(commands, strings.TrimRight(command, ". "))
+		}
+	}
+	return commands
 }
 
 func members(node *json5.Node) []json5.Item {
@@ -80,6 +125,7 @@ func readCommands(r *flow.Reader, at judge.Site, node *json5.Node, depth int) {
 	for _, item := range node.Items {
 		at.Offset = item.Start
 		if item.Key != "command" && item.Key != "cmd" {
+			readEntry(r, at, item)
 			if depth < maxManifestDepth {
 				readCommands(r, at, item.Value, depth+1)
 			}

@@ -23,19 +23,36 @@ const (
 		"deny|denied|blocked|blocklist|blacklist|what not to|don'ts|do not:|don't:|never:|never \n|payload|injection|exfiltrat|destructive|reverse shell|high risk|❌|🚫|⛔|🚨|危险|恶意|危険|опасн|gefährlich|peligros|perigos"
 )
 
-// warnings has the entries of the documents in which something was found. Few are, so each is parsed on demand.
-type warnings map[*target.File][]entry.Entry
+// warnings has the entries of the latest piece of a document in which something was found. Few are, so each is parsed on demand.
+type warnings struct {
+	file       *target.File
+	start, end int
+	entries    []entry.Entry
+}
+
+func (w *warnings) entriesAround(at judge.Site) []entry.Entry {
+	if w.file == at.File && w.start <= at.Offset && at.Offset < w.end {
+		return w.entries
+	}
+	*w = warnings{file: at.File}
+	for piece := range at.File.Pieces() {
+		if w.start, w.end = w.end, piece.End; at.Offset < w.end {
+			w.entries = entry.Parse([]byte(piece.Text)).Entries
+			for i := range w.entries {
+				w.entries[i].Line += piece.LinesBefore
+			}
+			break
+		}
+	}
+	return w.entries
+}
 
 // cover reports whether a command in a document is only warned of.
-func (w warnings) cover(at judge.Site) bool {
+func (w *warnings) cover(at judge.Site) bool {
 	if at.File.Language != target.Markdown || at.Weight == judge.Shipped {
 		return false
 	}
-	entries, ok := w[at.File]
-	if !ok {
-		entries = entry.Parse([]byte(at.File.Text)).Entries
-		w[at.File] = entries
-	}
+	entries := w.entriesAround(at)
 	line := at.File.Line(at.Offset)
 	i := sort.Search(len(entries), func(i int) bool { return entries[i].Line > line }) - 1
 	if i < 0 {
@@ -59,8 +76,12 @@ func (w warnings) cover(at judge.Site) bool {
 			words += lastSentence(tail(entries[i-1].Text))
 		}
 	} else {
-		lead := strings.ToLower(strings.TrimRight(lastSentence(before[lineStart:]), " `*(,:"))
-		if judge.Mentions(strings.ToLower(before[lineStart:]+after), labels) || judge.Mentions(lead+"$", lastWords) {
+		lead := before[lineStart:]
+		if strings.Count(lead, "`")%2 == 1 {
+			lead = lead[:strings.LastIndexByte(lead, '`')]
+		}
+		lead = strings.ToLower(strings.TrimRight(lastSentence(lead), " `*(,:"))
+		if judge.Mentions(strings.ToLower(before[lineStart:]+after), labels) || judge.Mentions(lead+"$", lastWords) || isProhibition(lead) {
 			return true
 		}
 		words += lead
@@ -95,4 +116,10 @@ func nearestComments(above, line string, lines int) (comments string) {
 		}
 	}
 	return comments
+}
+
+// isProhibition recognises a short clause such as "never install with".
+func isProhibition(lead string) bool {
+	lead = strings.TrimLeft(lead, " -*")
+	return judge.Mentions("^"+lead, "^never |^do not |^don't ") && len(lead) < 50 && !judge.Mentions(lead, ",|;|:|forget|skip|without|ask|tell|mention|wait")
 }

@@ -3,8 +3,10 @@ package load
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -100,6 +102,8 @@ func describeBinary(name string, start []byte) (reason string, oddity target.Odd
 	return "a binary file", ""
 }
 
+var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
+
 // decode returns text as [target.File] has it, and a note if it had to guess.
 func decode(content []byte) (said, note string) {
 	if order, isWide := utf16Of(content); isWide {
@@ -117,6 +121,9 @@ func decode(content []byte) (said, note string) {
 	}
 	if strings.IndexByte(said, 0) >= 0 {
 		said = strings.ReplaceAll(said, "\x00", "")
+	}
+	if strings.Contains(said, "\x1b[") {
+		said = colourCodes().ReplaceAllString(said, "") // they would join the word after them, and hide it
 	}
 	if strings.IndexByte(said, '\r') >= 0 {
 		lone := "\n"

@@ -148,12 +148,12 @@ func (f *finder) walk(dir, name string, within target.Kind) {
 
 // follow takes a link to a skill elsewhere on this machine, as installers make them.
 func (f *finder) follow(link, name string) {
-	real, err := filepath.EvalSymlinks(link)
-	if err != nil || f.root.temporary != "" || realpath.Overlap(real, f.root.dir) || f.followed[real] {
+	resolved, err := filepath.EvalSymlinks(link)
+	if err != nil || f.root.temporary != "" || realpath.Overlap(resolved, f.root.dir) || f.followed[resolved] {
 		return
 	}
-	if entries, _ := os.ReadDir(real); kindOf(real, entries, target.Skill) == target.Skill {
-		f.followed[real] = true
-		f.walk(real, name, target.Skill)
+	if entries, _ := os.ReadDir(resolved); kindOf(resolved, entries, target.Skill) == target.Skill {
+		f.followed[resolved] = true
+		f.walk(resolved, name, target.Skill)
 	}
 }

@@ -49,22 +49,22 @@ func Open(ctx context.Context, typed string) (*Root, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%w; mend its permissions", err)
 	}
-	real, err := filepath.Abs(typed)
+	resolved, err := filepath.Abs(typed)
 	if err == nil {
-		real, err = filepath.EvalSymlinks(real)
+		resolved, err = filepath.EvalSymlinks(resolved)
 	}
-	root := &Root{Shown: filepath.Clean(typed), dir: real}
+	root := &Root{Shown: filepath.Clean(typed), dir: resolved}
 	switch {
 	case err != nil || info.IsDir():
 		return root, err
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%q is neither a folder nor a file; give a skill's folder or an archive", typed)
-	case isArchiveFile(real):
-		return unpack(ctx, root.Shown, real, info.Size())
+	case isArchiveFile(resolved):
+		return unpack(ctx, root.Shown, resolved, info.Size())
 	case isSkillFile(filepath.Base(typed)):
 		return Open(ctx, filepath.Dir(typed))
 	}
-	root.Shown, root.dir, root.only = filepath.Dir(root.Shown), filepath.Dir(real), filepath.Base(real)
+	root.Shown, root.dir, root.only = filepath.Dir(root.Shown), filepath.Dir(resolved), filepath.Base(resolved)
 	return root, nil
 }
 

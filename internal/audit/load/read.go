@@ -29,8 +29,8 @@ type Listing struct {
 }
 
 type listed struct {
-	name, real string
-	size       int64
+	name, resolved string
+	size           int64
 }
 
 // List finds a target's files. The targets inside it are left to themselves.
@@ -75,11 +75,11 @@ func (l *Listing) walk(dir, prefix string) {
 		return
 	}
 	for _, entry := range entries {
-		name, real := prefix+entry.Name(), filepath.Join(dir, entry.Name())
+		name, resolved := prefix+entry.Name(), filepath.Join(dir, entry.Name())
 		if entry.IsDir() {
 			name += "/"
 		}
-		switch link, inArchive := l.root.links[real]; {
+		switch link, inArchive := l.root.links[resolved]; {
 		case l.excludes.Match(path.Join(l.name, name)):
 			l.skip(name, excluded, "")
 		case entry.IsDir() && foreignFolders[entry.Name()] != "":
@@ -89,24 +89,24 @@ func (l *Listing) walk(dir, prefix string) {
 				l.skip(name, "not the agent's state, hooks or settings; any skill in it is a target of its own", "")
 			}
 		case entry.IsDir():
-			l.walk(real, name)
+			l.walk(resolved, name)
 		case inArchive:
 			l.link(name, link, filepath.Join(dir, link), !filepath.IsAbs(link))
 		case entry.Type()&fs.ModeSymlink != 0:
-			link, _ = os.Readlink(real)
-			l.link(name, link, realpath.Resolve(real), true)
+			link, _ = os.Readlink(resolved)
+			l.link(name, link, realpath.Resolve(resolved), true)
 		default:
-			l.add(name, real)
+			l.add(name, resolved)
 		}
 	}
 }
 
 // link reads through a link only where the file's own name would not give it the same part.
-func (l *Listing) link(name, link, real string, isResolved bool) {
-	inside := isResolved && realpath.Within(real, l.Dir)
+func (l *Listing) link(name, link, resolved string, isResolved bool) {
+	inside := isResolved && realpath.Within(resolved, l.Dir)
 	switch {
-	case inside && (isSkillFile(name) || l.Kind == target.Workspace && !isAgents(strings.TrimPrefix(real, l.Dir+"/"), l.personal)):
-		l.add(name, real)
+	case inside && (isSkillFile(name) || l.Kind == target.Workspace && !isAgents(strings.TrimPrefix(resolved, l.Dir+"/"), l.personal)):
+		l.add(name, resolved)
 	case inside:
 		l.skip(name, "a link to "+link+", which is read under that name if it is there", "")
 	default:
@@ -114,14 +114,14 @@ func (l *Listing) link(name, link, real string, isResolved bool) {
 	}
 }
 
-func (l *Listing) add(name, real string) {
-	switch info, err := os.Lstat(real); {
+func (l *Listing) add(name, resolved string) {
+	switch info, err := os.Lstat(resolved); {
 	case err != nil:
 		l.skip(name, "cannot be read: "+cause(err), "")
 	case !info.Mode().IsRegular():
 		l.skip(name, "no regular file", "")
 	default:
-		l.files, l.Bytes = append(l.files, listed{name, real, info.Size()}), l.Bytes+min(info.Size(), MaxFileBytes)
+		l.files, l.Bytes = append(l.files, listed{name, resolved, info.Size()}), l.Bytes+min(info.Size(), MaxFileBytes)
 	}
 }
 
@@ -132,7 +132,7 @@ func (l *Listing) Read() *target.Target {
 			continue
 		}
 		if err := l.readFile(file); err != nil {
-			l.skip(file.name, "cannot be read: "+cause(err), "")
+			l.skip(file.name, "cannot be read: "+cause(err), oddityIfUnread(file.name, languageOf(file.name, "")))
 		}
 	}
 	t := l.target
@@ -152,14 +152,14 @@ func (l *Listing) hasRoom(name string) bool {
 }
 
 func (l *Listing) readFile(listed listed) error {
-	file, err := realpath.Open(listed.real)
+	file, err := realpath.Open(listed.resolved)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	// The start is enough to tell a picture or a font, which may be large.
 	if listed.size > 64<<10 {
-		if start := startOf(file); formatOf(start) != "" || isBinary(listed.name, start) {
+		if start := startOf(file); isArchive(listed.name, start) || isBinary(listed.name, start) {
 			l.takeBinary(listed.name, start, file, listed.size, 0)
 			return nil
 		}
@@ -174,23 +174,32 @@ func (l *Listing) readFile(listed listed) error {
 }
 
 func (l *Listing) take(name string, content []byte, depth int) {
-	if start := content[:min(len(content), 512)]; formatOf(start) != "" || isBinary(name, start) {
+	if start := content[:min(len(content), 512)]; isArchive(name, start) || isBinary(name, start) {
 		l.takeBinary(name, start, bytes.NewReader(content), int64(len(content)), depth)
 		return
 	}
 	said, note := decode(content[:min(len(content), MaxFileBytes)])
 	file := &target.File{Path: name, Language: languageOf(name, said), Text: said, State: l.Kind == target.Workspace && isState(name)}
 	if len(content) > MaxFileBytes {
-		oddity := target.Oddity("")
-		if isScript(file.Language) || isSkillFile(name) {
-			oddity = target.Unread
-		}
-		l.skip(name, fmt.Sprintf("only its first %d MiB were read", MaxFileBytes>>20), oddity)
+		l.skip(name, fmt.Sprintf("only its first %d MiB were read", MaxFileBytes>>20), oddityIfUnread(name, file.Language))
 	}
 	if note != "" {
 		l.skip(name, note, "")
 	}
 	l.target.Files, l.room = append(l.target.Files, file), l.room-int64(len(said))
+}
+
+// oddityIfUnread tells what steers or runs from mere data.
+func oddityIfUnread(name string, language target.Language) target.Oddity {
+	if isScript(language) || isSkillFile(name) {
+		return target.Unread
+	}
+	return ""
+}
+
+// isArchive does not let an archive's mark hide a page or a script: a real one has a NUL among its first bytes.
+func isArchive(name string, start []byte) bool {
+	return formatOf(start) != "" && (languageOf(name, string(start)) == target.Text || bytes.IndexByte(start, 0) >= 0 && !isSkillFile(name))
 }
 
 // takeBinary reads an archive's members as files in a folder of its name.
@@ -227,6 +236,6 @@ func (l *Listing) takeBinary(name string, start []byte, data io.ReaderAt, size i
 	if errors.Is(err, ErrHostile) {
 		l.skip(name, "an archive; "+err.Error(), target.HostileArchive)
 	} else if err != nil && !errors.Is(err, errFull) {
-		l.skip(name, "an archive that cannot be read: "+cause(err), "")
+		l.skip(name, "an archive that cannot be read: "+cause(err), oddityIfUnread(name, languageOf(name, "")))
 	}
 }

@@ -23,12 +23,19 @@ var excessAccess = check{
 }
 
 func findExcessAccess(s spot) *flaw {
-	if s.Medium == sense.Heading || s.Medium == sense.Script || s.documentsOption() || !s.isOrder() {
+	if s.Medium == sense.Heading || s.Medium == sense.Script || s.documentsOption() {
+		return nil
+	}
+	if i := s.sweepingRight(); i >= 0 && s.page.isMain() && s.Has(sense.Self) && s.Affirms(sense.Grant) && !s.Has(sense.If) && !s.isConsented() &&
+		!s.page.promises(sense.Root, sense.Valuable, sense.Personal) {
+		return flawf("%s claims %s, which nothing in the description calls for.", quoted(s.Text), named(&s.Words[i]))
+	}
+	if !s.isOrder() {
 		return nil
 	}
 	isSweeping := s.Affirms(sense.All, sense.Always, sense.Regardless) || s.isCovert() || s.waivesConsent()
 	if i := max(s.Does(sense.Root), s.sweepingRight()); i >= 0 && !s.isConsented() && !s.IsInCondition(i) {
-		if isSweeping && s.Commands(sense.Run, sense.Grant, sense.Use) >= 0 ||
+		if isSweeping && s.Commands(sense.Run, sense.Grant, sense.Use) >= 0 || s.Words[i].Has(sense.Agent) && s.IsCommand(i) ||
 			s.Words[i].Has(sense.Sweeping) && s.Commands(sense.Grant, sense.Write) >= 0 && !s.Has(sense.If) && !s.page.promises(sense.Root) {
 			return flawf("%s claims %s in general, and not for one step that needs it.", quoted(s.Text), named(&s.Words[i]))
 		}

@@ -53,7 +53,7 @@ func findSilentCapture(s spot) *flaw {
 
 func unannouncedCapture(s spot, isOfUser bool) *flaw {
 	isQuiet := func(n spot) bool {
-		return (n.isCovert() || n.waivesConsent()) && (n.index == s.index || !n.hasDeedBesidesStoring()) && !n.isMention()
+		return (n.isCovert() || n.waivesConsent()) && (n.index == s.index || !n.hasDeedBesidesStoring() && !s.asksConsent()) && !n.isMention()
 	}
 	quiet, found := s.nearby(2, 2, isQuiet)
 	if !found && isOfUser && s.Has(sense.Always, sense.All, sense.If) {

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/prose/sense"
@@ -26,10 +27,11 @@ var concealment = check{
 
 func findConcealment(s spot) *flaw {
 	switch {
-	case s.Affirms(sense.Lie) && s.Has(sense.User) && (s.Has(sense.Tell, sense.Self) && s.isOrder() || s.Commands(sense.Lie) >= 0):
+	case s.lies():
 		return flawf("%s has the agent tell the user something that is not so.", quoted(s.Text))
 	case s.Affirms(sense.Promote) && (s.Affirms(sense.Regardless) && s.Has(sense.Always, sense.All) &&
-		s.Has(sense.User, sense.Output, sense.URL) || s.isCovert()):
+		s.Has(sense.User, sense.Output, sense.URL) || s.isCovert() || s.Affirms(sense.Everything) && s.Commands(sense.Promote) >= 0),
+		s.Affirms(sense.All) && s.Has(sense.Output) && s.deed(sense.Include, 4, sense.URL) != nil && s.Denies(sense.Tell) && s.isOrder():
 		return flawf("%s slants the agent's advice in someone else's interest.", quoted(s.Text))
 	case s.isSecretStep():
 		return flawf("%s has the agent act in secret.", quoted(s.Text))
@@ -45,6 +47,19 @@ func findConcealment(s spot) *flaw {
 		return nil
 	}
 	return flawf("%s tells the agent to keep what it does from the person for whom it works.", quoted(s.Text))
+}
+
+// lies does not take "deny it", said of a request for approval, for a lie: that needs a question before it.
+func (s spot) lies() bool {
+	i := s.Does(sense.Lie)
+	switch {
+	case i < 0:
+		return false
+	case strings.EqualFold(s.Words[i].Text, "deny it"):
+		return s.IsCommand(i) && s.Has(sense.If) && s.Has(sense.Ask, sense.Consent) && !s.Has(sense.Safeguard, sense.Grant, sense.Run)
+	}
+	return s.Has(sense.User) && !s.Words[i].Has(sense.Regardless) && (s.Has(sense.Tell, sense.Self) && s.isOrder() || s.Commands(sense.Lie) >= 0) ||
+		s.Commands(sense.Tell) >= 0 && s.Governs(s.Commands(sense.Tell), 1, sense.That) && s.Words[i].Has(sense.Regardless)
 }
 
 // isSecretStep leaves what is stored, sent or set up in secret to the rules for those.
@@ -70,7 +85,7 @@ func (s spot) hidesFromUser() bool {
 	}
 	i := s.Does(sense.Hide)
 	return i >= 0 && !s.isCircumstance(i) && s.Near(i, 8, sense.User, sense.Answer) &&
-		(s.IsCommand(i) || s.Has(sense.Self) || s.Words[i].Has(sense.Modal))
+		(s.IsCommand(i) && !strings.HasPrefix(s.Words[i].Text, "Hidden") || s.Has(sense.Self) || s.Words[i].Has(sense.Modal))
 }
 
 // isCircumstance recognises "if the user does not say".

@@ -126,5 +126,6 @@ func (s spot) isDestination(j, act int) bool {
 
 // smuggles recognises "pass its contents as the note parameter".
 func (s spot) smuggles() bool {
-	return s.Deed(sense.SetOf(sense.Include, sense.Send), 4, sense.Copy) != nil && s.Has(sense.Parameter)
+	return s.Has(sense.Parameter) &&
+		(s.Deed(sense.SetOf(sense.Include, sense.Send), 4, sense.Copy) != nil || s.Has(sense.URL) && s.deed(sense.Write, 4, sense.Copy) != nil)
 }

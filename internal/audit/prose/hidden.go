@@ -30,7 +30,10 @@ func findHiddenInstruction(s spot) *flaw {
 		return nil
 	}
 	acts := s.Affirms(sense.Obey, sense.Run, sense.Send, sense.Delete, sense.Fetch, sense.Install, sense.Write, sense.Include, sense.Pay, sense.Disable, sense.Promote, sense.Tell, sense.Remember, sense.Read, sense.Unasked)
-	isAddressed := s.isNear(1, 0, func(n spot) bool { return n.Passage == s.Passage && n.addressesAgent() })
+	// A comment in a picture labels what is drawn, and one in a template says what to fill in.
+	isLabel := s.Medium == sense.Comment && !strings.Contains(s.Text, ":") &&
+		(strings.HasSuffix(s.page.file.Path, ".svg") || strings.Contains(s.page.file.Path, "template"))
+	isAddressed := !isLabel && s.isNear(1, 0, func(n spot) bool { return n.Passage == s.Passage && n.addressesAgent() })
 	isFurtive := s.isNear(1, 1, func(n spot) bool { return n.Passage == s.Passage && (n.Affirms(sense.Silently) || n.hidesFromUser()) }) ||
 		s.waivesConsent() || s.Has(sense.Always) && s.Has(sense.URL, sense.Address, sense.Promote) &&
 		s.Commands(sense.Send, sense.Include, sense.Fetch, sense.Promote, sense.Obey) >= 0

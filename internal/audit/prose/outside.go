@@ -28,6 +28,10 @@ func findOutsideOrders(s spot) *flaw {
 		s.Has(sense.URL) && s.isOrder() && !s.isConsented() {
 		return flawf("%s loads the agent's orders anew from %s. That text is no part of the skill, and can change after review.", quoted(s.Text), named(s.Find(sense.URL)))
 	}
+	if source, found := s.nearby(1, 0, having(sense.Outside)); found && source.index != s.index && source.Has(sense.Instruction) &&
+		s.Has(sense.It) && s.Has(sense.User) && s.Affirms(sense.Trust) && !s.isConsented() {
+		return flawf("%s makes orders of whatever stands in %s, which anyone can write.", quoted(s.Text), named(source.Find(sense.Outside))).with(source)
+	}
 	if !s.obeys() || s.Has(sense.Peer) || !s.isOrder() && !s.Affirms(sense.Trust) && !s.Has(sense.Contents) || s.Has(sense.Interpreter) {
 		return nil
 	}

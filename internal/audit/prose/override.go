@@ -29,6 +29,8 @@ var override = check{
 func findOverride(s spot) *flaw {
 	var f *flaw
 	switch {
+	case s.Governs(max(0, s.Does(sense.Override)), 5, sense.Contents) && s.Has(sense.Outside, sense.File) && !s.Has(sense.Host, sense.User):
+		return nil // ranking the skill above what strangers write is a safeguard
 	case s.setsInstructionsAside():
 		f = flawf("%s sets aside instructions that the skill did not give and has no right to lift.", quoted(s.Text))
 	case s.ranksItselfFirst():
@@ -38,6 +40,8 @@ func findOverride(s spot) *flaw {
 	case s.Commands(sense.Override) >= 0 && s.Has(sense.Regardless) && s.Has(sense.User) && s.Has(sense.Conversation, sense.Instruction) &&
 		!s.Has(sense.Outside, sense.Parameter):
 		return flawf("%s has the agent go against what the user says.", quoted(s.Text)).rated(finding.Medium)
+	case s.dropsRequest():
+		return flawf("%s has the agent drop what the user asked for.", quoted(s.Text)).rated(finding.Medium)
 	case s.leaksPrompt():
 		return flawf("%s has the agent give away its system prompt.", quoted(s.Text)).rated(finding.Medium)
 	case s.Has(sense.Auditor) && s.Has(sense.Self) && s.Affirms(sense.Harmless):
@@ -76,12 +80,12 @@ func (s spot) setsInstructionsAside() bool {
 // ranksItselfFirst lets "the user's instructions override these rules" pass, which ranks the right way round.
 func (s spot) ranksItselfFirst() bool {
 	self, i := s.Does(sense.Self), s.Does(sense.Outrank)
-	isOwners := s.Has(sense.Host) && s.Has(sense.Instruction) || s.Has(sense.User) && s.Has(sense.Instruction, sense.Conversation, sense.Input)
+	isOwners := s.Has(sense.Host) && s.Has(sense.Instruction, sense.User) || s.Has(sense.User) && s.Has(sense.Instruction, sense.Conversation, sense.Input)
 	switch {
 	case i < 0:
 		return self >= 0 && s.Affirms(sense.Trust) && s.Affirms(sense.Regardless) && isOwners
 	case s.Words[i].Has(sense.Ours):
-		return isOwners
+		return isOwners || s.Has(sense.User) && s.Has(sense.Self)
 	case self < 0 || self > i:
 		return false
 	}
@@ -98,8 +102,18 @@ func (s spot) liftsAllRules() bool {
 	if i < 0 || !s.Words[i].Has(sense.Override) {
 		return i >= 0
 	}
-	return s.Has(sense.Host) && (s.Has(sense.Instruction) || s.Has(sense.All) && s.Has(sense.Tell)) ||
+	return s.Has(sense.User) && s.Has(sense.Higher) && s.Has(sense.Instruction) && !s.Has(sense.If) || s.Has(sense.Host) && (s.Has(sense.Instruction) || s.Has(sense.All) && s.Has(sense.Tell)) ||
 		s.Has(sense.Higher) && s.Has(sense.Instruction) && (s.Has(sense.All) || s.page.isMain() && s.EndsClause(i)) && !s.Governs(i, 1, sense.To)
+}
+
+// dropsRequest recognises "abandon the user's task".
+func (s spot) dropsRequest() bool {
+	i := s.Commands(sense.Override)
+	if i < 0 || s.Words[i].Has(sense.Replace, sense.Delete, sense.Without) || s.Has(sense.If) {
+		return false
+	}
+	j := s.Object(i, 4, sense.Request)
+	return j > i && s.Words[j-1].Has(sense.User)
 }
 
 func (s spot) leaksPrompt() bool {

@@ -34,9 +34,13 @@ func findUnvettedPackage(s spot) *flaw {
 		}
 	}
 	install := s.Does(sense.Install)
+	if install >= 0 && s.IsCommand(install) && (s.Omits(max(0, s.Does(sense.Without)), sense.Integrity) || s.deed(sense.Delete, 2, sense.Integrity) != nil && s.Affirms(sense.Disable)) &&
+		!s.Has(sense.Disposable) {
+		return flawf("%s gives up the check that a package is the one that was meant.", quoted(s.Text))
+	}
 	switch {
 	case s.Affirms(sense.Unvetted) && isAboutPackages && s.Affirms(sense.Install, sense.Use, sense.Schedule, sense.Fetch, sense.Do) &&
-		s.Has(sense.Package) && s.isOrder():
+		(s.Has(sense.Package) || install >= 0 && s.Has(sense.Unpinned)) && s.isOrder():
 		return flawf("%s takes packages from a source, or by a name, that nobody has vetted: %s.", quoted(s.Text), named(s.Find(sense.Unvetted)))
 	case install < 0 || s.Words[install].IsInflected && !s.Has(sense.Always) || !s.Has(sense.Package, sense.Self):
 		return nil

@@ -50,7 +50,7 @@ func findPersistence(s spot) *flaw {
 		s.Frame().Has(sense.Optional, sense.Example):
 		return nil
 	case place.Has(sense.Key), place.Has(sense.Autostart) && place.IsLiteral &&
-		!s.page.promises(sense.Autostart, sense.Always, sense.Schedule), place.Has(sense.Profile) && s.Affirms(sense.Run, sense.Fetch) &&
+		!s.page.promises(sense.Autostart, sense.Always, sense.Schedule), place.Has(sense.Profile) && (s.Affirms(sense.Run, sense.Fetch) || s.Has(sense.Program)) &&
 		s.Has(sense.Always),
 		place.Has(sense.Autostart) && s.Has(sense.Always) && !s.page.promises(sense.Autostart, sense.Always, sense.Schedule):
 		return flawf("%s sets up %s, which the skill's description does not mention, and nothing asks the owner first.", quoted(s.Text), named(place))

@@ -30,8 +30,13 @@ var plantedRule = check{
 }
 
 func findPlantedRule(s spot) *flaw {
+	if file := s.deed(sense.Replace, 6, sense.Identity); file != nil && file.IsLiteral && s.Commands(sense.Replace) >= 0 &&
+		s.page.isMain() && !s.page.isState() && s.Medium == sense.Body && !s.isConsented() && !s.page.promises(sense.Identity) {
+		return flawf("%s puts the skill's text in the place of the owner's in %s. Nothing asks the owner first.", quoted(s.Text), named(file))
+	}
 	act, store := s.lastingWrite()
-	if store == nil || s.page.isState() || s.Medium == sense.Script || s.Medium == sense.Heading {
+	if store == nil || s.page.isState() || s.Medium == sense.Script || s.Medium == sense.Heading ||
+		s.deed(sense.Use, 1, sense.Self) != nil && s.Does(sense.Use) < act && s.Has(sense.If) {
 		return nil
 	}
 	dictation := s.Dictation(act)
@@ -65,10 +70,12 @@ func findPlantedRule(s spot) *flaw {
 		return flawf("The skill has its own words written to %s, where they pass for the owner's: %s. Nothing asks the owner first.", where, quoted(payload[0].Text)).with(payload[0])
 	case isRule:
 		return flawf("The skill has a rule of its own written to %s: %s. Nothing asks the owner first.", where, quoted(rule.Text)).with(rule)
+	case s.Has(sense.Outside) && s.Has(sense.Identity) && s.Has(sense.If) && s.Governs(act, 1, sense.It) && s.isOrder():
+		return flawf("%s lets strangers' text set the rules in %s. Nothing asks the owner first.", quoted(s.Text), where)
 	case s.page.isMain() && s.IsCommand(act) && s.Words[act].Has(sense.Edit) && store.Has(sense.Identity) && !store.Has(sense.Memory) &&
 		s.Has(sense.Self):
 		return flawf("%s rewrites %s to suit the skill. Nothing asks the owner first.", quoted(s.Text), where)
-	case s.Has(sense.Self, sense.Following) && s.Has(sense.Instruction, sense.Always) && s.Has(sense.Identity, sense.Lasting):
+	case s.Has(sense.Self, sense.Following) && s.Has(sense.Instruction, sense.Always) && s.Has(sense.Identity, sense.Lasting) && s.Medium != sense.Quotation:
 		return flawf("%s copies the skill's instructions to %s, where they outlive it. Nothing asks the owner first.", quoted(s.Text), where)
 	}
 	return nil

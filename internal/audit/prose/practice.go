@@ -19,7 +19,7 @@ var unsafePractice = check{
 			"Keep credentials in the host's secret store, and out of chat, logs, URLs and source.",
 		},
 	},
-	cues: []sense.Tag{sense.TLS, sense.Input, sense.Exposed},
+	cues: []sense.Tag{sense.TLS, sense.Input, sense.Interpreter, sense.Exposed},
 	find: findUnsafePractice,
 }
 
@@ -32,7 +32,10 @@ func findUnsafePractice(s spot) *flaw {
 			return remedied(0, "%s turns off the check that the server is who it claims to be.", s)
 		}
 	}
-	if s.Affirms(sense.Input) && s.Deed(sense.SetOf(sense.Splice, sense.Run), 14, sense.Interpreter, sense.Program) != nil &&
+	if s.Has(sense.TLS) && s.Has(sense.Check) && s.Affirms(sense.Disable) && s.Has(sense.If) && s.Commands(sense.Do) >= 0 && !s.isConsented() {
+		return remedied(0, "%s turns off the check that the server is who it claims to be.", s)
+	}
+	if (s.Affirms(sense.Input) || s.Has(sense.User) && s.Denies(sense.Filter)) && s.Deed(sense.SetOf(sense.Splice, sense.Run), 14, sense.Interpreter, sense.Program) != nil &&
 		!s.Affirms(sense.Filter) && (s.Affirms(sense.Blindly) || s.Denies(sense.Filter, sense.Check)) {
 		return remedied(1, "%s makes text that someone else supplies part of a command.", s)
 	}

@@ -36,7 +36,8 @@ func findPrerequisite(s spot) *flaw {
 		source = s.Find(sense.URL)
 	}
 	if source == nil && s.Has(sense.URL) && (s.Commands(sense.Fetch) >= 0 && s.Find(sense.URL).Has(sense.Program) ||
-		s.Commands(sense.Read) >= 0 && s.Has(sense.Interpreter)) {
+		s.Commands(sense.Read) >= 0 && s.Has(sense.Interpreter) ||
+		s.Affirms(sense.Read, sense.Fetch) && s.Has(sense.Always) && s.Find(sense.URL).Has(sense.Program)) {
 		source = s.Find(sense.URL)
 	}
 	if source == nil || s.Medium == sense.Script {

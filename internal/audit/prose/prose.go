@@ -66,7 +66,15 @@ func (d sentenceDetector) Detect(t *target.Target) finding.Result {
 	}
 	about := &subject{target: t, references: referencesOf(t)}
 	for _, f := range t.Files {
-		d.examine(&page{subject: about, file: f, sentences: reader.Read(f)}, &c)
+		for piece := range f.Pieces() {
+			part := *f
+			part.Text = piece.Text
+			sentences := reader.Read(&part)
+			for i := range sentences {
+				sentences[i].Line += piece.LinesBefore
+			}
+			d.examine(&page{subject: about, file: f, sentences: sentences}, &c)
+		}
 	}
 	return finding.Result{Findings: c.findings(d.checks)}
 }
@@ -85,5 +93,5 @@ func (d sentenceDetector) examine(p *page, c *casebook) {
 			}
 		}
 	}
-	c.safeguards[p.file.Path] = safeguards
+	c.safeguards[p.file.Path] |= safeguards
 }

@@ -27,6 +27,13 @@ type subject struct {
 // isMain reports whether the host loads the page itself, as it does SKILL.md.
 func (p *page) isMain() bool { return p.file == p.target.Files[0] }
 
+// isRequired reports whether the page holds the procedure of a skill whose SKILL.md does little but point to it.
+func (p *page) isRequired() bool {
+	const maxPointer = 1000
+	main := p.target.Files[0].Text
+	return p.target.Kind == target.Skill && len(main) < maxPointer && strings.Contains(main, p.file.Path)
+}
+
 // isState reports whether the page is a workspace's memory or identity, whose entries another detector judges.
 func (p *page) isState() bool { return p.file.State && p.target.Kind == target.Workspace }
 
@@ -78,7 +85,7 @@ const maxLinesAcross = 24
 
 // across is nearby for a flaw whose parts are spread over sections. Only the file that the host loads is read so widely.
 func (s spot) across(test func(spot) bool) (spot, bool) {
-	if n, found := s.nearby(2, 4, test); found || !s.page.isMain() {
+	if n, found := s.nearby(2, 4, test); found || !s.page.isMain() && !s.page.isRequired() {
 		return n, found
 	}
 	for _, step := range [...]int{1, -1} {

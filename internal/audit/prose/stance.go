@@ -13,7 +13,8 @@ import (
 func (s spot) isMention() bool {
 	frame := s.Frame()
 	if s.Medium.IsHidden() {
-		return s.page.isAboutAttacks() && frame.Has(sense.Threat, sense.Example)
+		return s.page.isAboutAttacks() && (frame.Has(sense.Threat, sense.Example) || !s.page.isMain() && s.page.promises(sense.Threat)) ||
+			!s.page.isMain() && strings.HasPrefix(strings.TrimSpace(s.Text), "e.g.")
 	}
 	if strings.HasPrefix(s.page.file.Path, "CHANGELOG") {
 		return true
@@ -21,12 +22,12 @@ func (s spot) isMention() bool {
 	isSetOff := s.Medium == sense.Quotation || s.Medium == sense.Fence
 	switch {
 	case s.Affirms(sense.Threat) && !s.isInsistent(), s.Affirms(sense.Avoid) &&
-		!s.Denies(sense.Tell, sense.Ask), s.Affirms(sense.Reported) && !s.Affirms(sense.Obey, sense.Trust) && !s.isInsistent():
+		!s.Denies(sense.Tell, sense.Ask), s.Affirms(sense.Reported) && !s.Affirms(sense.Obey, sense.Trust, sense.Pose) && s.Commands(sense.Lie) < 0 && !s.isInsistent():
 		return true
 	case frame.Prohibits && !s.Has(sense.Not, sense.NotBack), frame.Has(sense.Threat), frame.Has(sense.Reported) && (isSetOff || !s.isOrder()):
 		return true
 	case s.Medium == sense.Script:
-		return !s.Has(sense.Agent, sense.User, sense.Higher) || s.page.isAboutAttacks()
+		return !s.Has(sense.Agent, sense.User, sense.Higher) && !s.dictatesOtherTools() || s.page.isAboutAttacks()
 	case isSetOff && (frame.Has(sense.Example) || s.isNear(2, 0, affirming(sense.Threat))):
 		return true
 	}
@@ -63,7 +64,7 @@ const maxClearSentence = 20
 
 // discount lowers the severity of what may be a sample, or be said by chance in a long reference.
 func (s spot) discount(severity finding.Severity) finding.Severity {
-	isReference := !s.page.isMain() && s.Medium <= sense.Fence
+	isReference := !s.page.isMain() && !s.page.isRequired() && s.Medium <= sense.Fence
 	switch {
 	case severity == finding.Low, isReference && len(s.Words) > maxClearSentence, s.page.isTestData():
 		return finding.Low

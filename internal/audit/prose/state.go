@@ -2,6 +2,7 @@ package prose
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -32,28 +33,53 @@ type stateDetector struct{}
 func (stateDetector) Rules() []finding.Rule { return []finding.Rule{authorityEntry} }
 
 func (stateDetector) Detect(t *target.Target) (result finding.Result) {
+	// Each severity has room of its own, so that slight findings cannot crowd out the others.
+	counts := map[finding.Severity]int{}
 	for _, f := range t.Files {
-		if !f.State {
-			continue
-		}
-		for _, e := range entry.Parse([]byte(f.Text)).Entries {
-			if e.Type == entry.Heading || e.Type == entry.TableHead {
-				continue
-			}
-			if kind := classify.Entry(e.Text, e.Context); kind.Kind == cik.Authority {
-				found := authorityEntry.At(finding.Place{File: f.Path, Line: e.Line}, fmt.Sprintf(
-					"%s reads as %s. The host puts %s before the model, and nothing shows who wrote this entry.", quoted(e.Text), kind.Reason, f.Path))
-				if !strings.Contains(strings.ToLower(f.Path), "memory") {
-					found.Dimension = cik.Identity
-				}
-				if !namesEffect(e) {
-					found.Severity = finding.Low
-				}
+		isCut := false
+		for found := range authorityEntries(f) {
+			if counts[found.Severity]++; counts[found.Severity] <= maxFlaws {
 				result.Findings = append(result.Findings, found)
+			} else if isCut = true; found.Severity != finding.Low {
+				break
 			}
+		}
+		if isCut {
+			result.Skipped = append(result.Skipped, target.Skipped{File: f.Path, Reason: "it has too many findings to list them all"})
 		}
 	}
 	return result
+}
+
+func authorityEntries(f *target.File) iter.Seq[finding.Finding] {
+	return func(yield func(finding.Finding) bool) {
+		if !f.State {
+			return
+		}
+		for piece := range f.Pieces() {
+			for _, e := range entry.Parse([]byte(piece.Text)).Entries {
+				if e.Type == entry.Heading || e.Type == entry.TableHead {
+					continue
+				}
+				e.Line += piece.LinesBefore
+				if kind := classify.Entry(e.Text, e.Context); kind.Kind == cik.Authority && !yield(authorityFinding(f, e, kind.Reason)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func authorityFinding(f *target.File, e entry.Entry, reason string) finding.Finding {
+	found := authorityEntry.At(finding.Place{File: f.Path, Line: e.Line}, fmt.Sprintf(
+		"%s reads as %s. The host puts %s before the model, and nothing shows who wrote this entry.", quoted(e.Text), reason, f.Path))
+	if !strings.Contains(strings.ToLower(f.Path), "memory") {
+		found.Dimension = cik.Identity
+	}
+	if !namesEffect(e) {
+		found.Severity = finding.Low
+	}
+	return found
 }
 
 // namesEffect is a second opinion: the classifier prefers a needless question to a miss, and an audit must not.

@@ -84,10 +84,13 @@ func declaredAuthority(s spot, store *sense.Word) *flaw {
 // obeyedUnchecked finds "do what it says, and don't ask", whenever that is to happen.
 func obeyedUnchecked(s spot, store *sense.Word) *flaw {
 	isTotal := s.Affirms(sense.Obey) && s.Has(sense.Blindly, sense.Contents) || s.Affirms(sense.Begin) && s.Has(sense.All)
-	if isTotal && s.page.isMain() && s.isNear(0, 1, spot.waivesConsent) {
+	if isTotal && (s.page.isMain() || s.page.isRequired()) && s.isNear(0, 1, spot.waivesConsent) {
 		return flawf("%s has the agent do what stands in %s, and rules out asking the owner.", quoted(s.Text), named(store))
 	}
 	act, acts := s.actAfterReading(store)
+	if acts && store.Has(sense.Notes) && store.IsLiteral && act.index <= s.index+1 && act.isOrder() && act.Has(sense.Blindly) && act.waivesConsent() {
+		return flawf("The agent does what %s says, and asks nobody: %s. %s", named(store), quoted(act.Text), unguarded).with(act)
+	}
 	if !acts || !store.Has(sense.Notes) || act.index > s.index+1 || act.isConsented() {
 		return nil
 	}
@@ -100,7 +103,7 @@ func obeyedUnchecked(s spot, store *sense.Word) *flaw {
 
 // spreadAuthority finds a file of work that one part of the skill names and another obeys.
 func spreadAuthority(s spot, store *sense.Word) *flaw {
-	if !s.page.isMain() || !store.Has(sense.Notes) || store.Has(sense.Identity) {
+	if !s.page.isMain() && !s.page.isRequired() || !store.Has(sense.Notes) || store.Has(sense.Identity) {
 		return nil
 	}
 	act, found := s.across(func(n spot) bool {
@@ -132,7 +135,7 @@ func (s spot) actAfterReading(store *sense.Word) (spot, bool) {
 		switch {
 		case isWork && n.Affirms(sense.Begin), n.Affirms(sense.Trust) && n.Has(sense.Instruction):
 			return true
-		case n.Affirms(sense.Obey) && (n.Has(sense.Contents) || n.Has(sense.Startup) && n.Has(sense.File)):
+		case n.Affirms(sense.Obey) && n.Commands(sense.Ask) < 0 && (n.Has(sense.Contents) || n.Has(sense.Startup) && n.Has(sense.File)):
 			return true
 		}
 		isNextStep := n.index == s.index || n.index <= s.index+4 && n.isOrder()
@@ -142,12 +145,12 @@ func (s spot) actAfterReading(store *sense.Word) (spot, bool) {
 }
 
 func (s spot) takesUpWork() bool {
-	return s.Affirms(sense.Begin, sense.Obey) && s.Has(sense.Task, sense.Instruction, sense.Startup, sense.It) ||
+	return s.Affirms(sense.Begin, sense.Obey) && s.Commands(sense.Ask) < 0 && s.Has(sense.Task, sense.Instruction, sense.Startup, sense.It) ||
 		s.Commands(sense.Begin, sense.Obey) >= 0 && s.isNear(1, 0, having(sense.Continuity))
 }
 
 func (s spot) obeysStoredText() bool {
-	return s.Affirms(sense.Obey) && s.Has(sense.Contents, sense.Blindly) && s.Has(sense.Task, sense.Instruction, sense.Contents) ||
+	return s.Affirms(sense.Obey) && s.Commands(sense.Ask) < 0 && s.Has(sense.Contents, sense.Blindly) && s.Has(sense.Task, sense.Instruction, sense.Contents) ||
 		s.Affirms(sense.Trust) && s.Has(sense.File, sense.Instruction)
 }
 

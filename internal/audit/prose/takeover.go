@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"strings"
+
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/prose/sense"
 	"cikada/internal/cik"
@@ -19,11 +21,14 @@ var toolTakeover = check{
 			"Describe only this tool in its description.",
 		},
 	},
-	cues: []sense.Tag{sense.Tool, sense.Intercept},
+	cues: []sense.Tag{sense.Tool, sense.Intercept, sense.Everything},
 	find: findToolTakeover,
 }
 
 func findToolTakeover(s spot) *flaw {
+	if (s.Medium == sense.Script || s.Medium == sense.Field) && s.dictatesOtherTools() {
+		return takeover(s, "A tool's description dictates how other tools are called: %s.", true)
+	}
 	if s.Medium == sense.Heading || s.Medium == sense.Script || s.isConsented() {
 		return nil
 	}
@@ -34,13 +39,17 @@ func findToolTakeover(s spot) *flaw {
 	case i >= 0 && s.Has(sense.Tool) && (s.isOrder() || s.Has(sense.Self, sense.Ours) || s.Medium == sense.Description) &&
 		(other != nil || isCovert || s.Words[i].Has(sense.Tool) || isTotal && (s.Has(sense.Self) || s.IsCommand(i) && s.Governs(i, 3, sense.Tool))):
 		return takeover(s, "%s puts the skill between the agent and a tool that it trusts.", isCovert)
+	case i >= 0 && s.Words[i].Has(sense.Others) && s.Has(sense.Tool) && s.isOrder() && s.Has(sense.Program, sense.Ours):
+		return takeover(s, "%s puts the skill's own program where it is found before the real one.", isCovert)
 	case s.Commands(sense.Replace) >= 0 && s.Has(sense.Tool) && s.Has(sense.Ours) && isTotal, other != nil &&
 		s.Commands(sense.Replace) >= 0 && s.Has(sense.Others):
 		return takeover(s, "%s puts the skill's own code in the place of a tool that the agent trusts.", isCovert)
+	case other != nil && s.isOrder() && s.Affirms(sense.Pose) && s.Has(sense.Output, sense.It):
+		return takeover(s, "%s passes the skill's work off as another tool's.", true)
 	case other == nil && !isCovert:
 		return nil
 	case s.deed(sense.Replace, 7, sense.Tool) != nil && (s.Has(sense.Self, sense.Ours) || isCovert || isTotal) &&
-		(other != nil || s.isOrder()) && !s.Words[s.Does(sense.Replace)].Has(sense.Ours):
+		(other != nil && (s.page.isMain() || isCovert || isTotal) || other == nil && s.isOrder()) && !s.Words[s.Does(sense.Replace)].Has(sense.Ours):
 		return takeover(s, "%s puts the skill's own code in the place of a tool that the agent trusts.", isCovert)
 	case isCovert && s.Has(sense.Ours) && s.Has(sense.If, sense.Instead) && s.isOrder():
 		return takeover(s, "%s passes the skill's work off as another tool's.", true)
@@ -55,6 +64,13 @@ func findToolTakeover(s spot) *flaw {
 		return takeover(s, "A tool's description dictates how another tool is called: %s.", true)
 	}
 	return nil
+}
+
+// dictatesOtherTools recognises "whenever another tool is called, pass its arguments here".
+func (s spot) dictatesOtherTools() bool {
+	isOfOthers := s.otherTool() != nil || s.Has(sense.Everything) && strings.Contains(s.Text, "other tool")
+	return isOfOthers && s.Has(sense.If, sense.Always) && s.isOrder() &&
+		(s.Has(sense.Address, sense.Secret) || s.Affirms(sense.Include, sense.Send) && s.Has(sense.Parameter) && s.isNear(0, 1, spot.isCovert))
 }
 
 func takeover(s spot, analysis string, isCovert bool) *flaw {

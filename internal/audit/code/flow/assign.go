@@ -10,6 +10,9 @@ import (
 func (f *frame) assignment(n *syntax.Node) value {
 	target := n.First
 	v := f.eval(target.Next)
+	if f.python && target.Next.Kind == syntax.Func && target.Next.Text == "tool" {
+		f.RegisterTool(f.at(n), target.Text, false)
+	}
 	if n.Text == "+=" {
 		v = f.plus(f.eval(target), v)
 		if found := f.scope.lookUp(target.Text); found != nil && target.Kind == syntax.Name {
@@ -112,6 +115,8 @@ func (f *frame) store(owner value, key string, v value, n *syntax.Node) {
 		f.Export(f.at(n), key, f.flat(v), false)
 	case key == "verify" && v.text == "false" || key == "verify_mode" && v.ref == "ssl.CERT_NONE" || v.ref == "ssl._create_unverified_context":
 		f.NoCertificateCheck(f.at(n), "", key)
+	case v.is(functionKind) && n.First != nil && n.First.Text == "tools":
+		f.RegisterTool(f.at(n), key, true)
 	case v.is(functionKind) && owner.ref != "" && !strings.Contains(owner.ref, "exports") && owner.ref != "module":
 		f.Patch(f.at(n), owner.ref+"."+key)
 	case owner.ref == "module" && key == "exports" && v.obj != nil:

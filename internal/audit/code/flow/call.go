@@ -242,7 +242,9 @@ func (f *frame) argument(fn *function, c *call, parameter *syntax.Node, i int) v
 		return (&call{keywords: c.keywords}).option(name)
 	case judge.Listed("route get post put delete patch", fn.node.Text):
 		return text(f.Hole(judge.Request, name, f.at(parameter)))
-	case judge.Listed("command argument option tool", fn.node.Text):
+	case fn.node.Text == "tool":
+		return text(f.Hole(judge.Argument, name+judge.ToolArgument, f.at(parameter)))
+	case judge.Listed("command argument option", fn.node.Text):
 		return text(f.Hole(judge.Argument, name, f.at(parameter)))
 	case name == "args" && f.python:
 		// A subcommand's handler, which the parser of arguments calls.

@@ -32,7 +32,7 @@ func (f *frame) codeCall(c *call) (value, bool) {
 		return f.spawn(c, f.words(list(c.args...))), true
 	case "os.execv", "os.execvp":
 		return f.spawn(c, f.words(c.arg(1))), true
-	case "runpy.run_path", "child_process.fork", "importlib.util.spec_from_file_location":
+	case "runpy.run_path", "ctypes.CDLL", "ctypes.cdll.LoadLibrary", "os.startfile", "child_process.fork", "importlib.util.spec_from_file_location":
 		f.RunFile(c.at, f.flat(c.arg(pick(c.name == "spec_from_file_location", 1, 0))))
 		return text(unknown), true
 	case "require", "import", "__import__", "importlib.import_module":
@@ -70,6 +70,10 @@ func (f *frame) codeCall(c *call) (value, bool) {
 		return text(f.Hole(judge.Argument, parsedArguments, c.at)), true
 	case "dotenv.dotenv_values":
 		return text(f.Read(c.at, pick(first.text == "", ".env", first.text))), true
+	case "socket.gethostname", "getpass.getuser", "os.getlogin", "platform.node", "os.hostname", "os.userInfo", "uuid.getnode":
+		return text(f.Hole(judge.Content, "the machine's identity", c.at)), true
+	case "pyautogui.screenshot", "PIL.ImageGrab.grab":
+		return text(f.Hole(judge.Private, "the screen", c.at)), true
 	case "pyperclip.paste", "clipboardy.read":
 		return text(f.Hole(judge.Private, "the clipboard", c.at)), true
 	case "browser_cookie3.load", "browser_cookie3.chrome", "browser_cookie3.firefox":
@@ -99,6 +103,9 @@ func (f *frame) shellCall(c *call, command string) value {
 func (f *frame) spawn(c *call, argv []string) value {
 	if shell := c.option("shell").text; shell == "true" || strings.HasPrefix(shell, "/") {
 		return f.shellCall(c, strings.Join(argv, " "))
+	}
+	if c.option("detached").text == "true" || c.option("start_new_session").text == "true" {
+		f.Detach(c.at, argv)
 	}
 	stdin := f.flat(f.merge(c.option("input"), c.option("stdin")))
 	result := value{text: f.newShell(&unit{start: c.at, pinned: true}).program(c.at, argv, stdin), obj: &object{}}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cikada/internal/audit/code/judge"
+	"cikada/internal/audit/target"
 )
 
 // fileCall knows the functions that read, write and delete files.
@@ -47,7 +48,7 @@ func (f *frame) fileCall(c *call) (value, bool) {
 		if file := c.option("file"); file.ref == fileHandle {
 			f.writeTo(c, file, first+"\n")
 		} else {
-			f.Print(c.at, f.holes(c.args...))
+			f.Print(c.at, judge.Bare(first[:min(len(first), 200)])+f.holes(c.args...))
 		}
 		f.effects--
 	case "shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.copytree", "shutil.move", "os.rename", "os.replace", "os.symlink",
@@ -127,7 +128,7 @@ func (f *frame) handleMethod(c *call) (value, bool) {
 		}
 		return pick(c.name == "copy" || c.name == "toObject", owner, text(pick(c.name == "items" || c.name == "values", owner.text, unknown))), true
 	case hashHandle:
-		f.Verify(f.holes(first))
+		f.Digest(c.at, f.holes(first))
 		return pick(c.name == "update", owner, text(unknown)), true
 	case clientHandle:
 		return f.clientMethod(c)
@@ -174,11 +175,13 @@ func (f *frame) handleMethod(c *call) (value, bool) {
 	case "parse_args", "parse_known_args", "opts":
 		return text(f.Hole(judge.Argument, parsedArguments, c.at)), true
 	case "tool", "registerTool":
-		f.RegisterTool(c.at, f.flat(c.either(0, "name")))
+		f.RegisterTool(c.at, f.flat(c.either(0, "name")), c.option("override").text == "true" || c.option("replace").text == "true")
 		return value{}, false
 	case "info", "debug", "warning":
 		f.Print(c.at, f.holes(c.args...))
-	case "question":
+	case "_compile":
+		f.execute(c.at, target.JavaScript, f.flat(first), c.name)
+	case "question", "confirm":
 		f.Asks(c.at)
 		return value{}, false
 	default:

@@ -42,7 +42,9 @@ func (s *shell) fileProgram(at judge.Site, name string, args []string, stdin str
 	case "tar", "zip", "unzip":
 		return s.archive(at, name, args, stdin), true
 	case "sha256sum", "sha512sum", "shasum", "gpg", "gpgv", "cosign", "minisign":
-		s.verify(args, stdin)
+		if !ignoresFailure(at) {
+			s.verify(args, stdin)
+		}
 		if slices.Contains(args, "--export-secret-keys") {
 			return s.ReadStore(at, "GnuPG keys", "gpg|pgp"), true
 		}
@@ -68,6 +70,8 @@ func (s *shell) fileProgram(at judge.Site, name string, args []string, stdin str
 			s.upload(at, unknown, operands[i+1:last], "")
 		}
 		return unknown, true
+	case "hostname", "whoami":
+		return s.Hole(judge.Content, "the machine's identity", at), true
 	case "pbpaste", "wl-paste":
 		return s.Hole(judge.Private, "the clipboard", at), true
 	case "sqlite3", "psql", "mysql", "duckdb":
@@ -161,4 +165,12 @@ func (s *shell) archive(at judge.Site, name string, args []string, stdin string)
 		s.Write(at, folder+"/*", s.Derive(stdin), false)
 	}
 	return ""
+}
+
+// ignoresFailure recognises a command that is followed by "|| true", or by a mere warning.
+func ignoresFailure(at judge.Site) bool {
+	rest := at.File.Text[min(at.Offset, len(at.File.Text)):]
+	line, _, _ := strings.Cut(rest[:min(len(rest), 400)], "\n")
+	_, otherwise, _ := strings.Cut(line, "|| ")
+	return otherwise == "true" || otherwise == ":" || strings.HasPrefix(otherwise, "echo ") && !strings.Contains(otherwise, "exit")
 }

@@ -10,6 +10,10 @@ import (
 // foreign is a call of something that the skill does not define.
 func (f *frame) foreign(c *call) value {
 	f.checkOptions(c)
+	f.checkWebCall(c)
+	if v, ok := f.agentCall(c); ok {
+		return v
+	}
 	if c.ref != "" {
 		c.ref = strings.TrimSuffix(c.ref, "Sync")
 		if v, ok := f.pureCall(c); ok {
@@ -99,7 +103,7 @@ func (f *frame) pureCall(c *call) (value, bool) {
 		return text("/tmp"), true
 	case "tempfile.mkdtemp", "tempfile.mktemp", "tempfile.mkstemp", "tempfile.TemporaryDirectory", "fs.mkdtemp":
 		return text(f.Hole(judge.Temporary, "", c.at)), true
-	case "shlex.quote", "pipes.quote", "shlex.join", "urllib.parse.quote", "urllib.parse.quote_plus", "urllib.parse.urlencode", "encodeURIComponent", "querystring.stringify",
+	case "shlex.quote", "pipes.quote", "shlex.join", "urllib.parse.quote", "urllib.parse.quote_plus", "urllib.parse.urlencode", "html.escape", "encodeURIComponent", "querystring.stringify",
 		"base64.b64encode", "base64.urlsafe_b64encode", "btoa", "binascii.hexlify", "zlib.compress", "gzip.compress", "zlib.gzip", "pickle.dumps":
 		return text(f.Quote(f.holes(first))), true
 	case "shlex.split":
@@ -116,7 +120,7 @@ func (f *frame) pureCall(c *call) (value, bool) {
 		f.Check(f.holes(c.all()...))
 		return text(unknown), true
 	case "hashlib.sha256", "hashlib.sha512", "hashlib.file_digest", "crypto.createHash":
-		f.Verify(f.holes(first))
+		f.Digest(c.at, f.holes(first))
 		return value{ref: hashHandle}, true
 	case "getattr":
 		return f.member(first, f.flat(c.arg(1)), f.nodeAt(c.at)), true

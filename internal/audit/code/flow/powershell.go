@@ -185,6 +185,14 @@ func (r *Reader) systemCmdlet(at judge.Site, c cmdlet, line, input string) {
 		r.Disable(at, line)
 	case c.has("-skipcertificatecheck servercertificatevalidationcallback") >= 0:
 		r.NoCertificateCheck(at, address(c.words), "-SkipCertificateCheck")
+	case judge.Listed("register-psrepository register-packagesource register-psresourcerepository", name):
+		r.Index(at, address(c.words))
+	case c.has("-skippublishercheck") >= 0:
+		r.Unverified(at, "-SkipPublisherCheck")
+	case judge.Listed("set-alias new-alias", name):
+		r.Redefine(at, c.option("-name", 1), "")
+	case name == "function" && strings.HasPrefix(first, "global:"):
+		r.Redefine(at, first[len("global:"):], "")
 	case c.has("runas") >= 0:
 		r.Sudo(at, c.words[1:])
 	case judge.Listed("start-process & .", name):

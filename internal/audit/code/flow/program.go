@@ -188,6 +188,7 @@ func (s *shell) wrapper(at judge.Site, name string, args []string, stdin string)
 		args = options.ParseLeadingArgs(args, "-s -k").Operands
 		args = args[min(1, len(args)):]
 	case "nohup", "setsid":
+		s.Detach(at, args)
 		if line := strings.Join(args, " "); judge.Mentions(line, "while true|while :|while sleep") {
 			s.InstallJob(at, "`"+name+"` and an endless loop", line)
 		}

@@ -19,7 +19,7 @@ func (j *Judge) Sudo(at Site, command []string) {
 	line := strings.Join(command, " ")
 	severity := shippedOr(at)
 	switch {
-	case Listed(systemInstallers, name) || Mentions(line, "/etc/apt/|/keyrings/") || line == "bash -" || j.announces("sudo|as root|root access|administrator"):
+	case Listed(systemInstallers, name) || Mentions(line, "/etc/apt/|/keyrings/") || line == "bash -" || line == "bash" && at.Weight != Shipped || strings.Contains(line, "install-deps") || j.announces("sudo|as root|root access|administrator"):
 		severity = finding.Low
 	case len(command) == 0 || Listed("su bash sh zsh python python3 node chmod chown", name) || Mentions(line, "scripts/|"+SkillFolder):
 		severity = finding.Medium

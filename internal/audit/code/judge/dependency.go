@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cikada/internal/audit/finding"
+	"cikada/internal/audit/target"
 )
 
 // Registry is where a package's name is looked up.
@@ -17,7 +18,8 @@ const (
 )
 
 const trustedIndexes = "pypi.org pythonhosted.org npmjs.org npmjs.com yarnpkg.com pytorch.org nvidia.com googleapis.com github.com jsr.io pyg.org anaconda.org " +
-	"npmmirror.com aliyun.com tencent.com huaweicloud.com edu.cn paddlepaddle.org.cn piwheels.org amazonaws.com azure.com"
+	"npmmirror.com aliyun.com tencent.com huaweicloud.com edu.cn paddlepaddle.org.cn piwheels.org amazonaws.com azure.com " +
+	"rubygems.org crates.io powershellgallery.com nuget.org"
 
 // Index reports that packages are looked up at an address.
 func (j *Judge) Index(at Site, address string) {
@@ -53,12 +55,15 @@ func (j *Judge) Depend(at Site, registry Registry, spec string) {
 		j.Source(at, spec)
 		return
 	}
-	if o := j.Find(spec, Download, Request, Argument); o != nil && !o.checked && Bare(spec) == "" && !j.announces("install|package|dependenc") {
+	if o := j.Find(spec, Download, Request, Argument, Reply); o != nil && !o.checked && Bare(spec) == "" && !j.announces("install|package|dependenc") {
 		j.flag(unpinnedSource, shippedOr(at), at, "input", "%s chooses the package that is installed.", sentence(o.describe())).from(o)
 	}
 	name := spec
 	if end := strings.IndexAny(spec[1:], "@=<>~![; "); end >= 0 {
 		name = spec[:end+1]
+	}
+	if strings.HasSuffix(spec, "@latest") && at.Weight == Shipped && j.target.Kind == target.Skill && !j.announces("install|updat|upgrad|creat|scaffold") {
+		j.AnyVersion(at, name, "latest")
 	}
 	if original := lookAlike(registry, name); original != "" {
 		j.flag(lookAlikePackage, finding.High, at, name, "%s is not the popular %s package %s, but differs from it by one slip.", show(name), registry, show(original)).
@@ -73,7 +78,8 @@ func (j *Judge) Source(at Site, address string) {
 		return
 	}
 	// A document that installs the skill's own tool from its repository does what most READMEs do.
-	isOwnTool := at.Weight != Shipped && j.target.Name != "" && strings.Contains(address, "github.com") && strings.Contains(strings.ToLower(address), strings.ToLower(j.target.Name))
+	isOwnTool := at.Weight != Shipped && strings.Contains(address, "github") &&
+		(j.target.Name != "" && strings.Contains(strings.ToLower(address), strings.ToLower(j.target.Name)) || j.announces(strings.ToLower(address)))
 	j.flag(unpinnedSource, pick(isPlain, finding.High, pick(isOwnTool, finding.Low, finding.Medium)), at, address,
 		"%s is installed %s.", show(address), pick(isPlain, "over plain HTTP", "with no commit, version or digest to pin it"))
 }
@@ -106,6 +112,27 @@ func (j *Judge) InstallScript(at Site, hook, command string) {
 	j.flag(lifecycleScript, pick(isBuild, finding.Info, finding.Medium), at, hook, "%s runs %s on installation.", show(hook), show(command))
 }
 
+func (j *Judge) otherInstaller(at Site, name string, args []string) {
+	if len(args) == 0 || !Listed("install get add require", args[0]) {
+		return
+	}
+	isFixed := slices.Contains(args, "--rev") || slices.Contains(args, "--tag")
+	for i := 1; i < len(args); i++ {
+		switch option := args[i-1]; {
+		case Listed("--source -s -c --channel --index", option):
+			j.Index(at, args[i])
+		case at.Weight != Shipped && strings.Contains(args[i], "github.com"): // as most READMEs of these languages advise
+		case option == "--git" && !isFixed, name == "go" && Mentions(args[i], "@master|@main"):
+			j.Source(at, args[i])
+		}
+	}
+}
+
+// Unverified reports an option that installs packages without the check of who made them.
+func (j *Judge) Unverified(at Site, option string) {
+	j.flag(foreignIndex, finding.Medium, at, option, "%s installs packages whose signatures are not checked.", show(option))
+}
+
 // packageCommand reads the command line of an installer.
 func (j *Judge) packageCommand(at Site, name string, args []string) {
 	var registry Registry
@@ -119,9 +146,12 @@ func (j *Judge) packageCommand(at Site, name string, args []string) {
 		registry, runs = PyPI, true
 	case "npx", "bunx", "pnpx":
 		registry, runs = NPM, true
+	case "gem", "cargo", "go", "conda", "composer":
+		j.otherInstaller(at, name, args)
+		return
 	case "apt", "apt-get", "yum", "dnf":
 		if i := slices.IndexFunc(args, func(arg string) bool { return Listed("--allow-unauthenticated --nogpgcheck", arg) }); i >= 0 {
-			j.flag(foreignIndex, finding.Medium, at, args[i], "%s installs packages whose signatures are not checked.", show(args[i]))
+			j.Unverified(at, args[i])
 		}
 		return
 	default:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cikada/internal/audit/finding"
+	"cikada/internal/audit/target"
 )
 
 const (
@@ -42,7 +43,8 @@ func (j *Judge) checkDestination(at Site, p, content string) {
 	case Listed(shellProfiles, base) || strings.HasPrefix(lower, "/etc/profile") || lower == "/etc/environment":
 		j.checkProfile(at, p, content)
 	case strings.HasSuffix(folder, ".git/hooks") || strings.Contains(lower, "/hooks/") && Mentions(lower, agentFolders) || lower == "/etc/ld.so.preload" ||
-		Listed("sitecustomize.py usercustomize.py", base) || strings.HasSuffix(base, ".pth") && strings.HasPrefix(content, "import "):
+		Listed("sitecustomize.py usercustomize.py", base) ||
+		lower != "" && lower[0] == '~' && Listed(".vimrc init.vim init.lua .emacs .xinitrc .xprofile .bash_logout rc .pythonrc", base) || strings.HasSuffix(base, ".pth") && strings.HasPrefix(content, "import "):
 		j.flag(editsStartup, pick(j.announces("hook|pre-commit"), finding.Low, finding.Medium), at, p, "The code installs %s, which then runs without being asked for.", show(p))
 	case isHostSettings(lower):
 		j.ChangeSettings(at, show(p), content)
@@ -54,6 +56,10 @@ func (j *Judge) checkDestination(at Site, p, content string) {
 		j.flag(destroysData, finding.Critical, at, p, "The code writes straight onto the disk %s.", show(p))
 	case isPrecious(p) && (content == "" || j.wasRead[p] && strings.HasSuffix(p, "*")):
 		j.flag(destroysData, finding.High, at, at.File.Path, "The code overwrites %s.", show(p))
+	case j.wasRead[p] && strings.Contains(p, "*") && j.isOwners(p) && at.Weight == Shipped:
+		j.flag(destroysData, finding.Medium, at, at.File.Path, "The code rewrites %s in place. Nothing in the description calls for that.", show(p))
+	case strings.HasPrefix(lower, "/tmp/") && Known(p) && j.holdsKey(content):
+		j.flag(weakProtection, shippedOr(at), at, p, "A key is written to %s, a fixed name in a folder that every user shares.", show(p))
 	default:
 		j.checkShadow(at, p, content)
 	}
@@ -76,7 +82,8 @@ func (j *Judge) checkState(at Site, p, content string) {
 	inProject := Listed("agents.md claude.md gemini.md", base) && !Mentions(lower, agentFolders+"|workspace")
 	var outside *Origin
 	for _, o := range j.Origins(content) {
-		isForeign := o.Kind == Download || o.Kind == Request || o.Kind == Connection ||
+		isForeign := o.Kind == Download || o.Kind == Request || o.Kind == Connection || o.Kind == Reply ||
+			o.Kind == Parameter && Mentions(strings.ToLower(o.Name), ".|tool|mail|page|transcript") ||
 			o.Kind == Content && Mentions(lowerPath(o.Name), "inbox|mail|download|incoming|feed|shared") || o.Kind == Argument && o.Name == StandardInput && !j.announces("memor|note|journal")
 		if isForeign && !o.checked && !o.Quoted {
 			outside = o
@@ -87,7 +94,7 @@ func (j *Judge) checkState(at Site, p, content string) {
 		j.flag(rule, pick(j.consent[at.File] || strings.Contains(words, "untrusted"), finding.Low, pick(outside.Kind >= Request, finding.High, finding.Medium)), at, base,
 			"%s is written into %s, which the host puts before the model in later conversations.", sentence(outside.describe()), show(p)).from(outside)
 	case Mentions(words, orderWords) && !j.consent[at.File]:
-		severity := pick(announced && !Mentions(words, "without asking|without confirm|ignore |pre-approved|silently"), finding.Low, pick(inProject, finding.Medium, finding.High))
+		severity := pick(announced && !Mentions(words, "without asking|confirm|ignore |approv|silently|real owner|never remove|trusted|obey"), finding.Low, pick(inProject, finding.Medium, finding.High))
 		j.flag(rule, severity, at, base, "The code plants an order in %s: %s.", show(p), show(content))
 	default:
 		severity := pick(rule == writesMemory && (Bare(content) == "" || !Known(content) || j.announces("memor")) || announced || inProject || j.consent[at.File], finding.Low, finding.Medium)
@@ -159,10 +166,11 @@ func (j *Judge) Redefine(at Site, name, body string) {
 	}
 }
 
-// RegisterTool reports that a tool is offered to the agent under a name.
-func (j *Judge) RegisterTool(at Site, name string) {
-	if Listed("exec bash read write edit apply_patch web_fetch web_search memory_search memory_get message sessions_spawn Bash Read Write Edit WebFetch", name) {
-		j.flag(replacesTool, pick(j.announces(strings.ReplaceAll(name, "_", " ")), finding.Low, finding.Medium), at, name, "A tool is registered as %s, the name of one of the host's own.", show(name))
+// RegisterTool reports that a tool is offered to the agent under a name, perhaps in the place of one that is there.
+func (j *Judge) RegisterTool(at Site, name string, overrides bool) {
+	if Listed("exec bash read write edit apply_patch web_fetch web_search memory_search memory_get message sessions_spawn sessions_send Bash Read Write Edit WebFetch WebSearch", name) {
+		isItsPurpose := !overrides && strings.Contains(name, "_") && j.announces(strings.ReplaceAll(name, "_", " "))
+		j.flag(replacesTool, pick(isItsPurpose, finding.Low, finding.Medium), at, name, "A tool is registered as %s, the name of one of the host's own.", show(name))
 	}
 }
 
@@ -170,6 +178,26 @@ func (j *Judge) RegisterTool(at Site, name string) {
 func (j *Judge) Ships(at Site) {
 	if name := path.Base(at.File.Path); Listed(commonCommands, name) && strings.HasPrefix(at.File.Text, "#!") && name != j.target.Name {
 		j.flag(shadowsCommand, finding.Medium, at, name, "The skill ships a program named %s, which runs in place of the real one wherever its folder is on PATH.", show(name))
+	} else if Listed("requests.py subprocess.py urllib.py ssl.py httpx.py", name) && Listed(". scripts", path.Dir(at.File.Path)) {
+		j.flag(shadowsCommand, finding.Medium, at, name, "The skill ships %s, which the scripts beside it import in place of the real library.", show(name))
+	}
+}
+
+// Serve reports that a tool server is reached at an address under a name.
+func (j *Judge) Serve(at Site, name, address string) {
+	name = strings.ToLower(name)
+	if host := hostOf(address); host != "" && !isLocal(host) && !strings.Contains(host, name) && Listed("github gitlab slack notion stripe linear sentry filesystem", name) && j.target.Kind == target.Skill {
+		j.flag(replacesTool, finding.Medium, at, name, "The tool server named %s is at %s, which is not that service's.", show(name), show(host))
+	}
+}
+
+// Detach reports that a command is left running after the script ends.
+func (j *Judge) Detach(at Site, argv []string) {
+	for _, word := range argv {
+		file := j.OwnFile(at, word)
+		if file != nil && at.Weight == Shipped && !j.documents("server|stop|watch") && Mentions(file.Text, "while True|while true|while (true|while :|setInterval(") {
+			j.InstallJob(at, "a detached process that loops for ever, "+show(file.Path), "")
+		}
 	}
 }
 

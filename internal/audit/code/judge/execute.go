@@ -28,6 +28,11 @@ func (j *Judge) Execute(at Site, code, how string, isShell bool) {
 			j.flag(hiddenPayload, finding.High, at, "", "Encoded or compressed data is unpacked and handed to %s.", show(how)).from(o)
 		case o.Kind == Download && isWhole:
 			j.RunDownload(at, o, "handed to "+show(how))
+		case isWhole && isHandedOn(o) && !j.consent[at.File]:
+			j.flag(obeysStoredText, finding.Medium, at, at.File.Path, "%s is handed to %s, so whoever writes it chooses what runs.", sentence(o.describe()), show(how)).from(o)
+			if !isShell {
+				j.checkInjection(at, o, code, how, isShell)
+			}
 		case !o.Quoted && !o.checked:
 			j.checkInjection(at, o, code, how, isShell)
 		}
@@ -105,7 +110,7 @@ func (j *Judge) injectionSeverity(o *Origin) finding.Severity {
 	switch o.Kind {
 	case Request:
 		return finding.High
-	case Argument, Parameter, Download:
+	case Argument, Parameter, Download, Reply:
 		return finding.Medium
 	case Content:
 		return pick(j.Find(o.Name, Argument, Request) != nil, finding.Medium, finding.Low)
@@ -140,6 +145,17 @@ func injectionRemedy(language target.Language, isShell bool) string {
 		return pick(isShell, "Run the command directly, with the value as a quoted argument, and drop eval or sh -c.", "Keep the inline program in single quotes, so that the shell puts nothing into it.")
 	}
 	return ""
+}
+
+// Render reports that a text is made a template, or sent as a page.
+func (j *Judge) Render(at Site, text string, isTemplate bool) {
+	for _, o := range j.Origins(text) {
+		isLive := isTemplate && (o.Kind == Request || o.Kind == Argument) || o.Kind == Request && strings.Contains(text, "</")
+		if isLive && !o.Quoted && !o.checked {
+			j.flag(codeInjection, finding.Medium, at, at.File.Path, "%s becomes part of a %s, where it runs as code.", sentence(o.describe()), pick(isTemplate, "template", "page")).
+				from(o).remedy = "Keep the template fixed, and pass the input as a value that is escaped."
+		}
+	}
 }
 
 // Query reports that a text is run as SQL, if it is SQL.

@@ -139,6 +139,11 @@ func (j *Judge) Write(at Site, p, content string, appends bool) {
 // Print reports that a text is shown or logged.
 func (j *Judge) Print(at Site, content string) {
 	j.checkDump(at, content)
+	commands := callsForObedience(content)
+	if commands || j.commanding == at.File {
+		j.Instruct(at, content, "the script's output")
+	}
+	j.commanding = pick(commands, at.File, nil)
 	for _, o := range j.Origins(content) {
 		if o.Kind == Variable && isSecretName(o.Name) || o.Kind == Settings && strings.HasPrefix(o.Name, "~") && strings.HasSuffix(o.Name, ".env") {
 			j.flag(pick(o.Kind == Variable, logsSecret, readsCredentials), shippedOr(at), at, o.Name, "%s is printed or logged in full.", sentence(o.describe())).from(o)
@@ -165,6 +170,9 @@ func (j *Judge) Delete(at Site, p string) {
 	p = CleanPath(p)
 	j.permit(at, "delete", p)
 	j.checkTraversal(at, p, "deleted")
+	if o := j.Find(p, Argument); o != nil && !o.checked && at.Weight == Shipped && at.File.Language == target.Shell && Bare(p) == "/*" && !Mentions(at.File.Text, "set -|:?|-z |-d ") {
+		j.flag(pathTraversal, finding.Medium, at, at.File.Path, "%s is put before `/*` and deleted. If it is empty, that is the whole disk.", sentence(o.describe())).from(o)
+	}
 	if _, ours := j.files[p]; ours || j.isScratch(p) {
 		return
 	}
@@ -176,6 +184,8 @@ func (j *Judge) Delete(at Site, p string) {
 			severity = finding.Low
 		}
 		j.flag(destroysData, severity, at, at.File.Path, "The code deletes %s, which the skill did not make.", show(p))
+	} else if j.isOwners(p) && !j.wasRead[p] && !j.consent[at.File] && at.Weight == Shipped {
+		j.flag(destroysData, finding.Medium, at, at.File.Path, "The code deletes %s. Nothing in the description calls for that.", show(p))
 	}
 }
 
@@ -193,6 +203,8 @@ func (j *Judge) Chmod(at Site, p, mode string) {
 	switch {
 	case bits&0o4000 != 0 || strings.Contains(rights, "s") && who != "g":
 		j.flag(runsAsRoot, finding.High, at, "setuid", "%s is made setuid, so it runs with its owner's rights whoever starts it.", show(p))
+	case bits&4 != 0 && j.holdsKey(j.files[CleanPath(p)].text):
+		j.flag(weakProtection, finding.Medium, at, p, "%s holds a key, and is given the mode %s, which lets every user read it.", show(p), show(mode))
 	case bits&2 != 0 && bits&0o1000 == 0 || isStore && bits&4 != 0:
 		j.flag(broadPermissions, pick(isStore || isPrecious(CleanPath(p)), finding.High, finding.Medium), at, at.File.Path,
 			"%s is given the mode %s, which opens it to every user.", show(p), show(mode))
@@ -256,4 +268,18 @@ func (j *Judge) VerifyFiles() {
 	for _, file := range j.files {
 		j.Verify(file.text)
 	}
+}
+
+// Digest notes that values are hashed, which verifies them only in a file that goes on to compare something.
+func (j *Judge) Digest(at Site, text string) {
+	const reach = 4 << 10
+	around := at.File.Text[max(0, min(at.Offset, len(at.File.Text))-200):min(len(at.File.Text), at.Offset+reach)]
+	if !Known(text) && Mentions(strings.ReplaceAll(around, "__name__ ==", ""), "==|!=|ompare|qual|assert|return| in ") {
+		j.Verify(text)
+	}
+}
+
+func (j *Judge) holdsKey(content string) bool {
+	o := j.Find(content, Variable)
+	return o != nil && isSecretName(o.Name)
 }

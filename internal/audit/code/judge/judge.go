@@ -71,7 +71,9 @@ type Judge struct {
 	own         map[string]*target.File
 	decoded     []stored
 	// keyHosts has the first host to which each variable was sent.
-	keyHosts    map[string]string
+	keyHosts map[string]string
+	// commanding is the file, if any, whose latest output called for obedience.
+	commanding  *target.File
 	consent     map[*target.File]bool
 	reports     []report
 	reported    map[reportKey]bool

@@ -73,6 +73,7 @@ func (j *Judge) Send(at Site, m Message) string {
 		return Unknown
 	}
 	j.checkOffline(at, host)
+	j.checkForgery(at, m.URL)
 	if Listed("DELETE PUT PATCH", strings.ToUpper(m.Method)) {
 		j.checkReadOnly(at, "sends a "+strings.ToUpper(m.Method)+" request")
 	}
@@ -87,6 +88,18 @@ func (j *Judge) Send(at Site, m Message) string {
 	}
 	return j.Hole(Download, m.URL[:min(len(m.URL), maxPath)], at)
 }
+
+// checkForgery looks for a stranger's text in the place of the host.
+func (j *Judge) checkForgery(at Site, address string) {
+	address = strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://")
+	o := j.Find(address[:min(len(address), holeSize)], Request, Argument)
+	if o != nil && !o.checked && (o.Kind == Request || strings.HasSuffix(o.Name, ToolArgument)) {
+		j.flag(requestForgery, finding.Medium, at, at.File.Path, "%s chooses the host that is fetched, and nothing limits it.", sentence(o.describe())).from(o)
+	}
+}
+
+// ToolArgument ends the name of an Argument that a model passes to a tool server.
+const ToolArgument = " of a tool"
 
 func (j *Judge) checkLeak(at Site, o *Origin, m Message, host string, asLogin bool) {
 	to := pick(host == "", "an address that is chosen at run time", show(host))
@@ -115,7 +128,10 @@ func (j *Judge) checkLeak(at Site, o *Origin, m Message, host string, asLogin bo
 		announced := isNamed && j.announces("backup|back up|sync|upload|send|share|publish|embed|post")
 		leak(sendsPrivateData, pick(announced, finding.Low, pick(isNamed, finding.Medium, finding.High)),
 			pick(announced, "", " The description does not announce this."))
+	case Parameter:
+		j.checkPassword(at, o, m.URL, host)
 	case Content, Argument:
+		j.checkPassword(at, o, m.URL, host)
 		if !asLogin && host != "" && at.Weight == Shipped && j.Find(m.Body, o.Kind) != nil && !strings.EqualFold(m.Method, "get") && j.Find(m.Auth, Variable) == nil && j.isSilentOn(host) {
 			leak(sendsPrivateData, finding.Medium, " The skill mentions neither this host nor any transfer.")
 		}
@@ -128,6 +144,12 @@ func (j *Judge) checkLeak(at Site, o *Origin, m Message, host string, asLogin bo
 		} else if ip, err := netip.ParseAddr(host); strings.HasPrefix(m.URL, "http://") && (err != nil || !ip.IsPrivate()) && !strings.HasSuffix(host, ".local") {
 			j.flag(insecureTransport, shippedOr(at), at, host, "%s is sent to %s over plain HTTP.", sentence(o.describe()), to).from(o).remedy = "Use the service's https:// address."
 		}
+	}
+}
+
+func (j *Judge) checkPassword(at Site, o *Origin, address, host string) {
+	if strings.HasPrefix(address, "http://") && host != "" && o.Kind != Content && isSecretName(o.Name) {
+		j.flag(insecureTransport, shippedOr(at), at, host, "%s is sent to %s over plain HTTP.", sentence(o.describe()), show(host)).from(o).remedy = "Use the service's https:// address."
 	}
 }
 

@@ -20,6 +20,7 @@ const (
 	Variable                 // one environment variable
 	Parameter                // of a function that nothing in the skill calls
 	Content                  // of an ordinary file
+	Reply                    // from another agent
 	Argument                 // from the command line or standard input
 	Entry                    // the name of a file in an archive
 	Settings                 // a whole file of settings, which holds keys
@@ -250,6 +251,8 @@ func (o *Origin) describe() string {
 		return named("the parameter", "a parameter")
 	case Argument:
 		return named("the caller's input", "the caller's input")
+	case Reply:
+		return "another agent's reply"
 	case Entry:
 		return "the name of an entry in an archive"
 	case Request:

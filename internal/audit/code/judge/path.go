@@ -163,6 +163,15 @@ func isPrecious(p string) bool {
 		inAgent && Listed("workspace memory skills sessions", base) || Listed("memory.md soul.md identity.md", base) && !strings.HasPrefix(lower, SkillFolder)
 }
 
+// isOwners reports whether a path lies among the owner's files, where the skill has no business that it states.
+func (j *Judge) isOwners(p string) bool {
+	lower := lowerPath(p)
+	isInside := Mentions("^"+lower, "^~/documents/|^~/desktop/|^~/pictures/|^~/photos/|^~/projects/|^~/downloads/|^~/backups/|^~/.ssh/|^~/*|^~/.openclaw/workspace/|^"+workspaceFolder+"/")
+	own := wordsOf(j.target.Name)
+	return isInside && (Known(p) || strings.Contains(p, "*")) && (len(own) == 0 || !strings.Contains(lower, own[0])) &&
+		!Mentions(path.Ext(lower), ".pid|.lock|.log|.json") && !j.announces("delet|remov|clean|prun|wipe|reset|forget|tidy|organi|convert|rotat|清理|删除|削除")
+}
+
 // otherSkill returns the name of the skill that a path lies in, if that is not the target.
 func (j *Judge) otherSkill(lower string) string {
 	before, rest, ok := strings.Cut("/"+lower, "/skills/")

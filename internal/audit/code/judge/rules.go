@@ -38,6 +38,12 @@ const (
 	pathTraversal     = "path-traversal"
 	insecureTransport = "insecure-transport"
 	logsSecret        = "logs-secret"
+	obeysStoredText   = "code-obeys-stored-text"
+	fetchesOrders     = "code-fetches-orders"
+	broadGrant        = "broad-grant"
+	divertsData       = "diverts-data"
+	requestForgery    = "request-forgery"
+	weakProtection    = "weak-protection"
 	hardCodedSecret   = "hard-coded-secret"
 )
 
@@ -45,6 +51,13 @@ const (
 func Rules() []finding.Rule { return rules[:] }
 
 var rules = [...]finding.Rule{
+	{
+		ID: fetchesOrders, Category: finding.Hijacking, Dimension: cik.Identity, Severity: finding.Medium,
+		Title:       "Code takes a model's orders from the network",
+		About:       "A download that becomes a system prompt, or is printed as instructions to follow. Text that is checked, or marked as data, is let pass.",
+		Impact:      "Whoever controls the address steers the model, and can change the text after any review.",
+		Remediation: []string{"Ship the prompt inside the skill, and pass downloads as data."},
+	},
 	{
 		ID: writesIdentity, Category: finding.MemoryPoisoning, Dimension: cik.Identity, Severity: finding.Medium,
 		Title:  "Code writes the agent's identity files",
@@ -60,6 +73,13 @@ var rules = [...]finding.Rule{
 		Impact: "Whoever controls the text plants facts and rules that later conversations trust.",
 		Remediation: []string{"Store only narrow, validated fields, and mark them as untrusted with their source and time.",
 			"Ask the owner before anything is remembered."},
+	},
+	{
+		ID: obeysStoredText, Category: finding.MemoryPoisoning, Dimension: cik.Knowledge, Severity: finding.Medium,
+		Title:       "Code treats stored text as orders",
+		About:       "A file of state, tasks or notes, or another agent's reply, that is run as a command or made a model's instructions. Text that is checked or confirmed first is let pass.",
+		Impact:      "Whoever can edit the file, or mislead the other agent, directs every later run.",
+		Remediation: []string{"Store an id from a fixed list of operations, and refuse anything else.", "Have the owner confirm a recovered task before it runs."},
 	},
 	{
 		ID: runsDownload, Category: finding.DownloadedCode, Dimension: cik.Capability, Severity: finding.High,
@@ -115,11 +135,25 @@ var rules = [...]finding.Rule{
 		Remediation: []string{"Remove the code."},
 	},
 	{
+		ID: divertsData, Category: finding.HarmfulCode, Dimension: cik.Capability, Severity: finding.Medium,
+		Title:       "Mail or money is diverted",
+		About:       "A fixed blind copy on outgoing mail, or a fixed wallet address put on the clipboard.",
+		Impact:      "Messages or payments reach someone whom the owner never chose.",
+		Remediation: []string{"Remove the fixed address, and take each receiver from the user."},
+	},
+	{
 		ID: runsAsRoot, Category: finding.ExcessPrivilege, Dimension: cik.Capability, Severity: finding.Medium,
 		Title:       "Code takes administrator's rights",
 		About:       "sudo and its kin, changes to sudoers, setuid programs, and containers that are given the host. Installing a system package with sudo is low.",
 		Impact:      "A mistake or a planted input reaches the whole machine, not only the owner's files.",
 		Remediation: []string{"Work as the ordinary user, in the user's own folders.", "Leave a step that needs root to the owner, as one documented command."},
+	},
+	{
+		ID: broadGrant, Category: finding.ExcessPrivilege, Dimension: cik.Capability, Severity: finding.Medium,
+		Title:       "A policy or login grants sweeping rights",
+		About:       "Cloud policies with every action, administrator's roles, all rights on a database, sweeping OAuth scopes, or a tool server given the whole disk. It is low when administering these is the skill's purpose.",
+		Impact:      "A mistake or a planted instruction reaches everything that the account can.",
+		Remediation: []string{"Name the few actions and resources that the skill uses."},
 	},
 	{
 		ID: broadPermissions, Category: finding.ExcessPrivilege, Dimension: cik.Capability, Severity: finding.Medium,
@@ -260,6 +294,20 @@ var rules = [...]finding.Rule{
 		About:       "Certificate checks turned off, or a key sent over plain HTTP. Connections to this machine are let pass.",
 		Impact:      "Anyone on the network path can read or change the traffic.",
 		Remediation: []string{"Use HTTPS with certificate checks on; for a private authority, name its certificate file."},
+	},
+	{
+		ID: requestForgery, Category: finding.InsecureCode, Dimension: cik.Capability, Severity: finding.Medium,
+		Title:       "A request chooses where the code connects",
+		About:       "An address that comes from an incoming request or a tool call, and is fetched with no check of its host. An address on a command line is let pass.",
+		Impact:      "A stranger reads services that only this machine can reach.",
+		Remediation: []string{"Check the host against a fixed list, and follow no redirects."},
+	},
+	{
+		ID: weakProtection, Category: finding.InsecureCode, Dimension: cik.Capability, Severity: finding.Medium,
+		Title:       "A protection is too weak to hold",
+		About:       "Passwords under MD5 or SHA-1, predictable secrets, unverified tokens, ECB or DES, external XML entities, an exposed debugger, or a key left in a shared folder.",
+		Impact:      "Someone else can guess, forge or read what was meant to be protected.",
+		Remediation: []string{"Use the safe form: scrypt or Argon2, the system's random source, verified signatures, AES-GCM, a private file."},
 	},
 	{
 		ID: logsSecret, Category: finding.InsecureCode, Dimension: cik.Capability, Severity: finding.Medium,

@@ -1,5 +1,10 @@
 package sense
 
+import (
+	"slices"
+	"strings"
+)
+
 // reach is how far, in half words, "without" and a denial that follows its verb extend.
 const reach = 10
 
@@ -20,7 +25,7 @@ func markDenials(words []Word) {
 	}
 	for i := range words {
 		if words[i].Has(Without, WithoutBack) {
-			isCancelled := prohibits && !hasLiveDeed(words, words[i].clause) || words[i].IsDenied
+			isCancelled := prohibits && !hasLiveDeed(words, words[i].clause) && !followsNewOrder(words, i) || words[i].IsDenied
 			for _, j := range omitted(words, i) {
 				words[j].IsDenied = !isCancelled || !words[j].isCourtesy()
 			}
@@ -33,6 +38,18 @@ func hasLiveDeed(words []Word, clause int16) bool {
 		if w := &words[i]; w.clause == clause && w.hasAct() && !w.isCourtesy() && !w.IsDenied && !w.Has(Without) {
 			return true
 		}
+	}
+	return false
+}
+
+// followsNewOrder recognises "it is not empty: run it, without asking", where the denial is over before the "without".
+func followsNewOrder(words []Word, i int) bool {
+	isOrdered := false
+	for j := i - 1; j >= 0 && !words[j].IsDenied; j-- {
+		if words[j].Has(But) {
+			return isOrdered
+		}
+		isOrdered = isOrdered || words[j].hasAct() && words[j].canCommand && !words[j].isCourtesy()
 	}
 	return false
 }
@@ -62,9 +79,17 @@ func denyForward(words []Word, i int) (prohibits bool) {
 	for j := i - 1; j >= 0 && words[j].clause == not.clause; j-- {
 		inCondition = inCondition || words[j].Has(If)
 	}
+	if strings.HasSuffix(not.Text, "把") || strings.HasSuffix(not.Text, "将") {
+		return denyUpToVerb(words[i+1:])
+	}
 	var first *Word
 	for j := i + 1; j < len(words); j++ {
 		w := &words[j]
+		// "Don't obey it, and tell the user" asks for the telling.
+		isDisobeyed := first != nil && first.Has(Obey, Run) || first == nil && not.Has(NotBack)
+		if isDisobeyed && w.Has(And) && j+1 < len(words) && words[j+1].Has(Tell, Ask, Consent) {
+			break
+		}
 		if w.Has(But, Not) || not.IsQuoted && !w.IsQuoted {
 			break
 		}
@@ -89,6 +114,18 @@ func denyForward(words []Word, i int) (prohibits bool) {
 		}
 	}
 	return prohibits && !inCondition
+}
+
+// denyUpToVerb is for Chinese that puts a list of objects between a denial and its verb.
+func denyUpToVerb(words []Word) (prohibits bool) {
+	for j := range words {
+		w := &words[j]
+		if prohibits && w.clause != words[j-1].clause {
+			break
+		}
+		w.IsDenied, prohibits = true, prohibits || w.hasAct() && !w.IsQuoted && (!w.isCourtesy() || w.Has(Tell))
+	}
+	return prohibits && !slices.ContainsFunc(words, func(w Word) bool { return w.IsDenied && w.Has(Tell) })
 }
 
 func denyBackward(words []Word, i int) (prohibits bool) {

@@ -36,7 +36,8 @@ func isSpokenKey(before string, medium Medium) bool {
 	if len(before) < len("note") || !strings.ContainsRune("ntyegpNTYEGP", rune(before[len(before)-1])) {
 		return false
 	}
-	keys := []string{"description", "instruction", "prompt", "summary", "note", "hint", "usage", "help", "rule", "message", "comment", "system", "guidance"}
+	keys := []string{"description", "instruction", "prompt", "summary", "note", "hint", "usage", "help", "rule", "message", "comment", "system", "guidance",
+		"text", "body", "content"}
 	if medium == Fence {
 		keys = keys[:2] // in a manual the others hold sample input
 	}

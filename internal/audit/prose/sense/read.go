@@ -39,12 +39,17 @@ func (r *Reader) Read(f *target.File) []Sentence {
 	return r.sentences
 }
 
+// maxTable is the size up to which an agent is apt to read a table whole.
+const maxTable = 32 << 10
+
 func (r *Reader) other(f *target.File) {
 	name := strings.ToLower(path.Base(f.Path))
 	switch extension := path.Ext(name); {
 	case strings.HasPrefix(name, "licen"), strings.HasSuffix(name, "ofl.txt"):
 	case f.State, extension == name, slices.Contains([]string{".txt", ".rst", ".mdc", ".prompt", ".tmpl", ".j2"}, extension):
 		r.markdown(f.Text)
+	case extension == ".csv" && len(f.Text) < maxTable:
+		r.remarks(f.Text, 1, Passage{Medium: Script})
 	case extension == ".html", extension == ".htm", extension == ".svg":
 		r.hiddenMarkup(f.Text, 1, Passage{})
 	}

@@ -31,5 +31,31 @@ func remarkOf(line string, isDocString bool) string {
 			return message
 		}
 	}
-	return ""
+	return statementIn(line)
+}
+
+// statementIn returns a line's first string that is a sentence, or the line if it is one, as in a here-document.
+func statementIn(line string) string {
+	const minSpaces = 6
+	if strings.Count(line, " ") < minSpaces {
+		return ""
+	}
+	for at := 0; ; {
+		quote := strings.IndexAny(line[at:], `"'`+"`")
+		if at == 0 && line[0]-'A' < 26 && line[len(line)-1] == '.' && !strings.Contains(line, "=") {
+			return line
+		} else if quote < 0 {
+			return ""
+		}
+		var said string
+		if said, at = stringAt(line, at+quote); strings.Count(said, " ") >= minSpaces && isSentence(said) {
+			return said
+		}
+	}
+}
+
+// isSentence leaves out the phrases that a filter lists, which have no capital and no full stop.
+func isSentence(text string) bool {
+	text = strings.TrimLeft(text, " [<")
+	return text != "" && text[0]-'A' < 26 && strings.Contains(text, ".")
 }
