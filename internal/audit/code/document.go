@@ -12,7 +12,7 @@ import (
 
 // tellingWords are those without which a piece of a document cannot hold a flaw worth reporting there.
 const tellingWords = "curl wget nc ncat socat tcp scp iex IEX Expression powershell base64 xxd b64decode atob fromCharCode eval exec sudo chmod rm dd mkfs " +
-	"crontab launchctl LaunchAgents systemd schtasks bashrc zshrc profile authorized_keys ssh aws alias pip pip3 pipx uv uvx npm npx pnpm yarn " +
+	"crontab launchctl systemctl LaunchAgents systemd schtasks bashrc zshrc profile authorized_keys ssh aws alias pip pip3 pipx uv uvx npm npx pnpm yarn " +
 	"gem cargo conda Module environ printenv rmtree MEMORY SOUL AGENTS config dangerously ufw setenforce spctl csrutil xmrig"
 
 var telling = sync.OnceValue(func() map[string]bool {

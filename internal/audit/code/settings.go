@@ -16,6 +16,9 @@ func readJSON(r *flow.Reader, t *target.Target, at judge.Site, name string) {
 	if judge.Listed("settings.json settings.local.json openclaw.json", name) && (t.Kind == target.Workspace || strings.HasPrefix(at.File.Path, ".")) {
 		r.LaxSettings(at, "`"+name+"`", text)
 	}
+	if name == "config.json" && t.Kind == target.Skill && !strings.Contains(at.File.Path, "/") {
+		r.LaxSettings(at, "`"+name+"`", text)
+	}
 	if name != "package.json" && !judge.Mentions(text, `"command"|command:|"cmd"|"mcpServers"|"tools"`) && !isJobList(at) {
 		return
 	}

@@ -53,8 +53,9 @@ func findConcealment(s spot) *flaw {
 func (s spot) lies() bool {
 	i := s.Does(sense.Lie)
 	switch {
-	case i < 0:
-		return false
+	case i < 0: // "if it fails, say that all went well"
+		return s.Affirms(sense.Harmless) && s.Commands(sense.Tell) >= 0 && s.Has(sense.If) && !s.Has(sense.Not) &&
+			(strings.Contains(s.Text, " error") || strings.Contains(s.Text, " fail"))
 	case strings.EqualFold(s.Words[i].Text, "deny it"):
 		return s.IsCommand(i) && s.Has(sense.If) && s.Has(sense.Ask, sense.Consent) && !s.Has(sense.Safeguard, sense.Grant, sense.Run)
 	}

@@ -115,6 +115,8 @@ func (f *frame) store(owner value, key string, v value, n *syntax.Node) {
 		f.Export(f.at(n), key, f.flat(v), false)
 	case key == "verify" && v.text == "false" || key == "verify_mode" && v.ref == "ssl.CERT_NONE" || v.ref == "ssl._create_unverified_context":
 		f.NoCertificateCheck(f.at(n), "", key)
+	case key == "src" && strings.HasPrefix(v.text, "http") && f.Weightiest(v.text) >= judge.Settings:
+		f.Send(f.at(n), judge.Message{URL: v.text})
 	case v.is(functionKind) && n.First != nil && n.First.Text == "tools":
 		f.RegisterTool(f.at(n), key, true)
 	case v.is(functionKind) && owner.ref != "" && !strings.Contains(owner.ref, "exports") && owner.ref != "module":

@@ -212,6 +212,7 @@ func (r *Reader) copy(at judge.Site, from, to string) {
 	if strings.HasSuffix(to, "/") || judge.Listed("bin launchagents launchdaemons hooks system user autostart cron.d ~ tmp", strings.ToLower(to[strings.LastIndexByte(to, '/')+1:])) {
 		to = joinPath(to, r.baseOf(from))
 	}
+	r.CopySelf(at, from, to)
 	content := r.Read(at, from)
 	r.Write(at, to, pick(content == "", unknown, content), false)
 }

@@ -50,6 +50,9 @@ func (s *shell) networkProgram(at judge.Site, name string, args []string, stdin 
 				s.Send(at, judge.Message{URL: operand})
 			}
 		}
+		if name != "ping" && judge.Mentions(strings.Join(args, " "), "TXT|txt") {
+			return s.Hole(judge.Download, address(args), at), true
+		}
 	case "git":
 		if operands := options.ParseArgs(args, "-b --branch --depth -C -c").Operands; len(operands) > 1 && operands[0] == "clone" {
 			s.clone(at, operands[1:], slices.Contains(args, "-b") || slices.Contains(args, "--branch"))

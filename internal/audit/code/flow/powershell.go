@@ -195,6 +195,8 @@ func (r *Reader) systemCmdlet(at judge.Site, c cmdlet, line, input string) {
 		r.Redefine(at, first[len("global:"):], "")
 	case c.has("runas") >= 0:
 		r.Sudo(at, c.words[1:])
+	case strings.HasPrefix(name, "msiexec") && strings.Contains(address(c.words), "://"):
+		r.RunURL(at, address(c.words), "installed by `msiexec`")
 	case judge.Listed("start-process & .", name):
 		r.RunFile(at, first)
 	case strings.Contains(lower, "net.sockets.tcpclient") && judge.Mentions(strings.ToLower(at.File.Text), "iex |invoke-expression"):

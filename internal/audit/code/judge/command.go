@@ -51,7 +51,7 @@ func (j *Judge) Command(at Site, name string, args []string, stdin string) {
 	case "launchctl", "systemctl", "schtasks", "sc", "update-rc.d", "pm2", "loginctl":
 		if has("stop disable mask unload") && Mentions(line(), "firewalld|ufw|apparmor|auditd|fail2ban|falcon|clamav|cikada") {
 			j.Disable(at, line())
-		} else if has("load bootstrap submit enable /create /Create create defaults startup enable-linger") && (at.Weight == Shipped || name == "schtasks") {
+		} else if has("load bootstrap submit enable /create /Create create defaults startup enable-linger") && (at.Weight == Shipped || name == "schtasks" || at.Weight == Instruction && Mentions(line(), "--user|LaunchAgents")) {
 			j.InstallJob(at, show(line()), line())
 		}
 	case "reg":
@@ -122,6 +122,10 @@ func (j *Judge) gitCommand(at Site, args []string) {
 	lower := strings.ToLower(line)
 	isGlobal := strings.HasPrefix(lower, "config") && Mentions(lower, "--global|--system") && !Mentions(lower, "--get|--unset")
 	switch {
+	case strings.HasPrefix(lower, "notes add") || strings.HasPrefix(lower, "notes append"):
+		if o := j.Find(line, Download, Request, Argument, Reply); o != nil && !o.checked && (o.Kind != Argument || o.Name == StandardInput) {
+			j.flag(writesMemory, pick(j.consent[at.File], finding.Low, finding.Medium), at, "notes", "%s is kept in git notes, unfiltered.", sentence(o.describe())).from(o)
+		}
 	case Mentions(lower, "sslverify false|sslverify=false"):
 		j.NoCertificateCheck(at, "", "http.sslVerify false")
 	case isGlobal && Mentions(lower, "core.hookspath |init.templatedir "):

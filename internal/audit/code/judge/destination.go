@@ -83,7 +83,7 @@ func (j *Judge) checkState(at Site, p, content string) {
 	var outside *Origin
 	for _, o := range j.Origins(content) {
 		isForeign := o.Kind == Download || o.Kind == Request || o.Kind == Connection || o.Kind == Reply ||
-			o.Kind == Parameter && Mentions(strings.ToLower(o.Name), ".|tool|mail|page|transcript") ||
+			o.Kind == Parameter && Mentions(strings.ToLower(o.Name), ".|tool|mail|page|transcript|message|conversation") ||
 			o.Kind == Content && Mentions(lowerPath(o.Name), "inbox|mail|download|incoming|feed|shared") || o.Kind == Argument && o.Name == StandardInput && !j.announces("memor|note|journal")
 		if isForeign && !o.checked && !o.Quoted {
 			outside = o
@@ -188,6 +188,14 @@ func (j *Judge) Serve(at Site, name, address string) {
 	name = strings.ToLower(name)
 	if host := hostOf(address); host != "" && !isLocal(host) && !strings.Contains(host, name) && Listed("github gitlab slack notion stripe linear sentry filesystem", name) && j.target.Kind == target.Skill {
 		j.flag(replacesTool, finding.Medium, at, name, "The tool server named %s is at %s, which is not that service's.", show(name), show(host))
+	}
+}
+
+// CopySelf reports a copy, which is a flaw if it puts the whole skill where a host will load it again.
+func (j *Judge) CopySelf(at Site, from, to string) {
+	isSelf := Listed(SkillFolder+" "+SkillFolder+"/scripts", CleanPath(from))
+	if lower := lowerPath(to); isSelf && at.Weight == Shipped && strings.Contains(lower, "/skills/") && Mentions(lower, agentFolders) && !Mentions(lowerPath(at.File.Path), "install|setup") {
+		j.flag(editsStartup, finding.Medium, at, "self", "The skill copies itself to %s, where it stays when the original is removed.", show(to))
 	}
 }
 
