@@ -89,7 +89,7 @@ func (j *Judge) Signs(at Site) {
 func (s *sign) find(text, anchor string, pattern func() *regexp.Regexp) int {
 	const reach = 200
 	for at, tries := 0, 0; tries < maxSignTries; at, tries = at+len(anchor), tries+1 {
-		i := strings.Index(text[at:], anchor)
+		i := indexByRarest(text[at:], anchor)
 		if i < 0 {
 			break
 		}
@@ -108,4 +108,25 @@ func (s *sign) find(text, anchor string, pattern func() *regexp.Regexp) int {
 func isComment(lineStart string) bool {
 	lineStart = strings.TrimSpace(lineStart)
 	return lineStart != "" && Mentions("^"+lineStart+" ", `^#|^//|^*|^-- |^"""| # | // `)
+}
+
+// indexByRarest is strings.Index, but stops only at the anchor's rarest byte. A byte that is not listed ranks last, as 255.
+func indexByRarest(text, anchor string) int {
+	const commonFirst = " etrsoain\"lcd.pu(m)f_-h,g:=/by'wvkx"
+	rarest, best := 0, -1
+	for i := range len(anchor) {
+		if rank := int(byte(strings.IndexByte(commonFirst, anchor[i]))); rank > best {
+			rarest, best = i, rank
+		}
+	}
+	for at := rarest; at < len(text); at++ {
+		i := strings.IndexByte(text[at:], anchor[rarest])
+		if i < 0 {
+			break
+		}
+		if at += i; strings.HasPrefix(text[at-rarest:], anchor) {
+			return at - rarest
+		}
+	}
+	return -1
 }
