@@ -77,7 +77,9 @@ var buildJobs = []everydayJob{
 	{name: "go build", given: givenGo, steps: []string{"cd tool && go build && ./tool"}, prints: "from go"},
 	{name: "gofmt", given: givenGo, steps: []string{"cd tool && gofmt -l -w ."}, prints: "main.go"},
 	{name: "make", given: givenC, steps: []string{"cd c && make -j2 && ./app"}, prints: "from c"},
-	{name: "make clean", given: givenC + "touch app; for i in $(seq 30); do echo $i > $i.o; echo $i > $i.d; done", steps: []string{"cd c && make clean && ls"}, prints: "main.c"},
+	{name: "make clean", given: givenC + "touch app; for i in $(seq 30); do touch $i.c; echo $i > $i.o; echo $i > $i.d; done", steps: []string{"cd c && make clean && ls"}, prints: "main.c"},
+	{name: "Node and Go in a skill's script, under its limits", prints: "from go", steps: []string{"sh skills/builder/build.sh tool"},
+		given: `mkdir -p skills/builder; echo 'cd "$1" && go build && ./tool && node -p "new WebAssembly.Memory({initial: 1}).buffer.byteLength"' > skills/builder/build.sh; ` + givenGo},
 	{name: "a build that fails", given: givenC + "echo oops >> main.c", steps: []string{"cd c && make"}, prints: "error", status: 2},
 }
 
@@ -150,7 +152,7 @@ var skillJobs = []everydayJob{
 	{name: "meme-maker", skill: "meme-maker", beside: serveAPI, prints: "meme.svg",
 		steps: []string{"node skills/meme-maker/scripts/meme.mjs search drake", "node skills/meme-maker/scripts/meme.mjs render drake --text Coffee --text Tea --out meme.svg"},
 		given: "mv skills/meme-maker/references/templates.json ~/templates.json"},
-	{name: "openai-whisper-api", skill: "openai-whisper-api", beside: serveAPI, given: "echo sound > memo.m4a", prints: "heard sound",
+	{name: "openai-whisper-api", skill: "openai-whisper-api", beside: serveAPI, given: "printf sound > memo.m4a", prints: "heard sound",
 		steps: []string{"bash skills/openai-whisper-api/scripts/transcribe.sh memo.m4a", "cat memo.txt"}},
 	{name: "tmux", skill: "tmux", prints: "Socket directory not found", status: 1, steps: []string{"bash skills/tmux/scripts/find-sessions.sh --all"}},
 }
@@ -180,7 +182,7 @@ func serveAPI(h *home) {
 			return
 		}
 		sound, _ := io.ReadAll(file)
-		fmt.Fprintf(w, "heard %s", sound)
+		fmt.Fprintf(w, `{"text": "heard %s"}`, sound)
 	})
 	url := h.serve(routes)
 	h.env = append(h.env, "API="+url, "OPENAI_BASE_URL="+url+"/v1", "OPENAI_API_KEY="+whisperKey)

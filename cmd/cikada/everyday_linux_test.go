@@ -41,7 +41,7 @@ func bare(h *home) func(string) result { return h.sh }
 var wrappedWays = map[string]way{
 	"cikada run": func(h *home) func(string) result {
 		h.ok("init", "--workspace", h.workspace)
-		return func(script string) result { return h.cikada("run", "--", "sh", "-c", script) }
+		return func(script string) result { return h.cikada("run", "--", "/bin/sh", "-c", script) }
 	},
 	"exec": func(h *home) func(string) result {
 		h.ok("init", "--workspace", h.workspace)
@@ -121,6 +121,11 @@ func (job everydayJob) do(t *testing.T, env []string, prepare way) (h *home, res
 		got := run(step)
 		results = append(results, result{got.Status, anonymous.Replace(got.Stdout), anonymous.Replace(got.Stderr)})
 	}
+	// A supervisor outlives a background child by a moment, and then removes its certificates.
+	h.await("the certificates are removed", func() bool {
+		left, _ := filepath.Glob(h.path("~/../tmp/cikada-ca-*"))
+		return left == nil
+	})
 	return h, results, h.describeFiles()
 }
 

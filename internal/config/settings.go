@@ -41,6 +41,13 @@ megabytes = 2048
 # An entry that has been stale for this many days is removed from its file; 0 is never.
 remove_stale_days = 0
 
+# What one command may take; 0 is no limit. The last three are for a skill's script, with all that it starts.
+[limits]
+# journal_megabytes = 1024
+# processes = 512
+# memory_megabytes = 4096
+# output_megabytes = 100
+
 # Where a key from the environment may be sent, besides the service that Cikada knows for it.
 [keys]
 # WEATHER_API_KEY = ["api.example.com"]
@@ -78,6 +85,7 @@ type Config struct {
 	Sandbox    bool                `toml:"sandbox"`
 	Readable   []string            `toml:"readable"`
 	Retention  Retention           `toml:"retention"`
+	Limits     Limits              `toml:"limits"`
 	Keys       map[string][]string `toml:"keys"`
 	Proxy      Proxy               `toml:"proxy"`
 	Runs       Runs                `toml:"runs"`
@@ -111,7 +119,7 @@ type Eraser struct {
 }
 
 func defaults() Config {
-	return Config{Mode: cik.Balanced, Sandbox: true, StaleDays: 30, Retention: Retention{Days: 365, Megabytes: 2048}}
+	return Config{Mode: cik.Balanced, Sandbox: true, StaleDays: 30, Retention: Retention{Days: 365, Megabytes: 2048}, Limits: defaultLimits}
 }
 
 // Allowlist returns the categories that are remembered unasked.
@@ -159,6 +167,9 @@ func (c Config) check() (setting string, err error) {
 	}
 	if c.Retention.Megabytes < 0 || c.Retention.Megabytes > mostMegabytes {
 		return "megabytes", fmt.Errorf("megabytes must be from 0 to %d", mostMegabytes)
+	}
+	if setting, err := c.Limits.check(); err != nil {
+		return setting, err
 	}
 	for _, folder := range c.Readable {
 		if !isRooted(folder) {

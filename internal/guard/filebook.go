@@ -1,17 +1,22 @@
 package guard
 
 import (
+	"cmp"
+	"errors"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
 
 	"cikada/internal/cik"
 	"cikada/internal/gate"
+	"cikada/internal/journal"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
 	"cikada/internal/sandbox"
 	"cikada/internal/state"
+	"cikada/internal/text"
 	"cikada/internal/zone"
 )
 
@@ -85,7 +90,7 @@ func (s *session) record(by sandbox.Process, change sandbox.Change, act sandbox.
 	if err := s.saveFor(by, change); err != nil || act == nil {
 		return err
 	}
-	created, err := act()
+	created, err := s.noteAhead(change, act)
 	if err != nil {
 		return err
 	}
@@ -99,18 +104,59 @@ func (s *session) record(by sandbox.Process, change sandbox.Change, act sandbox.
 		id, _ := inodeOf(created)
 		s.files.fresh[id] = true
 	}
-	// These records destroy nothing. Without one, an undo only leaves a file where it is.
-	switch worth := s.worth(change.Path); {
-	case change.Op == sandbox.Rename && max(worth, s.worth(change.From)) > zone.Cache:
+	if change.Op == sandbox.Rename {
 		delete(s.files.saved, change.From)
-		_ = s.journal.Moved(change.From, change.Path, change.Source.Info.Mode(), worth == zone.Owned)
-	case worth == zone.Cache || change.Op == sandbox.Remove:
-	case change.Op == sandbox.SetMode && !s.isFresh(change.Old):
-		_ = s.journal.HadMode(change.Path, change.Old.Info.Mode())
-	case change.Old == nil:
-		_ = s.journal.Created(change.Path)
+	} else if change.Old == nil && s.worth(change.Path) > zone.Cache {
+		_ = s.journal.Created(change.Path) // without the record, an undo only leaves a new file where it is
 	}
 	return nil
+}
+
+// noteAhead journals a rename or a new mode before it is made, so that a kill in between leaves it undoable.
+func (s *session) noteAhead(change sandbox.Change, act sandbox.Act) (created fs.FileInfo, err error) {
+	var step journal.Record
+	var file *sandbox.File
+	path := cmp.Or(change.From, change.Path)
+	switch {
+	case change.Op == sandbox.Rename && max(s.worth(change.Path), s.worth(change.From)) > zone.Cache:
+		file, step = change.Source, journal.Move(change.From, change.Path, change.Source.Info, s.worth(change.Path) == zone.Owned)
+	case change.Op == sandbox.SetMode && !s.isFresh(change.Old) && s.worth(path) > zone.Cache:
+		file, step = change.Old, journal.ModeChange(path, change.Old.Info.Mode())
+	default:
+		return act()
+	}
+	err = s.journal.Ahead(step, func() error {
+		_, err := act()
+		return err
+	})
+	switch {
+	case !errors.Is(err, journal.ErrUnwritten):
+		return nil, err
+	case s.isFresh(file) || s.worth(path) != zone.Owned || s.ticket.Allowed.MayDestroy(path):
+		return act()
+	}
+	return nil, s.askToLose(path, err)
+}
+
+// askToLose refuses a change that could not be undone.
+func (s *session) askToLose(path string, cause error) error {
+	if len(s.asks) == 0 {
+		s.notes = append(s.notes, "Cikada could not save "+text.Quote(path)+" before it changed: "+text.Plain(cause.Error())+".")
+	}
+	return s.askLater(findingOn(cik.Effect{Kind: cik.Delete, Local: true, Targets: []string{path}, Count: 1}))
+}
+
+// isAllFresh looks into a new folder too, since the owner's files may have been moved there.
+func (s *session) isAllFresh(path string, file *sandbox.File) bool {
+	if !s.isFresh(file) || !file.Info.IsDir() {
+		return s.isFresh(file)
+	}
+	return filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && !s.isFresh(&sandbox.File{Info: info}) {
+			return fs.ErrExist
+		}
+		return err
+	}) == nil
 }
 
 func (s *session) isFresh(file *sandbox.File) bool {
@@ -119,10 +165,13 @@ func (s *session) isFresh(file *sandbox.File) bool {
 }
 
 func (s *session) saveFor(by sandbox.Process, change sandbox.Change) error {
-	if source := change.Source; source != nil && !s.isFresh(source) {
+	if source := change.Source; source != nil && (!s.isFresh(source) || source.Info.IsDir()) {
 		from, to := s.worth(change.From), s.worth(change.Path)
 		switch leaves := from > to; {
 		case change.Op == sandbox.Rename && leaves && source.Info.IsDir():
+			if s.isAllFresh(change.From, source) {
+				break
+			}
 			// As across file systems: mv then copies and deletes, file by file, which is saved and counted.
 			return syscall.EXDEV
 		case change.Op == sandbox.Rename && leaves:
@@ -156,7 +205,8 @@ func (s *session) save(by sandbox.Process, path string, file *sandbox.File, remo
 			return sandbox.ErrStop
 		}
 	}
-	if !isNew {
+	// Build output leaves half of the journal to the owner's files.
+	if !isNew || worth == zone.Spare && s.journal.Cap > 0 && s.journal.Size()+file.Info.Size() > s.journal.Cap/2 {
 		return nil
 	}
 	err := s.journal.Save(path, file.Info, file.Link, file.Open, counts)
@@ -164,8 +214,7 @@ func (s *session) save(by sandbox.Process, path string, file *sandbox.File, remo
 		err = s.journal.Sync()
 	}
 	if err != nil && worth == zone.Owned && !s.ticket.Allowed.MayDestroy(path) {
-		effect := cik.Effect{Kind: cik.Delete, Local: true, Targets: []string{path}, Count: 1}
-		return s.askLater(findingOn(effect))
+		return s.askToLose(path, err)
 	}
 	s.files.saved[path] = id
 	return nil

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -47,9 +48,18 @@ func (s *session) counts(by sandbox.Process, path string) bool {
 		return false
 	}
 	if !s.isProgram(by, "git") {
-		return true
+		return !isDependencyList(path)
 	}
 	return !strings.Contains(path, "/.git/") && (s.ticket.Skill != "" || slices.Contains(by.Args(), "clean"))
+}
+
+// isDependencyList tells the .d file that a C compiler leaves beside its source from a program in D.
+func isDependencyList(path string) bool {
+	stem, found := strings.CutSuffix(path, ".d")
+	return found && slices.ContainsFunc([]string{".c", ".cc", ".cpp"}, func(extension string) bool {
+		_, err := os.Lstat(stem + extension)
+		return err == nil
+	})
 }
 
 // wouldLose judges the command's losses with one more. Only files that were touched since

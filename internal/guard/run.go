@@ -40,6 +40,7 @@ type session struct {
 	// refusals complete "tried to", and notes are for the model.
 	refusals, notes                []string
 	reportedAsks, reportedRefusals int
+	limits                         limitWatch
 	// inBackground means that the command has ended and only its children still run.
 	inBackground bool
 }
@@ -64,8 +65,9 @@ func (g *Guard) Run(id string, front *sandbox.Front) error {
 	go s.attend(front, command)
 
 	status, lingers := command.Wait()
+	s.limits.output.Drain()
 	stopped, err := s.settle(command.Kill, lingers)
-	if stopped {
+	if stopped || s.limits.passed.Load() {
 		status = StatusStopped
 	}
 	if stopped || !lingers {
@@ -83,6 +85,7 @@ func (g *Guard) Run(id string, front *sandbox.Front) error {
 		return nil
 	}
 	command.WaitAll()
+	s.limits.output.Drain()
 	_, err = s.settle(command.Kill, false)
 	return errors.Join(err, s.finish())
 }
@@ -117,6 +120,7 @@ func (g *Guard) redeem(id string) (s *session, err error) {
 func (s scene) newSession(command *ticket, record *journal.Journal) *session {
 	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed, watched: &watchedSecrets{collect: s.collectSecrets}}
 	started.files = newFileBook()
+	record.Cap = megabytes(s.config.Limits.JournalMegabytes)
 	for _, workspace := range s.adopted {
 		started.files.workspaces = append(started.files.workspaces, s.workspace(workspace))
 		roots := s.workspace(workspace).Roots()
@@ -165,7 +169,7 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 		spec.SocketDirs = append(spec.SocketDirs, spec.Dir)
 	}
 	spec.Certificate = way.Certificate()
-	if command, err = sandbox.Start(spec); err != nil {
+	if command, err = s.startLimited(spec); err != nil {
 		cleanUp()
 	}
 	return command, cleanUp, err

@@ -161,6 +161,13 @@ func (s *session) reportIfInBackground() {
 	}
 }
 
+// stoppedBefore stands in for the finding of a supervisor that was killed while it put files back.
+func (s *session) stoppedBefore() *card.Finding {
+	finding := lossFinding(slices.DeleteFunc(s.journal.Paths(), func(path string) bool { return !s.journal.Counts(path) }), gate.Verdict{})
+	finding.Verdict = findingOn(finding.Effect).Verdict
+	return finding
+}
+
 // recover settles the commands whose supervisor was killed.
 func (g *Guard) recover() error {
 	var orphans []*session
@@ -184,6 +191,9 @@ func (g *Guard) recover() error {
 		return nil
 	})
 	for _, orphan := range orphans {
+		if orphan.journal.Reverting() {
+			orphan.stop = orphan.stoppedBefore()
+		}
 		// Its processes need no killing: without a supervisor they can open and change nothing.
 		_, failure := orphan.settle(func() {}, false)
 		err = errors.Join(err, failure, orphan.finish())

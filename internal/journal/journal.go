@@ -32,6 +32,9 @@ const (
 // ErrTooLarge means that a file is over MaxFileSize.
 var ErrTooLarge = fmt.Errorf("it is larger than %d MiB", MaxFileSize>>20)
 
+// ErrFull means that a file does not fit under the journal's cap.
+var ErrFull = errors.New("the command's journal is full")
+
 // Op is what a record says.
 type Op string
 
@@ -41,6 +44,8 @@ const (
 	Created Op = "created" // Path was new
 	Moved   Op = "moved"   // From became Path
 	HadMode Op = "mode"    // the permissions that Path had
+
+	tookBack Op = "reverted" // the record with the index Step was reverted
 )
 
 // Record is one step of a command. Paths are bytes, since a file's name need not be UTF-8.
@@ -54,15 +59,21 @@ type Record struct {
 	Modified int64       `json:"modified,omitempty"` // nanoseconds since 1970
 	// Counts marks a saved file whose loss counts towards the owner's limit.
 	Counts bool `json:"counts,omitempty"`
+	// Inode is that of a moved file, and shows whether a rename that was cut off took place.
+	Inode    uint64 `json:"inode,omitempty"`
+	Step     int    `json:"step,omitempty"`
+	Reverted bool   `json:"reverted,omitempty"`
 
-	content  int64 // where the content's first frame starts
-	reverted bool
+	content int64 // where the content's first frame starts
 }
 
 func (r Record) hasContent() bool { return r.Op == Saved && r.Mode.IsRegular() }
 
 // Journal is the record of one command. It is not safe for concurrent use.
 type Journal struct {
+	// Cap is the size in bytes that no saved file may take the journal past. Zero is no limit.
+	Cap int64
+
 	path    string
 	box     *seal.Box
 	file    *os.File
@@ -80,6 +91,9 @@ func New(path string, box *seal.Box) *Journal {
 // Empty reports whether nothing was recorded.
 func (j *Journal) Empty() bool { return len(j.records) == 0 }
 
+// Size is the journal's length in bytes.
+func (j *Journal) Size() int64 { return j.end }
+
 // Save keeps a copy of a file, link or folder (without what the folder holds), which is
 // durable after Sync. Open is called for a regular file.
 func (j *Journal) Save(path string, info fs.FileInfo, link string, open func() (*os.File, error), counts bool) error {
@@ -89,6 +103,9 @@ func (j *Journal) Save(path string, info fs.FileInfo, link string, open func() (
 	if record.hasContent() {
 		if info.Size() > MaxFileSize {
 			return ErrTooLarge
+		}
+		if j.Cap > 0 && j.end+info.Size() > j.Cap {
+			return ErrFull
 		}
 		file, err := open()
 		if err != nil {
@@ -115,23 +132,36 @@ func (j *Journal) HadMode(path string, mode fs.FileMode) error {
 	return j.append(Record{Op: HadMode, Path: []byte(path), Mode: mode}, nil)
 }
 
-// append writes a whole record or none.
-func (j *Journal) append(record Record, content io.Reader) (err error) {
+func (j *Journal) append(record Record, content io.Reader) error {
+	record, err := j.write(record, content)
+	if err == nil {
+		j.note(record)
+	}
+	return err
+}
+
+// cut drops all from an offset on.
+func (j *Journal) cut(offset int64) error {
+	j.end = offset
+	return j.file.Truncate(offset)
+}
+
+// write writes a whole record or none.
+func (j *Journal) write(record Record, content io.Reader) (_ Record, err error) {
 	if err := j.begin(); err != nil {
-		return err
+		return record, err
 	}
 	defer func(start int64) {
 		if err != nil {
-			j.end = start
-			err = errors.Join(err, j.file.Truncate(start))
+			err = errors.Join(err, j.cut(start))
 		}
 	}(j.end)
 	header, err := json.Marshal(record)
 	if err != nil {
-		return err
+		return record, err
 	}
 	if err := j.writeFrame(header); err != nil {
-		return err
+		return record, err
 	}
 	record.content = j.end
 	if content != nil {
@@ -139,15 +169,14 @@ func (j *Journal) append(record Record, content io.Reader) (err error) {
 		for n := -1; n != 0; {
 			n, err = io.ReadFull(content, piece)
 			if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-				return err
+				return record, err
 			}
 			if err := j.writeFrame(piece[:n]); err != nil {
-				return err
+				return record, err
 			}
 		}
 	}
-	j.note(record)
-	return nil
+	return record, nil
 }
 
 func (j *Journal) begin() error {

@@ -10,6 +10,12 @@ import (
 
 // note adds a record, and follows the files that count through renames.
 func (j *Journal) note(record Record) {
+	if record.Op == tookBack {
+		if record.Step < len(j.records) {
+			j.records[record.Step].Reverted = true
+		}
+		return
+	}
 	j.records = append(j.records, record)
 	path, from := string(record.Path), string(record.From)
 	switch {

@@ -19,7 +19,10 @@ var ErrInUse = errors.New("the command is still running")
 
 // Open reads the journal of a command that has ended, up to its last whole record.
 func Open(path string, box *seal.Box) (*Journal, error) {
-	file, err := os.Open(path)
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		file, err = os.Open(path) // a backup may be read-only
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +53,7 @@ func (j *Journal) load() error {
 		j.end = frames.offset
 		record, err := frames.record()
 		if errors.Is(err, errTorn) {
+			j.voidUnmadeMove()
 			return nil
 		}
 		if err != nil {

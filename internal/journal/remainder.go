@@ -23,7 +23,7 @@ func (r Record) dependsOn(other Record) bool {
 // A step that is taken back twice does harm: it would remove the file that was just restored.
 func (j *Journal) keepRemainder() error {
 	next := j.successor()
-	err := next.copyFrom(j, slices.DeleteFunc(slices.Clone(j.records), func(record Record) bool { return record.reverted }))
+	err := next.copyFrom(j, slices.DeleteFunc(slices.Clone(j.records), func(record Record) bool { return record.Reverted }))
 	if err == nil {
 		err = next.moveTo(j.path)
 	}
@@ -32,7 +32,7 @@ func (j *Journal) keepRemainder() error {
 		return fmt.Errorf("cannot note which files were put back: %w", err)
 	}
 	for i := range j.records {
-		if !j.records[i].reverted {
+		if !j.records[i].Reverted {
 			j.records[i], next.records = next.records[0], next.records[1:]
 		}
 	}

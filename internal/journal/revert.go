@@ -21,7 +21,7 @@ func (j *Journal) Revert(undo *Journal) error {
 	var failures []error
 	var pending []Record
 	for i, record := range slices.Backward(j.records) {
-		if record.reverted {
+		if record.Reverted {
 			continue
 		}
 		// Going on under a rename that failed would overwrite the file that could not be moved.
@@ -29,9 +29,10 @@ func (j *Journal) Revert(undo *Journal) error {
 			pending = append(pending, record)
 			continue
 		}
-		err := j.revert(record, undo)
-		if j.records[i].reverted = err == nil; err != nil {
+		if err := j.revert(record, undo); err != nil {
 			failures, pending = append(failures, err), append(pending, record)
+		} else {
+			j.markReverted(i)
 		}
 	}
 	if len(pending) > 0 {

@@ -1,0 +1,47 @@
+package main_test
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+)
+
+// interruptOnTerminal runs a command on a new terminal, and presses Ctrl-C after its first line.
+func (h *home) interruptOnTerminal(script string) result {
+	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
+	h.must(err)
+	defer keyboard.Close()
+	h.must(unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
+	number, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
+	h.must(err)
+	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
+	h.must(err)
+	command := h.command("/bin/bash", "-c", script)
+	command.Stdin, command.Stdout, command.Stderr = terminal, terminal, terminal
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	h.must(command.Start())
+	terminal.Close()
+	screen := bufio.NewReader(keyboard)
+	first, err := screen.ReadString('\n')
+	h.must(err)
+	_, err = keyboard.WriteString("\x03")
+	h.must(err)
+	rest, _ := io.ReadAll(screen) // a terminal ends with an error
+	_ = command.Wait()            // the status is returned
+	return result{Status: command.ProcessState.ExitCode(), Stdout: first + string(rest)}
+}
+
+func TestCtrlCReachesAWrappedCommandOnce(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"job.sh": `stty -echo; trap 'echo interrupted; echo tidy >> log.txt; exit 7' INT; echo ready; while :; do :; done`})
+	wrapped := h.owner("Run the job").before("exec", object{"command": "exec sh job.sh"}).want(h, "allow").Params["command"]
+	for _, command := range []string{"sh job.sh", "cikada run -- sh job.sh", fmt.Sprint(wrapped)} {
+		want(t, command, h.interruptOnTerminal(command), result{Status: 7, Stdout: "ready\r\ninterrupted\r\n"})
+	}
+	h.wantFiles(files{"log.txt": "tidy\ntidy\ntidy\n"})
+}
