@@ -10,6 +10,7 @@ arrow_version=18.1.0
 stripe_node_version=23.4.0
 golangci_version=2.15.0
 cisco_version=2.3.2
+sandbox_runtime_version=0.0.84
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/cikada-e2e
 mkdir -p "$cache"

@@ -26,6 +26,14 @@ func (c *call) remove(cmd shell.Command) {
 		}
 		operands = append(operands, found...)
 	}
+	if cmd.Name() == "rmdir" {
+		// It leaves a folder that holds anything.
+		operands = slices.DeleteFunc(slices.Clone(operands), func(word string) bool {
+			path, _ := cmd.Abs(word)
+			entries, _ := os.ReadDir(path)
+			return len(entries) > 0
+		})
+	}
 	c.deleteLocal(cmd, operands)
 }
 

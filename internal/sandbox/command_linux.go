@@ -118,10 +118,8 @@ func (c *confined) Signal(number syscall.Signal) {
 func (c *confined) Kill() {
 	c.supervisor.stopped.Store(true)
 	for {
-		for _, pid := range processes() {
-			if isOurs(pid) {
-				_ = unix.Kill(pid, unix.SIGKILL)
-			}
+		for _, pid := range Descendants() {
+			_ = unix.Kill(pid, unix.SIGKILL)
 		}
 		select {
 		case <-c.allExited:
