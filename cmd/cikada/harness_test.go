@@ -19,7 +19,13 @@ import (
 // binary is the built program. Beside it lies a link named curl, under which name it stands in for curl.
 var binary string
 
+// stagedBinary names a program that is built already, for a user who can reach neither Go nor the sources.
+const stagedBinary = "CIKADA_TEST_BINARY"
+
 func TestMain(m *testing.M) {
+	if binary = os.Getenv(stagedBinary); binary != "" {
+		os.Exit(m.Run())
+	}
 	dir, err := os.MkdirTemp("", "cikada-test-")
 	status := 1
 	if err == nil {
@@ -47,6 +53,9 @@ func build(dir string) error {
 
 // listSources tells the test cache what the binary was built from. Only a running test can.
 var listSources = sync.OnceValue(func() error {
+	if os.Getenv(stagedBinary) != "" {
+		return nil
+	}
 	return filepath.WalkDir("../../internal", func(_ string, _ fs.DirEntry, err error) error { return err })
 })
 

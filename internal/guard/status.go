@@ -20,8 +20,10 @@ type Status struct {
 	Paused        bool     `json:"paused"`
 	Grants        int      `json:"grants"`
 	// Confined says whether commands run in the sandbox, and Sandbox which one or why not.
-	Confined   bool              `json:"confined"`
-	Sandbox    string            `json:"sandbox"`
+	Confined bool   `json:"confined"`
+	Sandbox  string `json:"sandbox"`
+	// Weaker says where that sandbox gives less than the best one.
+	Weaker     []string          `json:"weaker"`
 	Workspaces []WorkspaceStatus `json:"workspaces"`
 	// Inventory has the state files. The caller adds what the host keeps.
 	Inventory []cik.Item `json:"inventory"`
@@ -44,7 +46,7 @@ type WorkspaceStatus struct {
 // Status reads the ledger and probes the sandbox.
 func (g *Guard) Status() (Status, error) {
 	status := Status{Home: g.Home, SchemaVersion: ledger.SchemaVersion(), Mode: g.config.Mode, Paused: g.IsPaused(),
-		Workspaces: []WorkspaceStatus{}, Inventory: []cik.Item{}, Changes: []Change{}, Problems: []string{}}
+		Workspaces: []WorkspaceStatus{}, Inventory: []cik.Item{}, Changes: []Change{}, Problems: []string{}, Weaker: []string{}}
 	switch tier, err := sandbox.Probe(); {
 	case g.config.Mode == cik.Observe:
 		status.Sandbox = "off in observe mode"
@@ -54,7 +56,7 @@ func (g *Guard) Status() (Status, error) {
 		status.Sandbox = "unavailable, so commands are blocked"
 		status.Problems = append(status.Problems, g.checkSandbox().Error())
 	default:
-		status.Confined, status.Sandbox = true, tier
+		status.Confined, status.Sandbox, status.Weaker = true, tier, append(status.Weaker, sandbox.Weaknesses()...)
 	}
 	err := g.update(func(tx *ledger.Tx, s scene) error {
 		for _, path := range s.adopted {
@@ -95,6 +97,9 @@ func (g *Guard) Status() (Status, error) {
 // Report words the status.
 func (s Status) Report() string {
 	lines := []string{"Mode: " + string(s.Mode), "Sandbox: " + s.Sandbox}
+	for _, weakness := range s.Weaker {
+		lines = append(lines, "Weaker here: "+weakness)
+	}
 	for _, workspace := range s.Workspaces {
 		line := fmt.Sprintf("Workspace %s: %s, %s", text.Quote(workspace.Path),
 			text.Count(workspace.Files[cik.Identity], "identity file"), text.Count(workspace.Files[cik.Knowledge], "knowledge file"))

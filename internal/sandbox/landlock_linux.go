@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"unsafe"
 
@@ -27,7 +28,30 @@ func Probe() (string, error) {
 	if level := strings.TrimSpace(string(scope)); level == "3" || level == "2" && os.Geteuid() != 0 {
 		return "", fmt.Errorf("kernel.yama.ptrace_scope is %s, so a command's calls cannot be read; the sandbox needs 1 or 0", level)
 	}
-	return fmt.Sprintf("Landlock ABI %d with seccomp supervision", abi), nil
+	user := "an ordinary user"
+	if os.Geteuid() == 0 {
+		user = "root"
+	}
+	return fmt.Sprintf("Landlock ABI %d with seccomp supervision, as %s", abi, user), nil
+}
+
+// Weaknesses says where this system's tier gives less than the best one.
+func Weaknesses() []string {
+	abi, _ := landlockABI() // Probe reports a failure
+	return weaknessesAt(abi, os.Geteuid() == 0)
+}
+
+func weaknessesAt(abi int, asRoot bool) (weaknesses []string) {
+	if abi < 3 {
+		weaknesses = append(weaknesses, "before Linux 6.2, Landlock does not back up the supervisor when a file is truncated")
+	}
+	if abi < 4 {
+		weaknesses = append(weaknesses, "before Linux 6.7, Landlock cannot refuse connections, so a program that races the supervisor could get past the proxy")
+	}
+	if asRoot {
+		weaknesses = append(weaknesses, "as root, commands can read other users' files, and only the system folders that Cikada lists are guarded; run the agent as an ordinary user")
+	}
+	return weaknesses
 }
 
 // applyLandlock refuses this thread every change to the file system and every TCP connection,
@@ -71,10 +95,17 @@ func applyLandlock(socketDirs []string) error {
 	return nil
 }
 
+// abiCap lets tests stand in for an older kernel. Only the linker sets it (-X), so nothing
+// that the agent controls can lower it.
+var abiCap string
+
 func landlockABI() (int, error) {
 	abi, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
 	if errno != 0 {
 		return 0, errno
+	}
+	if limit, err := strconv.Atoi(abiCap); err == nil {
+		return min(int(abi), limit), nil
 	}
 	return int(abi), nil
 }

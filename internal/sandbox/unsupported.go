@@ -15,6 +15,9 @@ func Probe() (string, error) {
 	return "", fmt.Errorf("there is no sandbox for %s", runtime.GOOS)
 }
 
+// Weaknesses has nothing to add to Probe.
+func Weaknesses() []string { return nil }
+
 // Start fails on this system.
 func Start(Spec) (Command, error) {
 	_, err := Probe()
