@@ -2,5 +2,5 @@
 
 package sandbox
 
-// HolderOf cannot tell where there is no sandbox.
+// HolderOf cannot tell without a supervisor.
 func HolderOf(uint16) Holder { return Nobody }
