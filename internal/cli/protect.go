@@ -17,7 +17,7 @@ import (
 	"cikada/internal/host/openclaw"
 	"cikada/internal/host/openclaw/install"
 	"cikada/internal/host/openclaw/plugin"
-	"cikada/internal/sandbox"
+	"cikada/internal/selftest"
 	"cikada/internal/text"
 )
 
@@ -77,7 +77,7 @@ func (a *app) protect() *cobra.Command {
 			if noSandbox {
 				settings["sandbox"] = "false"
 				done.Warnings = append(done.Warnings, "Commands will run unconfined. Only their text is checked, so a script can do harm unseen and the agent could approve its own holds.")
-			} else if err := needSandbox(setting.Home); err != nil {
+			} else if err := needSandbox(setting); err != nil {
 				return err
 			}
 			if len(settings) == 0 && len(plan.Steps) > 0 {
@@ -120,14 +120,19 @@ func (a *app) protect() *cobra.Command {
 }
 
 // needSandbox never lets protection be weaker than the owner knows.
-func needSandbox(home string) error {
-	settings, err := config.Load(home)
+func needSandbox(setting guard.Setting) error {
+	settings, err := config.Load(setting.Home)
 	if err != nil || !settings.Sandbox {
 		return err
 	}
-	if _, err := sandbox.Probe(); err != nil {
-		return fmt.Errorf("%w\nto guard memory and check commands by their text alone, add --no-sandbox", err)
+	proof, err := selftest.Run(setting.Binary)
+	if err == nil {
+		err = proof.Failure()
 	}
+	if err != nil {
+		return fmt.Errorf("%w\nnothing was changed; to guard memory and check commands by their text alone, add --no-sandbox", err)
+	}
+	fmt.Fprintln(os.Stderr, proof.Summary())
 	return nil
 }
 

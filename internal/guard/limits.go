@@ -23,7 +23,7 @@ type limitWatch struct {
 func megabytes(count int) int64 { return int64(count) << 20 }
 
 // startLimited starts the command, and ends it if it runs a skill's script and passes a limit.
-func (s *session) startLimited(spec sandbox.Spec) (command sandbox.Command, err error) {
+func (s *session) startLimited(start starter, spec sandbox.Spec) (command sandbox.Command, err error) {
 	limit, flooded := s.config.Limits.OutputMegabytes, make(chan struct{})
 	if s.ticket.Skill != "" && limit > 0 {
 		s.limits.output, err = sandbox.NewMeter(megabytes(limit), func() {
@@ -35,7 +35,7 @@ func (s *session) startLimited(spec sandbox.Spec) (command sandbox.Command, err 
 		}
 		defer s.limits.output.Release()
 	}
-	if command, err = sandbox.Start(spec); err == nil {
+	if command, err = start(spec); err == nil {
 		go s.enforceLimits(command, flooded)
 	}
 	return command, err

@@ -28,7 +28,9 @@ func (s *session) givenPaths() []string {
 			paths = append(paths, approved.Targets...)
 		}
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) || s.zones.Broad(path) })
+	return slices.DeleteFunc(paths, func(path string) bool {
+		return !filepath.IsAbs(path) || s.zones.Broad(path) || s.isOutside(s.ticket.Bounds, "read", path) && !s.ticket.Allowed.MayAccess("read", path)
+	})
 }
 
 // changeableRoots are the places that a command may change, the likeliest first.
@@ -37,6 +39,9 @@ func (s *session) changeableRoots() (roots []string) {
 	if s.ticket.Skill == "" {
 		dir := realpath.Resolve(s.ticket.Dir)
 		wanted = []string{dir, repositoryOf(dir), s.ticket.Workspace}
+		if s.ticket.Workspace == "" {
+			wanted = append(wanted, s.adopted...)
+		}
 	}
 	for _, path := range append(wanted, s.givenPaths()...) {
 		if path == "" {

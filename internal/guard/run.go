@@ -169,7 +169,11 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 		spec.SocketDirs = append(spec.SocketDirs, spec.Dir)
 	}
 	spec.Certificate = way.Certificate()
-	if command, err = s.startLimited(spec); err != nil {
+	start := sandbox.Start
+	if sandbox.NeedsProfile {
+		start = s.underProfile(way, start)
+	}
+	if command, err = s.startLimited(start, spec); err != nil {
 		cleanUp()
 	}
 	return command, cleanUp, err

@@ -170,6 +170,9 @@ func (s *session) stoppedBefore() *card.Finding {
 
 // recover settles the commands whose supervisor was killed.
 func (g *Guard) recover() error {
+	if err := g.recoverSnapshots(); err != nil {
+		return err
+	}
 	var orphans []*session
 	err := g.ledger.Update(func(tx *ledger.Tx) error {
 		for _, body := range tx.RedeemedTickets() {

@@ -52,6 +52,7 @@ func (b *snapshotBook) enter() {
 	if b.closed {
 		return
 	}
+	b.journal.Cap = 0 // it is too late to ask: the files are gone
 	blamed, gone := time.Since(b.taken.Taken) < blamedFor, 0
 	for _, change := range b.taken.Changes() {
 		if blamed && b.stop == nil && b.runsLater(change) {
@@ -168,7 +169,7 @@ func (b *snapshotBook) tellOwner(notice string) {
 	_ = b.ledger.Update(func(tx *ledger.Tx) error { tx.Tell(b.ticket.By, notice); return nil }) // the model has the note
 }
 
-// recoverSnapshots writes the journals of commands whose supervisor was killed, so that they can be settled.
+// recoverSnapshots settles the commands whose supervisor was killed before it had compared their snapshot.
 func (g *Guard) recoverSnapshots() error {
 	left, _ := os.ReadDir(g.snapshotPath("")) // most systems have none
 	var failures error
@@ -207,7 +208,8 @@ func (g *Guard) recoverSnapshots() error {
 			book := &snapshotBook{session: orphan, taken: taken, entered: map[string]bool{}}
 			book.enter()
 			book.close()
-			failures = errors.Join(failures, orphan.journal.Close())
+			_, err = orphan.settle(func() {}, false) // its processes ended with their supervisor
+			failures = errors.Join(failures, err, orphan.finish())
 		}
 	}
 	return failures

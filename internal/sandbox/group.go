@@ -1,10 +1,13 @@
 package sandbox
 
 import (
+	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
 	"runtime"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -33,6 +36,11 @@ func StartGroup(spec Spec) (Command, error) {
 		return nil, err
 	}
 	g := group{unconfined{process, make(chan struct{})}, make(chan struct{})}
+	w, err := watch(process.Process.Pid)
+	if err != nil {
+		g.signal(syscall.SIGKILL)
+		return nil, errors.Join(err, process.Wait())
+	}
 	go func() {
 		_ = process.Wait() // the status is in ProcessState
 		if atTerminal {
@@ -43,9 +51,30 @@ func StartGroup(spec Spec) (Command, error) {
 		for g.signal(0) {
 			time.Sleep(50 * time.Millisecond)
 		}
+		w.dismiss()
 		close(g.ended)
 	}()
 	return g, nil
+}
+
+// watcher ends a group if this process dies, since nothing would save the group's changes then.
+type watcher struct {
+	shell    *exec.Cmd
+	lifeline io.WriteCloser
+}
+
+func watch(group int) (w watcher, err error) {
+	w.shell = exec.Command("/bin/sh", "-c", `read -r dismissed || kill -s KILL -- "-$0"`, strconv.Itoa(group))
+	w.shell.Env, w.shell.SysProcAttr = []string{}, &syscall.SysProcAttr{Setpgid: true}
+	if w.lifeline, err = w.shell.StdinPipe(); err != nil {
+		return w, err
+	}
+	return w, w.shell.Start()
+}
+
+func (w watcher) dismiss() {
+	_, _ = io.WriteString(w.lifeline, "\n") // one that is gone needs no dismissing
+	_ = w.shell.Wait()
 }
 
 // signal reports whether any process of the group was there to get it.

@@ -46,7 +46,7 @@ func weaknessesAt(abi int, asRoot bool) (weaknesses []string) {
 		weaknesses = append(weaknesses, "before Linux 6.2, Landlock does not back up the supervisor when a file is truncated")
 	}
 	if abi < 4 {
-		weaknesses = append(weaknesses, "before Linux 6.7, Landlock cannot refuse connections, so a program that races the supervisor could get past the proxy")
+		weaknesses = append(weaknesses, "before Linux 6.7, Landlock cannot refuse connections, so only the supervisor holds a command to the proxy")
 	}
 	if asRoot {
 		weaknesses = append(weaknesses, "as root, commands can read other users' files, and only the system folders that Cikada lists are guarded; run the agent as an ordinary user")

@@ -33,6 +33,8 @@ type Spec struct {
 	SocketDirs []string
 	Warden     Warden
 	Connect    Connector
+	// Profile takes the place of those three where the system NeedsProfile.
+	Profile string
 }
 
 // Command is a running command with all that it started.
