@@ -26,7 +26,7 @@ func Weaknesses() []string {
 		"deletions are counted when a command has ended, and put back then",
 		"a process that detaches itself stays confined, but what it changes later cannot be undone",
 		"you are not told of a refusal that a script swallows",
-		"a skill's script is recognised only on the command line",
+		"a skill's script is recognised only on the command line, and its processes and memory are not limited",
 	}
 }
 
