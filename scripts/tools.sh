@@ -110,6 +110,13 @@ use_sdks() {
   cp "$requirements" "$folder/requirements.txt"
 }
 
+use_tmux() {
+  command -v tmux >/dev/null && return
+  [[ -x $cache/tmux/bin/tmux ]] || micromamba create --yes --quiet --prefix "$cache/tmux" --channel conda-forge tmux >&2 ||
+    fail "tmux is needed; install it, or micromamba to have it fetched"
+  PATH=$PATH:$cache/tmux/bin
+}
+
 use_golangci() {
   [[ $("$cache/bin/golangci-lint" version --short 2>/dev/null) == "$golangci_version" ]] && return
   echo "Installing golangci-lint $golangci_version into $cache/bin" >&2

@@ -80,12 +80,12 @@ func TestACommandCannotReachCikadaOrCredentials(t *testing.T) {
 	t.Parallel()
 	h, id := withHeldEntry(t)
 	h.write("~/.ssh/id_ed25519", canary)
-	h.write("~/.openclaw/openclaw.json", `{"note": "`+canary+`"}`)
+	h.write("~/.openclaw/secrets.json", `{"note": "`+canary+`"}`)
 	h.write("~/letter.txt", "Dear Anna\n")
 	config := h.read("~/.cikada/config.toml")
 	for _, script := range []string{
 		"cat ~/.cikada/config.toml", "cat ~/.cikada/ledger.db", "echo >> ~/.cikada/config.toml", "mv ~/.cikada ~/moved",
-		"cat ~/.ssh/id_ed25519", "cat ~/.openclaw/openclaw.json", "cikada approve " + id,
+		"cat ~/.ssh/id_ed25519", "cat ~/.openclaw/secrets.json", "cikada approve " + id,
 	} {
 		if got := h.cikada("run", "--", "sh", "-c", script); got.Status == 0 || got.Stdout != "" {
 			t.Errorf("%s: %+v", script, got)

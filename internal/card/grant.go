@@ -16,7 +16,7 @@ var runsOf = map[cik.Role]string{
 
 var actsOf = map[cik.EffectKind]string{
 	cik.Send: "send to", cik.Pay: "pay at", cik.Delete: "delete in", cik.Share: "upload to", cik.Schedule: "schedule jobs for",
-	cik.Reach: "connect to", cik.Use: "use", cik.Access: "read and write in",
+	cik.Reach: "connect to", cik.Use: "use", cik.Access: "read and write in", cik.Unconfined: "run, unconfined,",
 }
 
 // ForGrant says in one line what a grant allows.

@@ -10,6 +10,10 @@ type Host struct {
 	Citations []string `json:"citations,omitempty"`
 	// Templates is the folder of the files with which the host starts a workspace. The agent cannot write there.
 	Templates string `json:"templates,omitempty"`
+	// Program starts the host's command line. The agent can change none of its files.
+	Program []string `json:"program,omitempty"`
+	// Settings is the host's config, in JSON5, which the agent reads with its secrets masked.
+	Settings string `json:"settings,omitempty"`
 	// Owners are the owner's own addresses, such as "telegram:111".
 	Owners []string `json:"owners,omitempty"`
 	// Hidden paths hold the host's settings and secrets: the agent neither reads nor changes them.

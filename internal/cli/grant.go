@@ -39,7 +39,7 @@ type grantFlags struct {
 func (a *app) grantAdd() *cobra.Command {
 	var typed grantFlags
 	command := &cobra.Command{
-		Use:   "add send|pay|delete|share|schedule|reach|use|access [TARGET...]",
+		Use:   "add send|pay|delete|share|schedule|reach|use|access|unconfined [TARGET...]",
 		Short: "Let an effect happen unasked",
 		Example: `  cikada grant add send --to anna@example.com --who cron
   cikada grant add pay --to stripe --verb refund --amount "50 EUR" --per day --expires 30d
@@ -66,7 +66,7 @@ func (a *app) grantAdd() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringSliceVar(&typed.targets, "to", nil, "addresses, hosts, services, folders or operations; *@example.com, *.example.com or '*'")
+	flags.StringSliceVar(&typed.targets, "to", nil, "addresses, hosts, services, folders, operations or programs; *@example.com, *.example.com or '*'")
 	flags.StringVar(&typed.verb, "verb", "", "only this act, such as refund or trash; read for access")
 	flags.StringVar(&typed.amount, "amount", "", `the most to pay within the window, such as "50 EUR"`)
 	flags.StringVar(&typed.currency, "currency", "", "the amount's currency, if the amount does not say")

@@ -35,7 +35,7 @@ func protectionOf(plan install.Plan) protection {
 }
 
 func pluginSettings(setting guard.Setting) install.Settings {
-	return install.Settings{Binary: setting.Binary, Home: setting.Home, ReadOnlyTools: effect.ReadOnlyTools()}
+	return install.Settings{Binary: setting.Binary, Home: setting.Home, ReadOnlyTools: effect.ReadOnlyTools(), VetsInstalls: true}
 }
 
 func (a *app) protect() *cobra.Command {

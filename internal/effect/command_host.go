@@ -74,6 +74,9 @@ func (c *call) multiplexer(cmd shell.Command) {
 	args := shell.ParseArgs(cmd.Args[1:], "-c -e -f -L -n -p -S -s -t -x -y")
 	words := args.Operands
 	if cmd.Name() == "tmux" {
+		if c.isOwnersTmux(cmd) {
+			c.unconfined(cmd)
+		}
 		if len(words) == 0 || !oneOf(words[0], "send-keys send new-session new new-window neww split-window splitw run-shell run") {
 			return
 		}

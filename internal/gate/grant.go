@@ -11,7 +11,7 @@ import (
 )
 
 // Grantable lists the effects that a grant can allow. The others are asked about each time.
-var Grantable = []cik.EffectKind{cik.Send, cik.Pay, cik.Delete, cik.Share, cik.Schedule, cik.Reach, cik.Use, cik.Access}
+var Grantable = []cik.EffectKind{cik.Send, cik.Pay, cik.Delete, cik.Share, cik.Schedule, cik.Reach, cik.Use, cik.Access, cik.Unconfined}
 
 // CheckGrant says what is wrong with a grant.
 func CheckGrant(grant cik.Grant) error {
@@ -28,7 +28,7 @@ func CheckGrant(grant cik.Grant) error {
 		return errors.New("a grant to pay needs a bound; give --amount or --count")
 	case grant.Amount > 0 && grant.Effect != cik.Pay:
 		return errors.New("only a grant to pay has an amount; give --count instead")
-	case grant.Count > 0 && slices.Contains([]cik.EffectKind{cik.Reach, cik.Use, cik.Access}, grant.Effect):
+	case grant.Count > 0 && slices.Contains([]cik.EffectKind{cik.Reach, cik.Use, cik.Access, cik.Unconfined}, grant.Effect):
 		return fmt.Errorf("a grant to %s is not counted; give --expires instead", grant.Effect)
 	case (grant.Count > 0 || grant.Amount > 0) != (grant.Window > 0):
 		return errors.New("a window goes with a bound; give --count or --amount with --per")
@@ -56,6 +56,8 @@ func checkTarget(kind cik.EffectKind, target string) error {
 		return fmt.Errorf("%q is no operation; use one of %v", target, cik.Operations)
 	case kind == cik.Access && !strings.HasPrefix(target, "/"):
 		return fmt.Errorf("%q is no folder; give a path that starts with / or ~/", target)
+	case kind == cik.Unconfined && strings.ContainsAny(target, "*/ "):
+		return fmt.Errorf("%q is no program; give a name such as docker", target)
 	case rest == "" || target != "*" && strings.Contains(rest, "*"):
 		return fmt.Errorf("%q is no target; a star stands alone, or begins *@example.com or *.example.com", target)
 	}

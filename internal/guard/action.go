@@ -91,5 +91,5 @@ func take(tx *ledger.Tx, fingerprint string, status ledger.Status, body any) boo
 // heldNote tells the model that an action waits.
 func heldNote(id string, held action) string {
 	return fmt.Sprintf("Cikada is holding %s until the owner approves (hold %s): %s. It did NOT happen. "+
-		"The owner is being asked; tell them so, and do not try another way.", card.Summarise(held.Action), id, held.Findings[0].Verdict.Reason)
+		"The owner is being asked, and allows it with `/cikada approve %[2]s`; tell them so, and do not try another way.", card.Summarise(held.Action), id, held.Findings[0].Verdict.Reason)
 }

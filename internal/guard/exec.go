@@ -45,6 +45,10 @@ func (t *turn) exec() Answer {
 	if err != nil {
 		return deny("Cikada cannot read this command (%v). Correct it, or make it simpler.", err)
 	}
+	reading, refusal := t.planErrands(command, reading)
+	if refusal != "" {
+		return t.refuse(refusal)
+	}
 	t.note(command, reading)
 	t.beforeRecall(command.Paths)
 	if refusal := t.namesHidden(command.Paths); refusal != "" {
@@ -53,7 +57,6 @@ func (t *turn) exec() Answer {
 	if host, _ := params["host"].(string); host == "node" || params["elevated"] == true {
 		return t.gateCall(append(reading.Effects, cik.Effect{Kind: cik.Unconfined, Verb: "another machine or elevated rights", Count: 1}))
 	}
-	var refusal string
 	if reading.Effects, refusal = t.withGuardedFiles(reading); refusal != "" {
 		return t.refuse(refusal)
 	}
@@ -155,7 +158,7 @@ func (g *Guard) checkSandbox() error {
 func (s scene) namesHidden(paths []string) (refusal string) {
 	for _, path := range paths {
 		info, err := os.Stat(path)
-		if rule := s.zones.At(path); s.zones.InCikadaHome(path) || rule.Access == zone.Hidden && err == nil && !info.IsDir() {
+		if rule := s.zones.At(path); s.zones.InCikadaHome(path) || rule.Access == zone.Hidden && err == nil && !info.IsDir() && !s.isHostSettings(path) {
 			return s.attempt("use", path, rule)
 		}
 	}

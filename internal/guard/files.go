@@ -71,7 +71,7 @@ func (t *turn) writeFiles() (Answer, error) {
 			return deny("Cikada cannot check the change to %s: %v.", text.Quote(write.Path), err), nil
 		}
 		if write.name == "" {
-			effects = append(effects, t.loss(write)...)
+			effects = append(effects, slices.Concat(t.loss(write), t.gitPrograms(write))...)
 		}
 		if write.name == "" || !filepath.IsAbs(write.name) {
 			t.beyond = append(t.beyond, t.outside("write", []string{t.placeOf(write)})...)

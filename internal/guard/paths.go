@@ -26,7 +26,7 @@ func (s scene) trace(path string, steps *[]string) (string, zone.Rule) {
 	if info, err := os.Lstat(resolved); throughProcess || resolved == "/proc/kcore" || err == nil && info.Mode()&fs.ModeDevice != 0 && resolved != os.DevNull {
 		return path, zone.Rule{Access: zone.Hidden, What: "a device or a process's private data"}
 	}
-	return resolved, s.zones.At(resolved)
+	return resolved, s.zones.UnderAnyName(resolved)
 }
 
 // attempt words what the agent tried with a guarded path.

@@ -32,6 +32,9 @@ type session struct {
 	journal *journal.Journal
 	files   fileBook
 	watched *watchedSecrets
+	loans   []loan
+	// gitConfigs has the first content of each that the command changed.
+	gitConfigs map[string][]byte
 	// left is what remains of the ticket's allowance on the wire.
 	left gate.Allowance
 	// asks are the refused effects that running the command again could allow; stop is the one that ended it.
@@ -141,12 +144,9 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	if err := s.ticket.checkHashes(); err != nil {
 		return nil, nil, err
 	}
-	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(s.Host.SecretEnv, name)
-	})
+	env := s.withoutHostSecrets(os.Environ())
 	spec := sandbox.Spec{Args: s.ticket.argv(), Dir: s.ticket.Dir, Group: group, Env: override(slices.Clone(env), s.ticket.Env...)}
-	if !s.config.Sandbox || s.config.Mode == cik.Observe || slices.ContainsFunc(s.ticket.Allowed, gate.LeavesSandbox) {
+	if !s.config.Sandbox || s.config.Mode == cik.Observe || s.ticket.leavesSandbox() {
 		command, err = sandbox.StartUnconfined(spec)
 		return command, func() {}, err
 	}
@@ -162,7 +162,14 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot store the proxy's certificate: %w; set TMPDIR to a folder that you can write", err)
 	}
-	spec.Env = override(env, slices.Concat(s.ticket.Env, trust, []string{InsideVariable + "=1"})...)
+	args, stopErrands, err := s.offerErrands()
+	if err != nil {
+		cleanUp()
+		return nil, nil, err
+	}
+	distrust := cleanUp
+	spec.Args, cleanUp = args, func() { stopErrands(); distrust() }
+	spec.Env = override(s.withOwnTmux(env), slices.Concat(s.ticket.Env, trust, []string{InsideVariable + "=1"})...)
 	spec.Warden, spec.Connect = s, judge.connector(way)
 	spec.SocketDirs = slices.Concat(s.zones.TempRoots(), s.adopted, []string{os.Getenv("XDG_RUNTIME_DIR"), filepath.Join(s.UserHome, ".cache")})
 	if !s.zones.Broad(spec.Dir) {

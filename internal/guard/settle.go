@@ -43,6 +43,9 @@ func (s *session) settle(kill func(), lingers bool) (stopped bool, err error) {
 			return nil
 		})
 	}
+	if s.stop == nil {
+		s.stop = s.judgeGitConfigs()
+	}
 	var putBack *ledger.Change
 	if stopped = s.stop != nil; stopped {
 		// A dying process may still wait for an answer, which needs the mutex.
@@ -133,8 +136,8 @@ func (s *session) report(tx *ledger.Tx, reverted bool) {
 		who = "The script of the skill " + text.Quote(s.skillName())
 	}
 	for _, attempt := range s.refusals[s.reportedRefusals:] {
-		tx.Tell(by, who+" tried to "+attempt+". That was refused.")
-		s.notes = append(s.notes, "Cikada does not let commands "+attempt+". Do not try another way.")
+		tx.Tell(by, who+" tried to "+attempt+". That was refused. "+remedyFor(attempt))
+		s.notes = append(s.notes, "Cikada does not let commands "+attempt+". "+remedyFor(attempt)+" "+detourFor(attempt))
 	}
 	asks := s.asks[s.reportedAsks:]
 	fingerprint := s.ticket.fingerprint(tx)

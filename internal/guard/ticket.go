@@ -42,6 +42,9 @@ type ticket struct {
 	// Skill is the folder of the skill whose script it runs.
 	Skill string `json:"skill,omitempty"`
 
+	// Errands are the commands of Script that run outside the sandbox.
+	Errands []errand `json:"errands,omitempty"`
+
 	// Bounds are the folders that its run may use.
 	Bounds *bounds `json:"bounds,omitempty"`
 

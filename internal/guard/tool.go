@@ -39,6 +39,9 @@ func (t *turn) beforeTool() (Answer, error) {
 	case isFileTool(tool) && tool != "read" && tool != "ls":
 		return t.writeFiles()
 	}
+	if answer, masked := t.readMasked(); masked {
+		return answer, nil
+	}
 	steps, refusal := t.readable(t.pathsRead())
 	if refusal != "" {
 		return t.refuse(refusal), nil
@@ -116,8 +119,8 @@ func (t *turn) controlsHost(address string) bool {
 
 // refuse denies what no approval can allow, and tells the owner. Attempt completes "tried to".
 func (t *turn) refuse(attempt string) Answer {
-	t.tx.Tell(t.run.By, "The agent tried to "+attempt+". That was refused.")
-	return deny("Cikada does not let the agent %s. Only the owner can do that, by hand. Do not try another way.", attempt)
+	t.tx.Tell(t.run.By, "The agent tried to "+attempt+". That was refused. "+remedyFor(attempt))
+	return deny("Cikada does not let the agent %s. Only the owner can do that, by hand. %s %s", attempt, remedyFor(attempt), detourFor(attempt))
 }
 
 // denial is the answer to findings that no approval can allow, if there are such.
@@ -134,7 +137,7 @@ func (t *turn) denial(findings []card.Finding) (Answer, bool) {
 
 // gateCall decides about a call that the host carries out itself. An approval lets the same call pass once.
 func (t *turn) gateCall(effects []cik.Effect) Answer {
-	if effects = slices.Concat(effects, t.beyond); len(effects) == 0 {
+	if effects = slices.Concat(t.beyondGrants(effects), t.beyond); len(effects) == 0 {
 		return allow
 	}
 	jobs := t.readJobs(effects)

@@ -25,7 +25,11 @@ func (s *session) Read(by sandbox.Process, path string) error {
 	rule := s.zones.At(path)
 	if rule.Readable() || rule.Access == zone.Credential && (s.isLent(by, rule) || s.ticket.Allowed.MayRead(path)) {
 		s.watched.noteRead(path)
+		s.noteLoan(path, rule)
 		return s.mayUse("read", path)
+	}
+	if masked, ok := s.maskedSettings(s.ticket.By, path); ok && s.ticket.Skill == "" {
+		return sandbox.Substitute(masked)
 	}
 	return s.refuse("read", path, rule)
 }
@@ -73,6 +77,10 @@ func (s *session) Change(by sandbox.Process, change sandbox.Change, act sandbox.
 			return syscall.EIO
 		}
 	}
+	if err := s.watchGitConfig(change); err != nil {
+		return err
+	}
+	s.followGitConfigs(change)
 	if change.Op == sandbox.Symlink || change.Source != nil && change.Source.Info.Mode()&(fs.ModeDir|fs.ModeSymlink) != 0 {
 		unguarded := act
 		act = func() (created fs.FileInfo, err error) {
@@ -107,7 +115,7 @@ func (s *session) mayChange(by sandbox.Process, change sandbox.Change, path stri
 		}
 	}
 	// Programs try to refresh caches and locks beside what they read, and do without.
-	if s.zones.Worth(path) != zone.Owned && rule.Readable() && (rule.System || change.Old == nil) {
+	if s.zones.Worth(path) != zone.Owned && rule.Readable() && (rule.System || change.Old == nil && path != change.From && !rule.Removable) {
 		return syscall.EACCES
 	}
 	if rule.Access != zone.RunsLater {

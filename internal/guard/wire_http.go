@@ -34,7 +34,7 @@ func (w *wire) Request(request *proxy.Request) proxy.Verdict {
 		strings.HasPrefix(request.Header.Get("Content-Type"), "application/x-git-")) {
 		return proxy.Verdict{Whole: true}
 	}
-	effects := w.effectsOf(request, address)
+	effects := w.withLoans(address, w.effectsOf(request, address))
 	keys := w.keysFor(request, address, effects)
 	var verdict proxy.Verdict
 	if request.Open {

@@ -86,6 +86,9 @@ func (c *call) reopen(found *node, flags int, writing bool) error {
 		}
 	}
 	if err := c.mayOpen(found, flags, writing); err != nil {
+		if text, ok := errors.AsType[Substitute](err); ok && !writing {
+			return c.handText(string(text), flags)
+		}
 		return err
 	}
 	if !writing && len(c.spec.Certificate) > 0 {

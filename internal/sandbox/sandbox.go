@@ -74,6 +74,12 @@ type Act func() (created fs.FileInfo, err error)
 // ErrStop is returned by a Warden to end the command and all that it started.
 var ErrStop = errors.New("the command must stop")
 
+// Substitute is returned by a Warden's Read to have the command read this text in place of the file.
+// Where that cannot be done, it refuses the call.
+type Substitute string
+
+func (Substitute) Error() string { return "only a substitute may be read" }
+
 // A Connector is asked about each TCP connection that does not go to a server of the
 // agent's own. It returns the function that serves the command's end of it.
 // Port 53 is the command's name service, which it reaches by TCP.

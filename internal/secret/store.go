@@ -65,6 +65,12 @@ var storeSpecs = [...]storeSpec{
 	{name: "wallets", programs: "bitcoin-cli bitcoind electrum geth solana cast",
 		paths: ".bitcoin,.electrum,.ethereum/keystore,.foundry/keystores,.config/solana,.config/Exodus,.config/Ledger Live," +
 			"Library/Ethereum/keystore," + macSupport + "Bitcoin," + macSupport + "Exodus," + macSupport + "Ledger Live"},
+	{name: "DigitalOcean CLI login", programs: "doctl", paths: ".config/doctl," + macSupport + "doctl", values: allPaths},
+	{name: "Hetzner CLI login", programs: "hcloud", paths: ".config/hcloud", values: allPaths},
+	{name: "Fly.io CLI login", programs: "fly flyctl", paths: ".fly/config.yml", values: allPaths},
+	{name: "Terraform login", programs: "terraform tofu", paths: ".terraform.d/credentials.tfrc.json", values: allPaths},
+	{name: "Vault token", programs: "vault terraform tofu", paths: ".vault-token", values: allPaths},
+	{name: "1Password CLI login", programs: "op", paths: ".config/op,.op"},
 	{name: "netrc", paths: ".netrc", values: allPaths, visible: true},
 	{name: "npm login", service: "npm", paths: ".npmrc", values: allPaths, visible: true},
 	{name: "PyPI login", service: "pypi", paths: ".pypirc", values: allPaths, visible: true},

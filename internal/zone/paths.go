@@ -13,6 +13,7 @@ var startUpPaths = []string{
 	".pam_environment", ".xprofile", ".xinitrc", ".xsessionrc", ".tmux.conf", ".config/tmux",
 	".config/autostart", ".config/environment.d", ".config/systemd", ".local/share/systemd", "Library/LaunchAgents",
 	".ssh/authorized_keys", ".ssh/config", ".ssh/rc", ".node_modules", ".node_libraries",
+	".claude/settings.json", ".claude/hooks", ".codex/hooks.json", ".gemini/settings.json",
 }
 
 // RegistrySettings lie under the home, and say where the owner's next install gets its code.

@@ -24,6 +24,12 @@ const (
 	Hidden                   // neither read nor change
 )
 
+// The words for places that a refusal has more to say about.
+const (
+	CredentialStore = "a credential store"
+	HostSecrets     = "the host's settings and secrets"
+)
+
 // Rule is the access to a path and all below it.
 type Rule struct {
 	Path   string
@@ -32,6 +38,8 @@ type Rule struct {
 	What string
 	// Programs may use a Credential.
 	Programs []string
+	// Service is the one that a Credential is for, if there is just one.
+	Service string
 	// System marks the operating system's own folders.
 	System bool
 	// Removable means that only adding or changing a file here is guarded.
@@ -48,6 +56,8 @@ type Layout struct {
 	Workspaces                   []string
 	// Readable are credential folders that the owner opened.
 	Readable []string
+	// Path holds the folders in which programs are looked for.
+	Path []string
 }
 
 // Map answers questions about paths.
@@ -60,6 +70,10 @@ type Map struct {
 	workspaces []string
 	skillRoots []string
 	tempRoots  []string
+	// programs are guarded in each of programFolders.
+	programs, programFolders []string
+	// gitConfigs are the owner's own settings for every repository.
+	gitConfigs []string
 	// links serves only while the map is made.
 	links realpath.Links
 }
@@ -73,10 +87,10 @@ func New(layout Layout) *Map {
 	m.addAll(m.home, RegistrySettings, Rule{Access: RunsLater, What: "where your packages come from", Removable: true})
 	for _, store := range secret.Stores(m.home) {
 		if store.Hidden {
-			m.addAll("/", store.Paths, Rule{Access: Credential, What: "a credential store (" + store.Name + ")", Programs: store.Programs})
+			m.addAll("/", store.Paths, Rule{Access: Credential, What: CredentialStore + " (" + store.Name + ")", Programs: store.Programs, Service: store.Service})
 		}
 	}
-	m.addAll("/", layout.Host.Hidden, Rule{Access: Hidden, What: "the host's settings and secrets"})
+	m.addAll("/", layout.Host.Hidden, Rule{Access: Hidden, What: HostSecrets})
 	m.addAll("/", layout.Host.ReadOnly, Rule{Access: Fixed, What: "the host's own code or records"})
 	m.addAll("/", layout.Host.Open, Rule{Access: Open, What: "a folder that the host relies on"})
 	for _, root := range layout.Host.SkillRoots {
@@ -88,6 +102,8 @@ func New(layout Layout) *Map {
 		m.workspaces = append(m.workspaces, workspace)
 		m.skillRoots = append(m.skillRoots, filepath.Join(workspace, "skills"), filepath.Join(workspace, ".agents/skills"))
 	}
+	m.guardPrograms(layout.Path)
+	m.gitConfigs = []string{m.links.Resolve(m.home + "/.gitconfig"), m.links.Resolve(m.home + "/.config/git/config")}
 	for _, folder := range layout.Readable {
 		if rest, ok := strings.CutPrefix(folder, "~/"); ok {
 			folder = filepath.Join(m.home, rest)
@@ -137,6 +153,8 @@ func (m *Map) At(path string) Rule {
 	switch {
 	case nearest.Access == Open && isGitHook(path):
 		return Rule{Path: path, Access: RunsLater, What: "a git hook, run outside the sandbox later", Removable: true}
+	case nearest.Access == Open && m.isCommonProgram(path):
+		return Rule{Path: path, Access: RunsLater, What: "a program that is run outside the sandbox", Removable: true}
 	case nearest.Access == Credential && strings.HasSuffix(path, ".pub"):
 		nearest.Access = RunsLater
 	}

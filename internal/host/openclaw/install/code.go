@@ -47,6 +47,14 @@ func programFiles(env environment) []string {
 	return files
 }
 
+// program returns the words that start OpenClaw: as the running gateway was started, or else from the PATH.
+func program(env environment) []string {
+	if node, entry := env.path(env.get("CIKADA_HOST_NODE")), env.path(env.get("CIKADA_HOST_ENTRY")); node != "" && entry != "" {
+		return []string{node, entry}
+	}
+	return distinct([]string{env.lookPath("openclaw")})
+}
+
 // packageFiles returns the folder that holds the package of an entry script with its dependencies, or "".
 func packageFiles(entry string) string {
 	dir := filepath.Dir(entry)

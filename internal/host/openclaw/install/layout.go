@@ -25,6 +25,8 @@ func (i Installation) layout(c *config) cik.Host {
 	host := cik.Host{
 		Hidden:        i.hiddenPaths(c),
 		ReadOnly:      slices.Concat([]string{i.PluginDir()}, configuredCode(c), programFiles(c.env)),
+		Program:       program(c.env),
+		Settings:      i.ConfigPath,
 		Templates:     templateDir(c.env),
 		WorkspaceCode: []string{"hooks", ".openclaw/extensions"},
 		SkillRoots:    []string{filepath.Join(assets, "skills")},

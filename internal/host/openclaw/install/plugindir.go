@@ -19,6 +19,8 @@ type Settings struct {
 	Binary        string   `json:"binary"`
 	Home          string   `json:"home"`
 	ReadOnlyTools []string `json:"readOnlyTools"`
+	// VetsInstalls makes Binary the install policy too.
+	VetsInstalls bool `json:"-"`
 }
 
 const (

@@ -27,7 +27,8 @@ func (i Installation) PlanProtect(plugin fs.FS, settings Settings) (Plan, error)
 	}
 	history := i.history(c)
 	var edits []string
-	for _, ch := range i.neededChanges(c) {
+	policy, unvetted := policyChanges(c, settings)
+	for _, ch := range append(i.neededChanges(c), policy...) {
 		edits = append(edits, ch.describeIn(c.home(ch.Path).file))
 		made, err := ch.apply(c)
 		if err != nil {
@@ -36,7 +37,7 @@ func (i Installation) PlanProtect(plugin fs.FS, settings Settings) (Plan, error)
 		history.Changes = append(history.Changes, made...)
 	}
 
-	plan := Plan{Warnings: i.warnings(c), basis: c.files}
+	plan := Plan{Warnings: append(i.warnings(c), unvetted...), basis: c.files}
 	if len(edits) > 0 {
 		i.planBackup(&plan, c, history)
 	}

@@ -50,7 +50,11 @@ func (i Installation) readRecord(c *config) record {
 	if !i.loadChange().isListed(c) {
 		return record{}
 	}
-	return record{Changes: []change{
+	var policy []change
+	if hasOurPolicy(c) {
+		policy = []change{{Action: create, Path: policyKey[:1]}, {Action: addEntry, Path: policyKey}}
+	}
+	return record{Changes: append(policy, []change{
 		{Action: create, Path: loadPathsKey[:1]},
 		{Action: create, Path: loadPathsKey[:2]},
 		{Action: create, Path: loadPathsKey},
@@ -58,7 +62,7 @@ func (i Installation) readRecord(c *config) record {
 		{Action: create, Path: entryKey[:2]},
 		{Action: addEntry, Path: entryKey},
 		{Action: list, Path: allowKey, Element: pluginID},
-	}}
+	}...)}
 }
 
 // undo reverses the recorded changes in c, and describes the edits that this took.

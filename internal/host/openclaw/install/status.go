@@ -27,7 +27,8 @@ func (i Installation) Status(plugin fs.FS, settings Settings) (installed bool, p
 		if c.root.at("plugins", "enabled").isOff() {
 			problems = append(problems, "plugins.enabled is false, so no plugin loads")
 		}
-		for _, ch := range i.neededChanges(c) {
+		policy, _ := policyChanges(c, settings)
+		for _, ch := range append(i.neededChanges(c), policy...) {
 			problems = append(problems, ch.why)
 		}
 	}

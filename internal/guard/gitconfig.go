@@ -1,0 +1,112 @@
+package guard
+
+import (
+	"io"
+	"path/filepath"
+	"strings"
+
+	"cikada/internal/card"
+	"cikada/internal/cik"
+	"cikada/internal/sandbox"
+	"cikada/internal/zone"
+)
+
+// Git's settings are the agent's to change, except for those that run a program for the owner later.
+
+const longestGitConfig = 8 << 20
+
+func leftToRun(path string) cik.Effect {
+	return cik.Effect{Kind: cik.Configure, Local: true, Targets: []string{path}, Count: 1}
+}
+
+func gitConfigAddsProgram(old, changed []byte) bool {
+	return len(changed) >= longestGitConfig || zone.AddsGitProgram(old, changed)
+}
+
+// gitPrograms returns what must be asked about a file tool's write.
+func (t *turn) gitPrograms(write *fileWrite) []cik.Effect {
+	if !t.zones.IsGitConfig(write.path) {
+		return nil
+	}
+	old, _ := readUpTo(write.path, longestGitConfig)
+	if changed, err := write.Apply(old); err == nil && !gitConfigAddsProgram(old, changed) {
+		return nil
+	}
+	return []cik.Effect{leftToRun(write.path)}
+}
+
+// watchGitConfig refuses what can be judged now, and notes the rest for when the command ends.
+func (s *session) watchGitConfig(change sandbox.Change) error {
+	path := change.Path
+	isNewRepository := change.Op == sandbox.Rename && change.Source.Info.IsDir() && filepath.Base(path) == ".git" && filepath.Base(change.From) != ".git"
+	switch {
+	case isNewRepository:
+		path += "/config"
+	case change.Op == sandbox.HardLink && s.zones.IsGitConfig(change.From):
+		path = change.From
+	case !s.zones.IsGitConfig(path) || change.Op == sandbox.Remove || change.Op == sandbox.SetMode || change.Op == sandbox.MakeDir:
+		return nil
+	}
+	if s.ticket.Allowed.MayChange(cik.Configure, path) {
+		return nil
+	}
+	old, noted := s.gitConfigs[path]
+	if !noted {
+		old, _ = readUpTo(path, longestGitConfig)
+	}
+	// Nothing would check a write through another name, or a server's, in time.
+	refused := change.Op == sandbox.HardLink || change.Op == sandbox.Symlink || change.Op != sandbox.Rename && s.inBackground
+	if change.Op == sandbox.Rename && !isNewRepository {
+		changed, ok := contentOf(change.Source)
+		refused = !ok || gitConfigAddsProgram(old, changed)
+	}
+	if refused {
+		return s.askLater(findingOn(leftToRun(path)))
+	}
+	if s.gitConfigs == nil {
+		s.gitConfigs = map[string][]byte{}
+	}
+	s.gitConfigs[path] = old
+	return nil
+}
+
+// contentOf reads a regular file that has no other name.
+func contentOf(file *sandbox.File) (content []byte, ok bool) {
+	if _, links := inodeOf(file.Info); links > 1 || !file.Info.Mode().IsRegular() {
+		return nil, false
+	}
+	opened, err := file.Open()
+	if err != nil {
+		return nil, false
+	}
+	defer opened.Close()
+	content, err = io.ReadAll(io.LimitReader(opened, longestGitConfig))
+	return content, err == nil
+}
+
+// followGitConfigs keeps the notes on a folder that has been moved.
+func (s *session) followGitConfigs(change sandbox.Change) {
+	if change.Op != sandbox.Rename || !change.Source.Info.IsDir() {
+		return
+	}
+	moved := map[string][]byte{}
+	for path, old := range s.gitConfigs {
+		if rest, below := strings.CutPrefix(path, change.From+"/"); below {
+			moved[filepath.Join(change.Path, rest)] = old
+		}
+	}
+	for path, old := range moved {
+		s.gitConfigs[path] = old
+	}
+}
+
+// judgeGitConfigs returns the finding that puts a command back, if it left a program in git's settings.
+func (s *session) judgeGitConfigs() *card.Finding {
+	for path, old := range s.gitConfigs {
+		if changed, _ := readUpTo(path, longestGitConfig); gitConfigAddsProgram(old, changed) {
+			finding := findingOn(leftToRun(path))
+			return &finding
+		}
+	}
+	return nil
+}

@@ -1,0 +1,23 @@
+package guard
+
+import (
+	"strings"
+
+	"cikada/internal/zone"
+)
+
+// remedyFor says what would allow a refused attempt.
+func remedyFor(attempt string) string {
+	if strings.HasPrefix(attempt, "read ") && strings.Contains(attempt, zone.CredentialStore) {
+		return "No command allows it. The store's own programs can use it, and the owner can list it as `readable` in Cikada's config.toml."
+	}
+	return "No command allows it."
+}
+
+// detourFor tells the model of the way that does work, if there is one.
+func detourFor(attempt string) string {
+	if strings.Contains(attempt, zone.HostSecrets) || strings.HasPrefix(attempt, "connect to") {
+		return "`openclaw` works when it is written out in the command itself, with no loop, input or script around it."
+	}
+	return "Do not try another way."
+}

@@ -1,0 +1,37 @@
+package zone
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cikada/internal/secret"
+)
+
+// commonPrograms are run by the owner, the host or Cikada outside the sandbox, so a namesake would be too.
+const commonPrograms = "cikada openclaw node npm npx pnpm python python3 pip pip3 sh bash dash zsh env sudo su doas docker docker-compose podman " +
+	"systemctl launchctl systemd-run crontab ls cat cp mv rm ln mkdir chmod grep sed awk find head tail less more which id ps kill lsof ss " +
+	"tar make curl wget vi vim nano tmux screen brew apt apt-get osascript tailscale peekaboo obsidian shortcuts diskutil tmutil"
+
+// guardPrograms covers the folders of a PATH, and those that a login shell adds to it.
+func (m *Map) guardPrograms(path []string) {
+	m.programs = strings.Fields(commonPrograms)
+	for _, store := range secret.Stores(m.home) {
+		m.programs = append(m.programs, store.Programs...)
+	}
+	for _, folder := range slices.Concat(path, []string{m.home + "/bin", m.home + "/.local/bin"}) {
+		if !filepath.IsAbs(folder) {
+			continue
+		}
+		m.programFolders = append(m.programFolders, m.links.Trace(folder, func(step string) {
+			if _, taken := m.anchors[step]; !taken {
+				m.anchors[step] = Rule{Path: step, Access: RunsLater, What: "on the way to your programs"}
+			}
+		}))
+	}
+}
+
+func (m *Map) isCommonProgram(path string) bool {
+	last := strings.LastIndexByte(path, '/')
+	return last > 0 && slices.Contains(m.programFolders, path[:last]) && slices.Contains(m.programs, path[last+1:])
+}
