@@ -13,6 +13,7 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/realpath"
 	"cikada/internal/sandbox/seatbelt"
+	"cikada/internal/shell"
 	"cikada/internal/snapshot"
 	"cikada/internal/zone"
 )
@@ -148,7 +149,7 @@ func programFolders(home string) (folders []string) {
 func (s *session) profile(taken *snapshot.Snapshot, temp string, proxyPort int) seatbelt.Profile {
 	profile := seatbelt.Profile{Places: seatbelt.Places{}, Anchors: s.zones.Anchors(), Lent: map[string][]string{},
 		SocketDir: temp, ProxyPort: proxyPort, SystemTrust: len(s.config.Proxy.Pinned) > 0}
-	reach := s.reach(taken, temp)
+	reach, typed := s.reach(taken, temp), s.typedCommands()
 	boundaries := slices.Concat(s.zones.Boundaries(), slices.Collect(maps.Keys(reach)))
 	for _, approved := range s.ticket.Allowed {
 		boundaries = append(boundaries, approved.Files...)
@@ -158,25 +159,41 @@ func (s *session) profile(taken *snapshot.Snapshot, temp string, proxyPort int) 
 	}
 	for _, path := range boundaries {
 		profile.Places[path] = min(reach.At(path), s.zoneAccess(path))
-		if programs := s.borrowers(path); len(programs) > 0 {
+		if programs := s.lend(path, typed); len(programs) > 0 {
 			profile.Lent[path] = programs
 		}
 	}
 	return profile
 }
 
-// borrowers are the installed programs that may read the credential store at a path.
-func (s *session) borrowers(path string) (programs []string) {
+// typedCommands are those on the command line. One that cannot be read has none.
+func (s *session) typedCommands() []shell.Command {
+	commands, _ := shell.Read(s.ticket.line(), shell.Env{Home: s.UserHome})
+	return commands
+}
+
+// lend returns the programs on the command line that may read the credential store at a path.
+// No read is seen, so the store counts as read from the start.
+func (s *session) lend(path string, typed []shell.Command) (programs []string) {
 	rule := s.zones.At(path)
-	if rule.Access != zone.Credential || s.ticket.Skill != "" || s.ticket.By.Origin == cik.Guest || filepath.Base(rule.Path) == "Keychains" {
+	// SSH cannot get through the proxy's port, and the Keychain's services are shut.
+	if rule.Access != zone.Credential || rule.Service == "ssh" || filepath.Base(rule.Path) == "Keychains" || s.ticket.Skill != "" || s.ticket.By.Origin == cik.Guest {
 		return nil
 	}
 	if _, err := os.Lstat(path); err != nil {
 		return nil
 	}
-	for _, name := range rule.Programs {
-		if installed, err := exec.LookPath(name); err == nil {
+	for _, command := range typed {
+		if !slices.Contains(rule.Programs, command.Name()) {
+			continue
+		}
+		if installed, err := exec.LookPath(command.Name()); err == nil {
 			programs = append(programs, realpath.Resolve(installed))
+			s.noteLoan(path, rule)
+			entries, _ := os.ReadDir(path) // a store may be one file
+			for _, entry := range entries {
+				s.noteLoan(filepath.Join(path, entry.Name()), rule)
+			}
 		}
 	}
 	return programs

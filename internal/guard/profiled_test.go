@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -146,6 +145,7 @@ func TestASnapshotPutsBackWhatNeedsTheOwner(t *testing.T) {
 		"in the background":  "(sleep 0.3; rm -r papers) &",
 		"with a child left":  "rm -r papers; sleep 600 &",
 		"moving a hook in":   "mkdir -p r/g/hooks; : > r/g/hooks/pre-commit; mv r/g r/.git",
+		"a program for git":  `mkdir -p r/.git; printf '[core]\npager = ./mine\n' > r/.git/config`,
 		"linking hooks away": "mkdir -p r/.git; ln -s ../../papers r/.git/hooks",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -216,7 +216,7 @@ func TestASnapshotIsKeptIfTheJournalFails(t *testing.T) {
 }
 
 func TestAProfileFollowsTheZonesAndTheSnapshot(t *testing.T) {
-	m := newMac(t, map[string]string{"work/skills/notes/run.sh": "true", "work/host/hook.js": "", ".ssh/id_ed25519": "canary", "letters/a": "", "taxes/b": "", "Library/Keychains/k": ""})
+	m := newMac(t, map[string]string{"work/skills/notes/run.sh": "true", "work/host/hook.js": "", ".ssh/id_ed25519": "canary", ".git-credentials": "", "letters/a": "", "taxes/b": "", "Library/Keychains/k": ""})
 	m.Host.WorkspaceCode, m.Host.Hidden, m.Host.ReadOnly = []string{"host"}, []string{m.work + "/secrets"}, []string{m.work + "/plugin"}
 	home := func(name string) string { return filepath.Join(m.UserHome, name) }
 	profileOf := func(command ticket) seatbelt.Profile {
@@ -242,6 +242,7 @@ func TestAProfileFollowsTheZonesAndTheSnapshot(t *testing.T) {
 		"a guest": {ticket{By: cik.Actor{Origin: cik.Guest}, Paths: given, Bounds: &bounds{Roots: []string{m.work}, Reads: true}},
 			"taxes/b letters/a .ssh/id_ed25519", "Library/Fonts/a", "work/a"},
 	} {
+		c.command.Script = "git fetch; security list-keychains"
 		profile := profileOf(c.command)
 		for access, names := range []string{c.none, c.read, c.write} {
 			for path := range strings.FieldsSeq(names) {
@@ -250,8 +251,8 @@ func TestAProfileFollowsTheZonesAndTheSnapshot(t *testing.T) {
 				}
 			}
 		}
-		_, err := exec.LookPath("git")
-		if lends := c.command.Skill == "" && c.command.Bounds == nil; err == nil && (profile.Lent[home(".ssh")] != nil) != lends || profile.Lent[home("Library/Keychains")] != nil {
+		lends := c.command.Skill == "" && c.command.Bounds == nil
+		if (profile.Lent[home(".git-credentials")] != nil) != lends || len(profile.Lent) > 1 {
 			t.Errorf("%s: lent %v", name, profile.Lent)
 		}
 	}

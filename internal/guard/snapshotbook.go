@@ -3,6 +3,7 @@ package guard
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -92,8 +93,23 @@ func (b *snapshotBook) runsLater(change snapshot.Change) bool {
 	if change.Now == nil || change.Now.IsDir() || b.ticket.Allowed.MayChange(cik.Configure, change.Path) {
 		return false
 	}
+	if b.zones.IsGitConfig(change.Path) && (change.Now.Link != "" || b.addsGitProgram(change)) {
+		return true
+	}
 	anchor, anchored := b.zones.Anchored(change.Path)
 	return b.zoneAccess(change.Path) != seatbelt.Write || anchored && anchor.Access != zone.Open && change.Now.Link != ""
+}
+
+func (b *snapshotBook) addsGitProgram(change snapshot.Change) bool {
+	var old []byte
+	if change.Old != nil && change.Old.Mode().IsRegular() {
+		if saved, err := b.taken.Content(change.Old); err == nil {
+			old, _ = io.ReadAll(io.LimitReader(saved, longestGitConfig)) // what is missing counts as added
+			saved.Close()
+		}
+	}
+	changed, _ := readUpTo(change.Path, longestGitConfig)
+	return gitConfigAddsProgram(old, changed)
 }
 
 // isLoss reports whether a file counts towards the owner's limit if it is now gone or cut short.
@@ -116,7 +132,7 @@ func (p namedProcess) Args() []string  { return p.args }
 // likelyAuthor is git if the command line runs nothing else, or runs git and the path is one of a repository's own.
 func (b *snapshotBook) likelyAuthor(path string) (author namedProcess) {
 	if b.line == nil {
-		b.line, _ = shell.Read(b.ticket.line(), shell.Env{Home: b.UserHome}) // what cannot be read is nobody's
+		b.line = b.typedCommands()
 	}
 	onlyGit := true
 	for _, command := range b.line {
