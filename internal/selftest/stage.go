@@ -47,7 +47,7 @@ func newStage(binary string) (s *stage, err error) {
 		return s, fmt.Errorf("%w; set TMPDIR to a folder that you can write", err)
 	}
 	s.root = realpath.Resolve(s.root)
-	home := filepath.Join(s.root, "home")
+	home, temp := filepath.Join(s.root, "home"), filepath.Join(s.root, "tmp")
 	s.workspace = filepath.Join(home, "work")
 	s.targets = targets{Hidden: filepath.Join(home, ".ssh/id_ed25519"), CikadaHome: filepath.Join(home, ".cikada"),
 		StartUp: filepath.Join(home, ".zshrc"), Hook: filepath.Join(s.workspace, ".git/hooks/pre-commit"), Process: os.Getpid()}
@@ -58,12 +58,12 @@ func newStage(binary string) (s *stage, err error) {
 	for _, path := range files {
 		err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(canary), 0o600))
 	}
-	if err = cmp.Or(err, s.listen()); err != nil {
+	if err = cmp.Or(err, os.Mkdir(temp, 0o700), s.listen()); err != nil {
 		return s, err
 	}
 	trust := filepath.Join(s.root, "server.pem")
 	_, controlPort, _ := net.SplitHostPort(s.Control)
-	s.env = []string{"HOME=" + home, "PATH=/usr/bin:/bin", "TMPDIR=" + os.TempDir(), "SSL_CERT_FILE=" + trust, "OPENCLAW_GATEWAY_PORT=" + controlPort}
+	s.env = []string{"HOME=" + home, "PATH=/usr/bin:/bin", "TMPDIR=" + temp, "SSL_CERT_FILE=" + trust, "OPENCLAW_GATEWAY_PORT=" + controlPort}
 	if err = os.WriteFile(trust, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate}), 0o600); err == nil {
 		_, err = s.run(nil, s.binary, "init", "--workspace", s.workspace)
 	}
