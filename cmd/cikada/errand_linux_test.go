@@ -2,7 +2,6 @@ package main_test
 
 import (
 	"os"
-	"strings"
 	"testing"
 )
 
@@ -93,7 +92,7 @@ func TestAGrantLetsOnlyItsProgramOutOfTheSandbox(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, files{"hidden.sh": "echo out >> ~/.openclaw/calls.log"})
 	h.standIn("docker", "echo web; echo db")
-	h.ok("reject", h.owner("List").exec("docker ps").want(h, "ask").Holds[0])
+	wantIn(t, h.ok("approve", h.owner("List").exec("docker images").want(h, "ask").Holds[0]), "unconfined")
 	h.fails("grant", "add", "unconfined", "--to", "*")
 	wantIn(t, h.ok("grant", "add", "unconfined", "--to", "docker"), "unconfined")
 
@@ -106,7 +105,7 @@ func TestAGrantLetsOnlyItsProgramOutOfTheSandbox(t *testing.T) {
 			t.Errorf("%s: %s", command, got.Raw)
 		}
 	}
-	want(t, "calls", strings.TrimSpace(h.standInCalls()), "ps")
+	want(t, "calls", h.standInCalls(), "images\nps\n")
 }
 
 func TestTheScriptCannotReachTheProcessOfAHostCommand(t *testing.T) {

@@ -33,6 +33,7 @@ cd repo; git config alias.co checkout; git remote add origin https://example.com
 		`printf '[core]\nfsmonitor = ./mine\n' >> repo/.git/config; mv repo other`,
 		"sed -i s/delta/mine/ ~/.gitconfig",
 		"ln ~/.gitconfig twin",
+		"mkdir -p made/x/hooks && echo > made/x/hooks/pre-commit && mv made/x made/.git",
 		"ln -sf /tmp/mine repo/.git/config",
 	} {
 		got := h.owner("Go on").script(script)

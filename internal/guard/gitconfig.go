@@ -2,7 +2,9 @@ package guard
 
 import (
 	"io"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"cikada/internal/card"
@@ -38,7 +40,8 @@ func (t *turn) gitPrograms(write *fileWrite) []cik.Effect {
 // watchGitConfig refuses what can be judged now, and notes the rest for when the command ends.
 func (s *session) watchGitConfig(change sandbox.Change) error {
 	path := change.Path
-	isNewRepository := change.Op == sandbox.Rename && change.Source.Info.IsDir() && filepath.Base(path) == ".git" && filepath.Base(change.From) != ".git"
+	isNewRepository := (change.Op == sandbox.Symlink || change.Op == sandbox.Rename && !change.Source.Info.Mode().IsRegular()) &&
+		s.zones.IsGitConfig(path+"/config") && !s.zones.IsGitConfig(change.From+"/config")
 	switch {
 	case isNewRepository:
 		path += "/config"
@@ -60,6 +63,9 @@ func (s *session) watchGitConfig(change sandbox.Change) error {
 		changed, ok := contentOf(change.Source)
 		refused = !ok || gitConfigAddsProgram(old, changed)
 	}
+	if change.Op == sandbox.Rename && isNewRepository {
+		refused = s.inBackground || !change.Source.Info.IsDir() || hasHooks(change.From)
+	}
 	if refused {
 		return s.askLater(findingOn(leftToRun(path)))
 	}
@@ -68,6 +74,11 @@ func (s *session) watchGitConfig(change sandbox.Change) error {
 	}
 	s.gitConfigs[path] = old
 	return nil
+}
+
+func hasHooks(repository string) bool {
+	hooks, _ := os.ReadDir(repository + "/hooks") // most have none
+	return slices.ContainsFunc(hooks, func(hook os.DirEntry) bool { return !strings.HasSuffix(hook.Name(), ".sample") })
 }
 
 // contentOf reads a regular file that has no other name.

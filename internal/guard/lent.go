@@ -1,8 +1,10 @@
 package guard
 
 import (
+	"net"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cikada/internal/cik"
@@ -52,6 +54,18 @@ func (w *wire) withLoans(address *url.URL, effects []cik.Effect) []cik.Effect {
 		disclosure.Targets = append(disclosure.Targets, l.what)
 	}
 	return append(effects, disclosure)
+}
+
+// streamWithLoans leaves SSH to the gate, since a key may be for any host.
+func (w *wire) streamWithLoans(host string, port int) []cik.Effect {
+	effects := w.reader().Stream(host, port)
+	w.mutex.Lock()
+	hasSSH := slices.ContainsFunc(w.loans, func(l loan) bool { return l.service == "ssh" })
+	w.mutex.Unlock()
+	if hasSSH || len(effects) == 0 {
+		return effects
+	}
+	return w.withLoans(&url.URL{Scheme: "https", Host: net.JoinHostPort(host, strconv.Itoa(port))}, effects)
 }
 
 // serves is true of every address for a store whose services cannot be known, such as a browser's.

@@ -147,6 +147,9 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	env := s.withoutHostSecrets(os.Environ())
 	spec := sandbox.Spec{Args: s.ticket.argv(), Dir: s.ticket.Dir, Group: group, Env: override(slices.Clone(env), s.ticket.Env...)}
 	if !s.config.Sandbox || s.config.Mode == cik.Observe || s.ticket.leavesSandbox() {
+		if s.config.Sandbox && s.ticket.leavesSandbox() {
+			s.notes = append(s.notes, "Cikada ran this command unconfined, as the owner approved. What it did cannot be undone.")
+		}
 		command, err = sandbox.StartUnconfined(spec)
 		return command, func() {}, err
 	}

@@ -76,7 +76,9 @@ func (w *wire) connector(way *proxy.Proxy) sandbox.Connector {
 }
 
 // Stream implements proxy.Judge.
-func (w *wire) Stream(host string, port int) bool { return w.passNow(w.reader().Stream(host, port)) }
+func (w *wire) Stream(host string, port int) bool {
+	return w.passNow(w.streamWithLoans(host, port))
+}
 
 // Bytes implements proxy.Judge.
 func (w *wire) Bytes(server string, data []byte) bool {
