@@ -30,8 +30,8 @@ func (s *session) noteLoan(path string, rule zone.Rule) {
 	if i < 0 {
 		i, s.loans = len(s.loans), append(s.loans, loan{what: rule.What, service: rule.Service})
 	}
-	if files := s.loans[i].files; len(files) < mostFiles && !slices.Contains(files, path) {
-		s.loans[i].files = append(files, path)
+	if l := &s.loans[i]; len(l.files) < mostFiles && !slices.Contains(l.files, path) {
+		l.files = append(l.files, path)
 	}
 }
 
