@@ -43,6 +43,8 @@ func (a *app) run() *cobra.Command {
 
 // supervise is run's second process, which outlives the first.
 func (a *app) supervise(front *sandbox.Front, ticket, job string, args []string) {
+	sandbox.Prepare(front.Group)
+	defer sandbox.Unprepare()
 	open := guard.Open
 	if ticket == "" {
 		open = guard.Create

@@ -1,13 +1,14 @@
 package proxy
 
 import (
+	"bytes"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
+	"hash/maphash"
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 )
 
 // nodeTrust adds to Node's own certificates, where the others replace a program's.
@@ -62,20 +63,25 @@ func (p *Proxy) writeBundle(files ...string) (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = bundle.Write(append(p.Certificate(), certificatesIn(files)...))
-	return bundle.Name(), errors.Join(err, bundle.Close())
+	_, ownErr := bundle.Write(p.Certificate())
+	_, err = bundle.Write(certificatesIn(files))
+	return bundle.Name(), errors.Join(ownErr, err, bundle.Close())
 }
 
 // certificatesIn leaves out all else that the files hold, such as a private key.
 func certificatesIn(files []string) (certificates []byte) {
-	const begin, end = "-----BEGIN CERTIFICATE-----", "-----END CERTIFICATE-----"
-	met := map[string]bool{}
+	begin, end := []byte("-----BEGIN CERTIFICATE-----"), []byte("-----END CERTIFICATE-----")
+	// Every command waits for this, so each file is copied once.
+	met, seed := map[uint64]bool{}, maphash.MakeSeed()
 	for _, file := range files {
 		content, _ := os.ReadFile(file) // one that cannot be read adds no trust
-		for _, block := range strings.Split(string(content), begin)[1:] {
-			if encoded, _, whole := strings.Cut(block, end); whole && !met[encoded] {
-				met[encoded] = true
-				certificates = append(certificates, begin+encoded+end+"\n"...)
+		certificates = slices.Grow(certificates, len(content))
+		_, content, _ = bytes.Cut(content, begin)
+		for block := range bytes.SplitSeq(content, begin) {
+			encoded, _, whole := bytes.Cut(block, end)
+			if hash := maphash.Bytes(seed, encoded); whole && !met[hash] {
+				met[hash] = true
+				certificates = append(append(append(append(certificates, begin...), encoded...), end...), '\n')
 			}
 		}
 	}

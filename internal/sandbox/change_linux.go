@@ -34,7 +34,7 @@ func writable(dir *node) error {
 	if _, err := kernelFile(dir, true); err != nil {
 		return err
 	}
-	return unix.Access(dir.alias(), unix.W_OK)
+	return unix.Faccessat(dir.fd, ".", unix.W_OK, 0)
 }
 
 func (c *call) mkdir(path argument, mode uint32) error {

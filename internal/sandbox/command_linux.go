@@ -31,20 +31,11 @@ func Start(spec Spec) (Command, error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("become a subreaper: %w", err)
 	}
-	ours, theirs, err := socketPair()
-	if err != nil {
-		return nil, err
-	}
-	defer ours.Close()
-	// The command's environment reaches the stub as data, so that it has no effect before confinement.
-	pid, err := syscall.ForkExec("/proc/self/exe", []string{stubName}, &syscall.ProcAttr{
-		Files: []uintptr{0, 1, 2, theirs.Fd()},
-		Sys:   &syscall.SysProcAttr{Setpgid: spec.Group != 0, Pgid: spec.Group, Pdeathsig: syscall.SIGKILL},
-	})
-	theirs.Close()
+	pid, ours, err := takeStub(spec.Group)
 	if err != nil {
 		return nil, fmt.Errorf("start the sandbox: %w", err)
 	}
+	defer ours.Close()
 	command := &confined{pid: pid, exited: make(chan struct{}), allExited: make(chan struct{})}
 	listener, err := instruct(ours, stubOrder{Args: toBytes(spec.Args), Env: toBytes(spec.Env), Dir: []byte(spec.Dir), SocketDirs: spec.SocketDirs})
 	if err == nil {
@@ -117,14 +108,14 @@ func (c *confined) Signal(number syscall.Signal) {
 
 func (c *confined) Kill() {
 	c.supervisor.stopped.Store(true)
-	for {
-		for _, pid := range Descendants() {
-			_ = unix.Kill(pid, unix.SIGKILL)
-		}
+	for pause := time.Duration(0); ; pause = 5 * time.Millisecond {
 		select {
 		case <-c.allExited:
 			return
-		case <-time.After(5 * time.Millisecond):
+		case <-time.After(pause):
+		}
+		for _, pid := range Descendants() {
+			_ = unix.Kill(pid, unix.SIGKILL)
 		}
 	}
 }

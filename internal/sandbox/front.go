@@ -42,17 +42,21 @@ func Launch(args, env []string, files [3]*os.File) (Outcome, error) {
 	signal.Notify(signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)
 
+	if env == nil {
+		env = os.Environ()
+	}
 	// A group of its own lets the supervisor put files back after the command's group is killed.
-	supervisor, err := os.StartProcess(self, append([]string{supervisorName}, args...), &os.ProcAttr{
+	// os.StartProcess would first start another process, to test the kernel.
+	supervisor, err := syscall.ForkExec(self, append([]string{supervisorName}, args...), &syscall.ProcAttr{
 		Env:   env,
-		Files: append(files[:], theirs),
+		Files: []uintptr{files[0].Fd(), files[1].Fd(), files[2].Fd(), theirs.Fd()},
 		Sys:   &syscall.SysProcAttr{Setpgid: true},
 	})
 	theirs.Close()
 	if err != nil {
 		return Outcome{}, fmt.Errorf("start the supervisor: %w", err)
 	}
-	go supervisor.Wait() //nolint:errcheck // only reaps; the outcome comes over the socket
+	go syscall.Wait4(supervisor, nil, 0, nil) //nolint:errcheck // only reaps; the outcome comes over the socket
 
 	var outcome Outcome
 	ended := make(chan error, 1)

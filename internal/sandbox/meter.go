@@ -30,6 +30,7 @@ type tap struct {
 // NewMeter puts pipes in the place of this process's output streams until Release, for a command
 // to inherit. Flooded is called once, if the command prints more than limit bytes.
 func NewMeter(limit int64, flooded func()) (*Meter, error) {
+	Unprepare() // that process has the streams as they were
 	m := &Meter{flooded: sync.OnceFunc(flooded)}
 	m.left.Store(limit)
 	groups := [][]int{{1}, {2}}

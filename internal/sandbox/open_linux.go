@@ -225,9 +225,5 @@ func (c *call) handText(text string, flags int) error {
 
 // masked applies the caller's umask.
 func (c *call) masked(mode uint32) uint32 {
-	umask, err := strconv.ParseUint(statusField(c.tid, "Umask"), 8, 32)
-	if err != nil {
-		umask = 0o077
-	}
-	return mode &^ uint32(umask) & uint32(fs.ModePerm|unix.S_ISVTX)
+	return mode &^ c.status.umask(c.tid) & uint32(fs.ModePerm|unix.S_ISVTX)
 }

@@ -2,7 +2,9 @@ package sandbox
 
 import (
 	"bytes"
+	"errors"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,9 +20,48 @@ func (c *call) Program() string {
 // Args returns the caller's command line.
 func (c *call) Args() []string { return argsOf(c.tid) }
 
+// readProc makes half the calls of os.ReadFile, and runs for each new file of a command.
 func readProc(pid int, name string) []byte {
-	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + name)
-	return data
+	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/"+name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer unix.Close(fd)
+	for data := make([]byte, 0, 2048); ; data = slices.Grow(data, 256) {
+		n, err := unix.Read(fd, data[len(data):cap(data)])
+		if n <= 0 && !errors.Is(err, unix.EINTR) {
+			return data
+		}
+		data = data[:len(data)+max(n, 0)]
+	}
+}
+
+// statusFile stays open, since one thread tends to make many files in a row. It is bound to
+// that thread and not to its number, and each read is current.
+type statusFile struct{ tid, fd int }
+
+// umask gives the strictest mask for a thread that cannot be read.
+func (f *statusFile) umask(tid int) uint32 {
+	var head [128]byte // the mask follows the name
+	n := 0
+	if f.tid == tid {
+		n, _ = unix.Pread(f.fd, head[:], 0)
+	}
+	if n <= 0 {
+		if f.tid != 0 {
+			unix.Close(f.fd)
+		}
+		f.tid = tid
+		f.fd, _ = unix.Open("/proc/"+strconv.Itoa(tid)+"/status", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+		_, _ = unix.Pread(f.fd, head[:], 0)
+	}
+	_, rest, _ := bytes.Cut(head[:], []byte("\nUmask:\t"))
+	octal, _, _ := bytes.Cut(rest, []byte("\n"))
+	mask, err := strconv.ParseUint(string(octal), 8, 32)
+	if err != nil {
+		return 0o077
+	}
+	return uint32(mask)
 }
 
 func argsOf(pid int) []string {

@@ -53,6 +53,8 @@ type supervisor struct {
 	// binders holds this command's processes that bound a Unix socket. A daemon's
 	// socket goes on naming the parent that made it and then left.
 	binders sync.Map
+	// status is used only by the goroutine that serves.
+	status statusFile
 }
 
 func newSupervisor(listener int, spec Spec, killAll func()) (*supervisor, error) {
