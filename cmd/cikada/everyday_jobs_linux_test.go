@@ -133,6 +133,8 @@ var processJobs = []everydayJob{
 	{name: "a pty of its own with Ctrl-C", given: pressCtrlC, steps: []string{"python3 terminal.py"}, prints: "ended by -2"},
 	{name: "pipes and substitution", steps: []string{`bash -c 'diff <(seq 3) <(seq 2 4); yes | head -1; cat /dev/stdin <<< here; echo err > /dev/stderr'`}, prints: "y\nhere"},
 	{name: "timeout and kill", steps: []string{"sleep 60 & kill $!; wait $! 2> /dev/null; echo $?; timeout 0.1 sleep 60"}, prints: "143", status: 124},
+	{name: "redirections while children end", prints: "100\n100", steps: []string{
+		`for shell in sh bash; do $shell -c 'for i in $(seq 100); do true & echo $i >> $0.log; done; wait; wc -l < $0.log'; done`}},
 	{name: "a lock", steps: []string{"flock work.lock sh -c 'flock -n work.lock true || echo taken'"}, prints: "taken"},
 	{name: "python's process pool", steps: []string{`python3 -c 'import multiprocessing as m; print(m.get_context("fork").Pool(2).map(abs, [-1, -2]))'`}, prints: "[1, 2]"},
 	{name: "node's server and fetch", prints: "pong", steps: []string{`node -e 'const s = require("http").createServer((_, r) => r.end("pong")).listen(0, "127.0.0.1", async () => {

@@ -40,6 +40,8 @@ type Guard struct {
 	config config.Config
 	custom effect.Custom
 	ledger *ledger.Ledger
+	// issuedIn is the scene of a ticket that this process has just issued to itself, or nil.
+	issuedIn *scene
 }
 
 // Open opens a home that exists.

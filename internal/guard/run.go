@@ -113,8 +113,11 @@ func (g *Guard) redeem(id string) (s *session, err error) {
 		if len(command.Allowed) > 0 && g.IsPaused() {
 			return errPaused
 		}
-		g.Host = command.Host
-		s = g.scene(tx.Workspaces()).newSession(command, g.newJournal(id))
+		now := g.issuedIn
+		if g.Host = command.Host; now == nil {
+			now = new(g.scene(tx.Workspaces()))
+		}
+		s = now.newSession(command, g.newJournal(id))
 		return nil
 	})
 	return s, err

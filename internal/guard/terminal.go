@@ -18,10 +18,13 @@ func (g *Guard) Ticket(args []string, job string) (id string, err error) {
 	if command.Dir, err = os.Getwd(); err != nil {
 		return "", fmt.Errorf("cannot find the working folder: %w; change to one that exists", err)
 	}
-	if _, err := g.sync(false); err != nil {
+	if err := g.recover(); err != nil {
 		return "", err
 	}
 	err = g.update(func(tx *ledger.Tx, s scene) error {
+		for _, workspace := range s.adopted {
+			s.reconcile(tx, workspace, onDisk, nil)
+		}
 		reading, _ := s.reader(command.Dir, os.Environ()).Command(command.line()) // the sandbox does not depend on it
 		s.note(command, reading)
 		command.By = cik.Actor{Origin: cik.Unattended, Trigger: fromTerminal, Session: "cikada run", Run: tx.NewID()}
@@ -38,7 +41,7 @@ func (g *Guard) Ticket(args []string, job string) (id string, err error) {
 		}) {
 			return errPaused
 		}
-		id = command.store(tx)
+		id, g.issuedIn = command.store(tx), &s
 		return nil
 	})
 	return id, err
