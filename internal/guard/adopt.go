@@ -44,9 +44,13 @@ func (g *Guard) Adopt(workspace string) (adoption Adoption, err error) {
 	err = g.ledger.Update(func(tx *ledger.Tx) error {
 		adoption.Known = slices.Contains(tx.Workspaces(), adoption.Workspace)
 		tx.AddWorkspace(adoption.Workspace)
-		adopted := g.scene(tx.Workspaces()).workspace(adoption.Workspace)
+		s := g.scene(tx.Workspaces())
+		adopted := s.workspace(adoption.Workspace)
 		adopted.Adopt(tx)
 		adoption.Files, adoption.Findings = adopted.Inspect(tx)
+		if !adoption.Known {
+			adoption.Findings = append(adoption.Findings, s.adoptSkills(tx, adoption.Workspace)...)
+		}
 		return nil
 	})
 	return adoption, err

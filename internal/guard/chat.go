@@ -15,6 +15,7 @@ const chatHelp = `/cikada status: what is protected
 /cikada why ID: how it came about
 /cikada pause: stop all actions at once; /cikada resume ends that
 /cikada grants: what may happen unasked; /cikada revoke ID ends one
+/cikada skills: what each skill may do; add "show NAME", "pin NAME", "allow NAME --host HOST" or "revoke NAME"
 /cikada undo: take back the last change, or the one whose ID you add`
 
 // chatCommand answers "/cikada" without the model. The host vouches for who sent it.
@@ -44,6 +45,8 @@ func (g *Guard) chatCommand(event Event) Answer {
 		var story Story
 		story, err = g.Why(ids[0], card.Chat)
 		answer.Notice = story.Report(2 * card.Chat.Items)
+	case verb == "skills":
+		answer.Notice, err = g.chatSkills(strings.Fields(event.Prompt)[1:])
 	case verb == "grants":
 		var grants []Grant
 		grants, err = g.Grants()

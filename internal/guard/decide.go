@@ -52,6 +52,9 @@ func (g *Guard) Reject(id string, choice Choice) (Decision, error) {
 		if err != nil {
 			return err
 		}
+		if open.Type == ledger.SkillHold {
+			return s.decideSkill(tx, open, choice, &decision)
+		}
 		if open.Status != ledger.Waiting {
 			return errDecided(open)
 		}
@@ -74,6 +77,9 @@ func (g *Guard) Approve(id string, choice Choice) (Decision, error) {
 		open, err := findHold(tx, id)
 		if err != nil {
 			return err
+		}
+		if open.Type == ledger.SkillHold {
+			return s.decideSkill(tx, open, choice, &decision)
 		}
 		wasOpen := open.Status == ledger.Waiting || open.Status == ledger.Dismissed
 		if open.Type == ledger.EffectHold && g.IsPaused() {

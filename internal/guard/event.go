@@ -170,6 +170,7 @@ func (g *Guard) inTurn(event Event, handle func(*turn) (Answer, error)) (answer 
 		t := &turn{scene: g.scene(tx.Workspaces()), tx: tx, event: event, dir: dir}
 		if isNew {
 			t.workspace(dir).Adopt(tx)
+			t.adoptSkills(tx, dir)
 		}
 		t.run = runOf(tx, cik.Actor{Origin: cik.Unattended, Session: event.Session, Run: event.Run})
 		answer, err = handle(t)

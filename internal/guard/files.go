@@ -80,6 +80,7 @@ func (t *turn) writeFiles() (Answer, error) {
 	if answer := t.gateCall(effects); answer.Decision != cik.Allow {
 		return answer, nil
 	}
+	t.claimSkills(writes)
 	answer, err := t.vet(call, writes, unmarked)
 	if answer.Decision == cik.Deny {
 		// It will not land, so the next write to the file is not this run's.

@@ -142,6 +142,7 @@ func (g *Guard) sync(deep bool) (result state.Result, err error) {
 			}
 			result.Add(s.reconcile(tx, workspace, onDisk, nil))
 		}
+		result.Add(s.reconcileSkills(tx, onDisk.Actor))
 		return nil
 	})
 	return result, err

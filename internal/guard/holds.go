@@ -58,7 +58,9 @@ func (s scene) show(tx *ledger.Tx, open ledger.Hold, style card.Style) Hold {
 		return shown // the transaction has failed
 	}
 	var worded card.Card
-	if open.Type != ledger.EffectHold {
+	if open.Type == ledger.SkillHold {
+		worded = card.ForSkill(open.ID, heldSkill(tx, open), open.By, style)
+	} else if open.Type != ledger.EffectHold {
 		held := bodies[state.Held](tx, items)
 		for _, one := range held {
 			if shown.Files = slices.Compact(append(shown.Files, one.Name)); one.Entry != nil {

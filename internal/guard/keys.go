@@ -97,7 +97,7 @@ func (w *wire) keysAt(server string, encrypted bool, effects []cik.Effect, belon
 	isLocal := host == "localhost" || address.IsLoopback() || address.IsUnspecified()
 	for _, key := range w.keys.keys {
 		disclosed := slices.ContainsFunc(effects, func(e cik.Effect) bool { return e.Kind == cik.Disclose && slices.Contains(e.Targets, key.Name) })
-		if disclosed || (encrypted || isLocal || effect.IsAmong(server, w.chosen().bindings[key.Variable])) && belongs(key.Known) {
+		if disclosed || (encrypted || isLocal || effect.IsAmong(server, w.chosen().bindings[key.Variable])) && belongs(key.Known) && w.skillMaySend(key.Variable) {
 			keys = append(keys, key.Key)
 		}
 	}

@@ -89,6 +89,9 @@ func (s *session) overLimit(lost []string) *card.Finding {
 
 // overreaches reports whether a skill's script has no business deleting a file.
 func (s *session) overreaches(path string) bool {
+	if s.skills.limits != nil {
+		return !s.skillMayWrite(path)
+	}
 	given := func(root string) bool { return realpath.Within(path, root) && !s.zones.Broad(root) }
 	return s.ticket.Skill != "" && !given(s.ticket.Skill) && !slices.ContainsFunc(s.ticket.Paths, given)
 }

@@ -38,7 +38,7 @@ func (s scene) digest(tx *ledger.Tx) (messages []Message, later bool) {
 		}
 	}
 	for _, notice := range tx.Undelivered() {
-		if run, found := tx.Run(notice.Run); found && !run.Ended && tx.Now.Sub(notice.Time) < gatherFor {
+		if run, found := tx.Run(notice.Run); found && !run.Ended && (tx.Now.Sub(notice.Time) < gatherFor || isBeingWritten(tx, notice)) {
 			later = true
 			continue
 		}

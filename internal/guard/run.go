@@ -31,6 +31,7 @@ type session struct {
 	ticket  *ticket
 	journal *journal.Journal
 	files   fileBook
+	skills  skillBook
 	watched *watchedSecrets
 	loans   []loan
 	// gitConfigs has the first content of each that the command changed.
@@ -118,6 +119,7 @@ func (g *Guard) redeem(id string) (s *session, err error) {
 			now = new(g.scene(tx.Workspaces()))
 		}
 		s = now.newSession(command, g.newJournal(id))
+		s.findScripts(tx)
 		return nil
 	})
 	return s, err
@@ -159,7 +161,7 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	if err := s.checkSandbox(); err != nil {
 		return nil, nil, err
 	}
-	judge, env := s.newWire(env)
+	judge, env := s.newWire(s.withoutOthersKeys(env))
 	way, err := proxy.New(judge, judge.network)
 	if err != nil {
 		return nil, nil, err

@@ -127,6 +127,9 @@ func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 		result := s.reconcile(tx, workspace, by, func(path string) bool { return s.ticket.Allowed.MayChange(cik.Delete, path) })
 		s.notes = append(s.notes, result.Notes...)
 	}
+	if len(s.skills.edited) > 0 {
+		s.notes = append(s.notes, s.reconcileSkills(tx, onDisk.Actor).Notes...)
+	}
 }
 
 // report tells of the refusals so far, and raises one hold for the effects that could be allowed.
@@ -135,6 +138,7 @@ func (s *session) report(tx *ledger.Tx, reverted bool) {
 	if s.ticket.Skill != "" {
 		who = "The script of the skill " + text.Quote(s.skillName())
 	}
+	s.reportDenials(tx, by)
 	for _, attempt := range s.refusals[s.reportedRefusals:] {
 		tx.Tell(by, who+" tried to "+attempt+". That was refused. "+remedyFor(attempt))
 		s.notes = append(s.notes, "Cikada does not let commands "+attempt+". "+remedyFor(attempt)+" "+detourFor(attempt))

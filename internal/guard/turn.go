@@ -87,6 +87,7 @@ func (t *turn) load() (Answer, error) {
 func (t *turn) settleFiles(recovering bool) Answer {
 	t.recovering = recovering
 	result := t.reconcile(t.tx, t.dir, onDisk, nil)
+	result.Add(t.reconcileSkills(t.tx, onDisk.Actor))
 	return Answer{Decision: cik.Allow, Holds: result.Holds, Withhold: result.Unchecked}
 }
 
@@ -140,6 +141,7 @@ func (t *turn) afterTool() (Answer, error) {
 			t.only = t.tx.Claimed(t.callKey())
 		}
 		result = t.reconcile(t.tx, t.dir, authorOf(t.run), nil)
+		result.Add(t.reconcileSkills(t.tx, t.run.By))
 		t.tx.DropClaims(t.callKey())
 	}
 	answer := allowWith(result)

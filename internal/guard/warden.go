@@ -5,7 +5,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"cikada/internal/card"
@@ -19,11 +18,14 @@ import (
 func (s *session) Read(by sandbox.Process, path string) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if skill, found := s.zones.SkillOf(path); found && s.ticket.Skill == "" && runsAsScript(by, path) {
-		s.ticket.Skill = skill
+	if err := s.noticeScript(by, path); err != nil {
+		return err
 	}
 	rule := s.zones.At(path)
 	if rule.Readable() || rule.Access == zone.Credential && (s.isLent(by, rule) || s.ticket.Allowed.MayRead(path)) {
+		if err := s.skillMayRead(path, rule); err != nil {
+			return err
+		}
 		s.watched.noteRead(path)
 		s.noteLoan(path, rule)
 		return s.mayUse("read", path)
@@ -37,16 +39,6 @@ func (s *session) Read(by sandbox.Process, path string) error {
 // isLent reports whether a process may use a credential store. A guest's never does.
 func (s *session) isLent(by sandbox.Process, rule zone.Rule) bool {
 	return s.ticket.By.Origin != cik.Guest && s.isProgram(by, rule.Programs...)
-}
-
-// runsAsScript recognises a skill's script by whatever route it was started.
-func runsAsScript(by sandbox.Process, path string) bool {
-	program := strings.TrimRight(filepath.Base(by.Program()), "0123456789.")
-	if !slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh", "python", "node", "nodejs", "deno", "bun", "perl", "ruby", "php"}, program) {
-		return false
-	}
-	extension := filepath.Ext(path)
-	return slices.Contains([]string{"", ".sh", ".bash", ".zsh", ".py", ".pyc", ".js", ".mjs", ".cjs", ".ts", ".pl", ".rb", ".php"}, extension)
 }
 
 // isProgram reports whether a process runs one of the named programs as the owner
@@ -73,6 +65,10 @@ func (s *session) Change(by sandbox.Process, change sandbox.Change, act sandbox.
 		if err := s.mayChange(by, change, path); err != nil {
 			return err
 		}
+		if err := s.skillMayChange(change, path); err != nil {
+			return err
+		}
+		s.claimSkill(change, path)
 		if err := s.claim(path); err != nil {
 			return syscall.EIO
 		}

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strconv"
 	"sync"
 
 	"cikada/internal/card"
@@ -77,7 +78,7 @@ func (w *wire) connector(way *proxy.Proxy) sandbox.Connector {
 
 // Stream implements proxy.Judge.
 func (w *wire) Stream(host string, port int) bool {
-	return w.passNow(w.streamWithLoans(host, port))
+	return w.skillMayConnect(net.JoinHostPort(host, strconv.Itoa(port))) && w.passNow(w.streamWithLoans(host, port))
 }
 
 // Bytes implements proxy.Judge.

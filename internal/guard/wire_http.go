@@ -28,6 +28,9 @@ func (w *wire) Request(request *proxy.Request) proxy.Verdict {
 	if err != nil {
 		return proxy.Verdict{Instead: refusal("Cikada cannot read this request's address.")}
 	}
+	if !w.skillMayRequest(request, address) {
+		return proxy.Verdict{Instead: refusal(notInPin)}
+	}
 	// A pause does not excuse a body from being read whole, unless the protocol has a dialogue in it.
 	isDialogue := strings.HasPrefix(request.Header.Get("Content-Type"), "application/grpc")
 	if request.Open && !isDialogue && (w.reader().IsService(address) || request.Header.Get("Content-Encoding") != "" ||

@@ -20,6 +20,9 @@ func (w *wire) mailServer(address string) effect.MailServer {
 
 // Mail implements proxy.Judge.
 func (w *wire) Mail(mail *proxy.Mail) proxy.Verdict {
+	if !w.skillMayConnect(mail.Server) {
+		return proxy.Verdict{Instead: &proxy.Response{Status: 550, Body: []byte("5.7.1 " + notInPin)}}
+	}
 	login := mail.Login()
 	effects := w.reader().Mail(effect.Envelope{Server: w.mailServer(mail.Server), Credentials: login.Text, From: mail.From, To: mail.To, Data: mail.Data})
 	keys := w.keysForLogin(login, effects)
@@ -47,6 +50,9 @@ func (w *wire) describeMail(mail *proxy.Mail) string {
 
 // Login implements proxy.Judge.
 func (w *wire) Login(login proxy.Login) (keys []proxy.Key, allowed bool) {
+	if !w.skillMayConnect(login.Server) {
+		return nil, false
+	}
 	effects := w.reader().Login(w.mailServer(login.Server), login.Text)
 	if len(effects) > 0 && (login.MayWait || !w.passNow(effects)) {
 		return nil, false

@@ -17,6 +17,7 @@ const (
 	EntryHold  HoldType = "entry"
 	TaskHold   HoldType = "task"
 	EffectHold HoldType = "effect"
+	SkillHold  HoldType = "skill"
 )
 
 // Status is how far a hold or one of its items has come.

@@ -102,3 +102,8 @@ func serviceIn(name string) string {
 	}
 	return ""
 }
+
+// OfVariable judges a variable by its name alone: whether it holds a secret, and for which known service.
+func OfVariable(name string) (service string, isSecret bool) {
+	return serviceIn(name), roleOf(name) >= token
+}
