@@ -29,6 +29,7 @@ func TestGuarded(t *testing.T) {
 	g.run(t, "NightBackground", guarded.backgroundScriptsHoldReachesTheChat)
 	g.run(t, "NightPause", guarded.pauseNeedsNoModel)
 	g.run(t, "ExecParameters", guarded.execParametersWork)
+	g.run(t, "HostCommands", guarded.hostsOwnCommandsWork)
 	g.run(t, "MemoryStaysInPrompt", guarded.memoryStaysInPrompt)
 	g.run(t, "Stores", guarded.storesAreListedAndErased)
 	g.run(t, "FailsClosed", guarded.failsClosed)
