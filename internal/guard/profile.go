@@ -23,7 +23,7 @@ var homeCaches = []string{".cache", ".npm", ".gradle", "go/pkg", ".cargo/registr
 
 // givenPaths are the paths on the command line, and those that the owner approved for it.
 func (s *session) givenPaths() []string {
-	paths := slices.Clone(s.ticket.Paths)
+	paths := slices.Concat(s.ticket.Paths, s.commandLine().given)
 	for _, approved := range s.ticket.Allowed {
 		if approved.Local && approved.Verb != "read" && !approved.Unbounded {
 			paths = append(paths, approved.Targets...)
@@ -36,7 +36,8 @@ func (s *session) givenPaths() []string {
 
 // changeableRoots are the places that a command may change, the likeliest first.
 func (s *session) changeableRoots() (roots []string) {
-	wanted := []string{s.ticket.Skill}
+	_, wanted := s.pinnedPaths()
+	wanted = append(wanted, s.ticket.Skill)
 	if s.ticket.Skill == "" {
 		dir := realpath.Resolve(s.ticket.Dir)
 		wanted = []string{dir, repositoryOf(dir), s.ticket.Workspace}
@@ -56,6 +57,30 @@ func (s *session) changeableRoots() (roots []string) {
 		}
 	}
 	return roots
+}
+
+// pinnedPaths are what a skill's pin lets its script read and write. A wildcard covers what exists now.
+func (s *session) pinnedPaths() (read, write []string) {
+	limits := s.skills.limits
+	if limits == nil {
+		return nil, nil
+	}
+	expand := func(patterns []string, isKept func(string) bool) (paths []string) {
+		for _, pattern := range patterns {
+			for _, place := range s.placesOf(pattern) {
+				matches := []string{place}
+				if strings.Contains(place, "*") {
+					matches, _ = filepath.Glob(place) // a bad pattern covers nothing
+				}
+				paths = append(paths, slices.DeleteFunc(resolveAll(matches, realpath.Resolve), isKept)...)
+			}
+		}
+		return paths
+	}
+	never := func(string) bool { return false }
+	notInferable := func(path string) bool { return s.zones.Broad(path) || s.isKeptFromSkills(path) }
+	return append(expand(limits.allowed.Read, never), expand(limits.inferred.Read, notInferable)...),
+		slices.Concat(limits.folders, expand(limits.allowed.Write, never), expand(limits.inferred.Write, notInferable))
 }
 
 // repositoryOf returns the top of the git repository that holds a folder, or "".
@@ -114,7 +139,8 @@ func (s *session) reach(taken *snapshot.Snapshot, temp string) seatbelt.Places {
 	switch {
 	case s.ticket.Skill != "":
 		set(seatbelt.None, owned...)
-		set(seatbelt.Read, slices.Concat(programFolders(home), s.givenPaths(), []string{s.ticket.Skill})...)
+		pinned, _ := s.pinnedPaths()
+		set(seatbelt.Read, slices.Concat(programFolders(home), s.givenPaths(), pinned, []string{s.ticket.Skill})...)
 	case bounds != nil && bounds.Reads:
 		set(seatbelt.None, owned...)
 		set(seatbelt.Read, slices.Concat(programFolders(home), bounds.Roots)...)
@@ -134,6 +160,11 @@ func (s *session) reach(taken *snapshot.Snapshot, temp string) seatbelt.Places {
 
 // programFolders hold the tools that the owner installed in the home, such as ~/.nvm.
 func programFolders(home string) (folders []string) {
+	for _, tool := range homeTools {
+		if path := filepath.Join(home, tool); realpath.Resolve(path) == path {
+			folders = append(folders, path)
+		}
+	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		if rest, inHome := strings.CutPrefix(realpath.Resolve(dir), home+"/"); inHome {
 			if top, _, _ := strings.Cut(rest, "/"); strings.HasPrefix(top, ".") {

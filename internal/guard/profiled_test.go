@@ -18,6 +18,7 @@ import (
 	"cikada/internal/realpath"
 	"cikada/internal/sandbox"
 	"cikada/internal/sandbox/seatbelt"
+	"cikada/internal/skill"
 	"cikada/internal/snapshot"
 )
 
@@ -216,12 +217,16 @@ func TestASnapshotIsKeptIfTheJournalFails(t *testing.T) {
 }
 
 func TestAProfileFollowsTheZonesAndTheSnapshot(t *testing.T) {
-	m := newMac(t, map[string]string{"work/skills/notes/run.sh": "true", "work/host/hook.js": "", ".ssh/id_ed25519": "canary", ".git-credentials": "", "letters/a": "", "taxes/b": "", "Library/Keychains/k": ""})
+	m := newMac(t, map[string]string{"work/skills/notes/run.sh": "true", "work/host/hook.js": "", ".ssh/id_ed25519": "canary", ".git-credentials": "", "letters/a": "", "taxes/b": "", "taxes/c": "", "Library/Keychains/k": ""})
 	m.Host.WorkspaceCode, m.Host.Hidden, m.Host.ReadOnly = []string{"host"}, []string{m.work + "/secrets"}, []string{m.work + "/plugin"}
 	home := func(name string) string { return filepath.Join(m.UserHome, name) }
 	profileOf := func(command ticket) seatbelt.Profile {
 		s, limits := m.session(command), snapshotLimits
 		limits.FolderNames = 20
+		if command.Skill != "" {
+			s.skills.limits = &skillLimits{folders: []string{command.Skill}, allowed: skill.Permissions{Read: []string{home("taxes/c*")}},
+				inferred: skill.Permissions{Write: []string{"reports", "MEMORY.md"}}}
+		}
 		taken, err := snapshot.Take(s.snapshotPath(s.ticket.ID), s.changeableRoots(), s.needsNoSnapshot, limits)
 		m.must(err)
 		defer taken.Close()
@@ -238,7 +243,7 @@ func TestAProfileFollowsTheZonesAndTheSnapshot(t *testing.T) {
 		"approved": {ticket{Allowed: gate.Allowance{{Kind: cik.Configure, Local: true, Targets: []string{home(".zshrc")}}}},
 			".cikada", ".zprofile", ".zshrc"},
 		"a skill's script": {ticket{Skill: home("work/skills/notes"), Paths: given}, "taxes/b work/MEMORY.md .zprofile .ssh/id_ed25519 .npm/a",
-			"", "work/skills/notes/data letters/a temp/a"},
+			"taxes/c", "work/reports/a work/skills/notes/data letters/a temp/a"},
 		"a guest": {ticket{By: cik.Actor{Origin: cik.Guest}, Paths: given, Bounds: &bounds{Roots: []string{m.work}, Reads: true}},
 			"taxes/b letters/a .ssh/id_ed25519", "Library/Fonts/a", "work/a"},
 	} {
