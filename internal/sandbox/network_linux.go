@@ -71,7 +71,7 @@ func (c *call) connectTCP(family int, to netip.AddrPort) error {
 // borrow returns the caller's own socket, which keeps its options and its place in an epoll set.
 // Docker forbids that, and then a new socket must replace the caller's.
 func (c *call) borrow(family int) (socket int, borrowed bool, err error) {
-	pid, _ := strconv.Atoi(statusField(c.tid, "Tgid"))
+	pid, _ := strconv.Atoi(processOf(c.tid))
 	if process, err := c.keep(unix.PidfdOpen(pid, 0)); err == nil {
 		socket, err := c.keep(unix.PidfdGetfd(process, c.int(0), 0))
 		if err == nil {
@@ -225,7 +225,7 @@ func (c *call) bind() error {
 			return err
 		}
 	}
-	pid, _ := strconv.Atoi(statusField(c.tid, "Tgid"))
+	pid, _ := strconv.Atoi(processOf(c.tid))
 	c.binders.Store(pid, true)
 	return errProceed
 }

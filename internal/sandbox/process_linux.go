@@ -68,8 +68,9 @@ func argsOf(pid int) []string {
 	return strings.Split(strings.TrimSuffix(string(readProc(pid, "cmdline")), "\x00"), "\x00")
 }
 
-func statusField(pid int, name string) string {
-	_, rest, _ := bytes.Cut(readProc(pid, "status"), []byte("\n"+name+":\t"))
+// processOf returns the number of the process that a thread belongs to.
+func processOf(tid int) string {
+	_, rest, _ := bytes.Cut(readProc(tid, "status"), []byte("\nTgid:\t"))
 	value, _, _ := bytes.Cut(rest, []byte("\n"))
 	return string(value)
 }

@@ -175,9 +175,9 @@ func (c *call) followLink(parent, link *node, links *int) (*node, error) {
 	}
 	switch link.path {
 	case "/proc/self":
-		target = statusField(c.tid, "Tgid")
+		target = processOf(c.tid)
 	case "/proc/thread-self":
-		target = statusField(c.tid, "Tgid") + "/task/" + strconv.Itoa(c.tid)
+		target = processOf(c.tid) + "/task/" + strconv.Itoa(c.tid)
 	}
 	return c.walk(parent.fd, target, true, links)
 }
