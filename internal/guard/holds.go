@@ -58,9 +58,10 @@ func (s scene) show(tx *ledger.Tx, open ledger.Hold, style card.Style) Hold {
 		return shown // the transaction has failed
 	}
 	var worded card.Card
-	if open.Type == ledger.SkillHold {
+	switch {
+	case open.Type == ledger.SkillHold:
 		worded = card.ForSkill(open.ID, heldSkill(tx, open), open.By, style)
-	} else if open.Type != ledger.EffectHold {
+	case open.Type != ledger.EffectHold:
 		held := bodies[state.Held](tx, items)
 		for _, one := range held {
 			if shown.Files = slices.Compact(append(shown.Files, one.Name)); one.Entry != nil {
@@ -70,7 +71,7 @@ func (s scene) show(tx *ledger.Tx, open ledger.Hold, style card.Style) Hold {
 		// A copy waits for where it came from, not for who made it.
 		shown.Repeats, shown.Origin = items[0].Repeats, cmp.Or(held[0].From.By.Origin, shown.Origin)
 		worded = card.ForEntries(open.ID, held, open.By, shown.Repeats, style)
-	} else {
+	default:
 		held := s.readHold(tx, open)
 		shown.Effects = held.effects
 		worded = card.ForActions(open.ID, held.actions, held.background(open.By), style)

@@ -173,16 +173,16 @@ func (g *Guard) RevokeSkill(name string, less skill.Permissions) (Skill, error) 
 
 // typedPermissions gives paths and hosts the form that a pin has, and refuses what no command may have.
 func (s scene) typedPermissions(typed skill.Permissions) (p skill.Permissions, err error) {
-	paths := func(all []string, most zone.Access) (real []string) {
+	paths := func(all []string, most zone.Access) (resolved []string) {
 		for _, path := range all {
 			absolute, _ := filepath.Abs(config.Expand(path, s.UserHome))
 			absolute = realpath.Resolve(absolute)
 			if rule := s.zones.At(absolute); rule.Access > most || path == "" {
 				err = fmt.Errorf("no skill can be given %s, which is %s", text.Quote(path), cmp.Or(rule.What, "no path"))
 			}
-			real = append(real, absolute)
+			resolved = append(resolved, absolute)
 		}
-		return real
+		return resolved
 	}
 	p = skill.Permissions{Read: paths(typed.Read, zone.Fixed), Write: paths(typed.Write, zone.Open), Credentials: typed.Credentials}
 	for _, host := range typed.Hosts {

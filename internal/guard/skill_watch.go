@@ -74,7 +74,7 @@ func (s scene) reconcileSkills(tx *ledger.Tx, by cik.Actor) (result state.Result
 	}
 	known, stamps, changed := skillStamps(tx), map[string]string{}, false
 	for _, folder := range s.findSkills(slices.Concat(s.Host.SkillRoots, skillRootsOf(s.adopted...))) {
-		if stamps[folder] = skill.Stamp(folder, tx.Now); stamps[folder] != "" && stamps[folder] == known[folder] {
+		if stamps[folder] = skill.Stamp(folder, tx.Now); stamps[folder] != "" && stamps[folder] == known[folder] && !s.deep {
 			continue
 		}
 		record := &skillRecord{Folder: folder}
