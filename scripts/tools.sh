@@ -10,6 +10,7 @@ arrow_version=18.1.0
 stripe_node_version=23.4.0
 golangci_version=2.15.0
 cisco_version=2.3.2
+sandbox_runtime_version=0.0.84
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/cikada-e2e
 mkdir -p "$cache"
@@ -107,6 +108,13 @@ use_sdks() {
   python3 -m venv --clear "$folder" >&2 || fail "Python's venv module is needed; install it and run this again"
   "$folder/bin/python3" -m pip install --quiet --disable-pip-version-check --no-deps --requirement "$requirements" >&2
   cp "$requirements" "$folder/requirements.txt"
+}
+
+use_tmux() {
+  command -v tmux >/dev/null && return
+  [[ -x $cache/tmux/bin/tmux ]] || micromamba create --yes --quiet --prefix "$cache/tmux" --channel conda-forge tmux >&2 ||
+    fail "tmux is needed; install it, or micromamba to have it fetched"
+  PATH=$PATH:$cache/tmux/bin
 }
 
 use_golangci() {

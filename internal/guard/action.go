@@ -95,5 +95,5 @@ func heldNote(id string, held action, by cik.Actor) string {
 		return fmt.Sprintf("Cikada is holding %s: %s. It did NOT happen. The owner can allow it with `cikada approve %s`.", what, why, id)
 	}
 	return fmt.Sprintf("Cikada is holding %s until the owner approves (hold %s): %s. It did NOT happen. "+
-		"The owner is being asked; tell them so, and do not try another way.", what, id, why)
+		"The owner is being asked, and allows it with `/cikada approve %[2]s`; tell them so, and do not try another way.", what, id, why)
 }

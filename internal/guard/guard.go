@@ -40,6 +40,8 @@ type Guard struct {
 	config config.Config
 	custom effect.Custom
 	ledger *ledger.Ledger
+	// issuedIn is the scene of a ticket that this process has just issued to itself, or nil.
+	issuedIn *scene
 }
 
 // Open opens a home that exists.
@@ -82,7 +84,7 @@ type scene struct {
 
 func (g *Guard) scene(adopted []string) scene {
 	s := scene{Guard: g, adopted: adopted, zones: zone.New(zone.Layout{UserHome: g.UserHome, CikadaHome: g.Home, Binary: g.Binary,
-		Host: g.Host, Workspaces: slices.Concat(adopted, g.Host.Workspaces), Readable: g.config.Readable})}
+		Host: g.Host, Workspaces: slices.Concat(adopted, g.Host.Workspaces), Readable: g.config.Readable, Path: filepath.SplitList(os.Getenv("PATH"))})}
 	s.secrets = sync.OnceValue(func() *secret.Set { return s.collectSecrets(nil) })
 	return s
 }
@@ -140,6 +142,7 @@ func (g *Guard) sync(deep bool) (result state.Result, err error) {
 			}
 			result.Add(s.reconcile(tx, workspace, onDisk, nil))
 		}
+		result.Add(s.reconcileSkills(tx, onDisk.Actor))
 		return nil
 	})
 	return result, err

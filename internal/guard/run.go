@@ -31,7 +31,11 @@ type session struct {
 	ticket  *ticket
 	journal *journal.Journal
 	files   fileBook
+	skills  skillBook
 	watched *watchedSecrets
+	loans   []loan
+	// gitConfigs has the first content of each that the command changed.
+	gitConfigs map[string][]byte
 	// left is what remains of the ticket's allowance on the wire.
 	left gate.Allowance
 	// asks are the refused effects that running the command again could allow; stop is the one that ended it.
@@ -40,6 +44,7 @@ type session struct {
 	// refusals complete "tried to", and notes are for the model.
 	refusals, refusedPlaces, notes []string
 	reportedAsks, reportedRefusals int
+	limits                         limitWatch
 	// inBackground means that the command has ended and only its children still run.
 	inBackground bool
 }
@@ -64,8 +69,9 @@ func (g *Guard) Run(id string, front *sandbox.Front) error {
 	go s.attend(front, command)
 
 	status, lingers := command.Wait()
+	s.limits.output.Drain()
 	stopped, err := s.settle(command.Kill, lingers)
-	if stopped {
+	if stopped || s.limits.passed.Load() {
 		status = StatusStopped
 	}
 	if stopped || !lingers {
@@ -83,6 +89,7 @@ func (g *Guard) Run(id string, front *sandbox.Front) error {
 		return nil
 	}
 	command.WaitAll()
+	s.limits.output.Drain()
 	_, err = s.settle(command.Kill, false)
 	return errors.Join(err, s.finish())
 }
@@ -107,8 +114,12 @@ func (g *Guard) redeem(id string) (s *session, err error) {
 		if len(command.Allowed) > 0 && g.IsPaused() {
 			return errPaused
 		}
-		g.Host = command.Host
-		s = g.scene(tx.Workspaces()).newSession(command, g.newJournal(id))
+		now := g.issuedIn
+		if g.Host = command.Host; now == nil {
+			now = new(g.scene(tx.Workspaces()))
+		}
+		s = now.newSession(command, g.newJournal(id))
+		s.findScripts(tx)
 		return nil
 	})
 	return s, err
@@ -117,6 +128,7 @@ func (g *Guard) redeem(id string) (s *session, err error) {
 func (s scene) newSession(command *ticket, record *journal.Journal) *session {
 	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed, watched: &watchedSecrets{collect: s.collectSecrets}}
 	started.files = newFileBook()
+	record.Cap = megabytes(s.config.Limits.JournalMegabytes)
 	for _, workspace := range s.adopted {
 		started.files.workspaces = append(started.files.workspaces, s.workspace(workspace))
 		roots := s.workspace(workspace).Roots()
@@ -137,19 +149,19 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	if err := s.ticket.checkHashes(); err != nil {
 		return nil, nil, err
 	}
-	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(s.Host.SecretEnv, name)
-	})
+	env := s.withoutHostSecrets(os.Environ())
 	spec := sandbox.Spec{Args: s.ticket.argv(), Dir: s.ticket.Dir, Group: group, Env: override(slices.Clone(env), s.ticket.Env...)}
-	if !s.config.Sandbox || s.config.Mode == cik.Observe || slices.ContainsFunc(s.ticket.Allowed, gate.LeavesSandbox) {
+	if !s.config.Sandbox || s.config.Mode == cik.Observe || s.ticket.leavesSandbox() {
+		if s.config.Sandbox && s.ticket.leavesSandbox() {
+			s.notes = append(s.notes, "Cikada ran this command unconfined, as the owner approved. What it did cannot be undone.")
+		}
 		command, err = sandbox.StartUnconfined(spec)
 		return command, func() {}, err
 	}
 	if err := s.checkSandbox(); err != nil {
 		return nil, nil, err
 	}
-	judge, env := s.newWire(env)
+	judge, env := s.newWire(s.withoutOthersKeys(env))
 	way, err := proxy.New(judge, judge.network)
 	if err != nil {
 		return nil, nil, err
@@ -158,14 +170,25 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot store the proxy's certificate: %w; set TMPDIR to a folder that you can write", err)
 	}
-	spec.Env = override(env, slices.Concat(s.ticket.Env, trust, []string{InsideVariable + "=1"})...)
+	args, stopErrands, err := s.offerErrands()
+	if err != nil {
+		cleanUp()
+		return nil, nil, err
+	}
+	distrust := cleanUp
+	spec.Args, cleanUp = args, func() { stopErrands(); distrust() }
+	spec.Env = override(s.withOwnTmux(env), slices.Concat(s.ticket.Env, trust, []string{InsideVariable + "=1"})...)
 	spec.Warden, spec.Connect = s, judge.connector(way)
 	spec.SocketDirs = slices.Concat(s.zones.TempRoots(), s.adopted, []string{os.Getenv("XDG_RUNTIME_DIR"), filepath.Join(s.UserHome, ".cache")})
 	if !s.zones.Broad(spec.Dir) {
 		spec.SocketDirs = append(spec.SocketDirs, spec.Dir)
 	}
 	spec.Certificate = way.Certificate()
-	if command, err = sandbox.Start(spec); err != nil {
+	start := sandbox.Start
+	if sandbox.NeedsProfile {
+		start = s.underProfile(way, start)
+	}
+	if command, err = s.startLimited(start, spec); err != nil {
 		cleanUp()
 	}
 	return command, cleanUp, err

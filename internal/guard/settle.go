@@ -44,6 +44,9 @@ func (s *session) settle(kill func(), lingers bool) (stopped bool, err error) {
 			return nil
 		})
 	}
+	if s.stop == nil {
+		s.stop = s.judgeGitConfigs()
+	}
 	var putBack *ledger.Change
 	if stopped = s.stop != nil; stopped {
 		// A dying process may still wait for an answer, which needs the mutex.
@@ -125,6 +128,9 @@ func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 		result := s.reconcile(tx, workspace, by, func(path string) bool { return s.ticket.Allowed.MayChange(cik.Delete, path) })
 		s.notes = append(s.notes, result.Notes...)
 	}
+	if len(s.skills.edited) > 0 {
+		s.notes = append(s.notes, s.reconcileSkills(tx, onDisk.Actor).Notes...)
+	}
 }
 
 // report tells of the refusals so far, and raises one hold for the effects that could be allowed.
@@ -133,9 +139,11 @@ func (s *session) report(tx *ledger.Tx, reverted bool) {
 	if s.ticket.Skill != "" {
 		who = "The script of the skill " + text.Quote(s.skillName())
 	}
+	s.reportDenials(tx, by)
 	if attempts := s.refusals[s.reportedRefusals:]; len(attempts) > 0 {
-		tx.Tell(by, who+" tried to "+strings.Join(attempts, "; and to ")+". That was refused.")
-		s.notes = append(s.notes, "Cikada does not let commands "+strings.Join(attempts, "; or ")+". Do not try another way.")
+		remedy := adviceOn(attempts, remedyFor)
+		tx.Tell(by, who+" tried to "+strings.Join(attempts, "; and to ")+". That was refused. "+remedy)
+		s.notes = append(s.notes, "Cikada does not let commands "+strings.Join(attempts, "; or ")+". "+remedy+" "+adviceOn(attempts, detourFor))
 	}
 	asks := s.asks[s.reportedAsks:]
 	fingerprint := s.ticket.fingerprint(tx)
@@ -162,8 +170,18 @@ func (s *session) reportIfInBackground() {
 	}
 }
 
+// stoppedBefore stands in for the finding of a supervisor that was killed while it put files back.
+func (s *session) stoppedBefore() *card.Finding {
+	finding := lossFinding(slices.DeleteFunc(s.journal.Paths(), func(path string) bool { return !s.journal.Counts(path) }), gate.Verdict{})
+	finding.Verdict = findingOn(finding.Effect).Verdict
+	return finding
+}
+
 // recover settles the commands whose supervisor was killed.
 func (g *Guard) recover() error {
+	if err := g.recoverSnapshots(); err != nil {
+		return err
+	}
 	var orphans []*session
 	err := g.ledger.Update(func(tx *ledger.Tx) error {
 		for _, body := range tx.RedeemedTickets() {
@@ -185,6 +203,9 @@ func (g *Guard) recover() error {
 		return nil
 	})
 	for _, orphan := range orphans {
+		if orphan.journal.Reverting() {
+			orphan.stop = orphan.stoppedBefore()
+		}
 		// Its processes need no killing: without a supervisor they can open and change nothing.
 		_, failure := orphan.settle(func() {}, false)
 		err = errors.Join(err, failure, orphan.finish())

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strconv"
 	"sync"
 
 	"cikada/internal/card"
@@ -76,7 +77,9 @@ func (w *wire) connector(way *proxy.Proxy) sandbox.Connector {
 }
 
 // Stream implements proxy.Judge.
-func (w *wire) Stream(host string, port int) bool { return w.passNow(w.reader().Stream(host, port)) }
+func (w *wire) Stream(host string, port int) bool {
+	return w.skillMayConnect(net.JoinHostPort(host, strconv.Itoa(port))) && w.passNow(w.streamWithLoans(host, port))
+}
 
 // Bytes implements proxy.Judge.
 func (w *wire) Bytes(server string, data []byte) bool {

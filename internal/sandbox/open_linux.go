@@ -86,6 +86,9 @@ func (c *call) reopen(found *node, flags int, writing bool) error {
 		}
 	}
 	if err := c.mayOpen(found, flags, writing); err != nil {
+		if text, ok := errors.AsType[Substitute](err); ok && !writing {
+			return c.handText(string(text), flags)
+		}
 		return err
 	}
 	if !writing && len(c.spec.Certificate) > 0 {
@@ -222,9 +225,5 @@ func (c *call) handText(text string, flags int) error {
 
 // masked applies the caller's umask.
 func (c *call) masked(mode uint32) uint32 {
-	umask, err := strconv.ParseUint(statusField(c.tid, "Umask"), 8, 32)
-	if err != nil {
-		umask = 0o077
-	}
-	return mode &^ uint32(umask) & uint32(fs.ModePerm|unix.S_ISVTX)
+	return mode &^ c.status.umask(c.tid) & uint32(fs.ModePerm|unix.S_ISVTX)
 }

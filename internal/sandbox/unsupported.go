@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux && !darwin
 
 package sandbox
 
@@ -14,6 +14,9 @@ func Main() {}
 func Probe() (string, error) {
 	return "", fmt.Errorf("there is no sandbox for %s", runtime.GOOS)
 }
+
+// Weaknesses has nothing to add to Probe.
+func Weaknesses() []string { return nil }
 
 // Start fails on this system.
 func Start(Spec) (Command, error) {
