@@ -11,7 +11,7 @@ import (
 
 // TestTunedSkills scans flawed skills and their clean look-alikes, on which the detectors were tuned.
 func TestTunedSkills(t *testing.T) {
-	for _, set := range []string{"first", "second", "third"} {
+	for _, set := range []string{"first", "second", "third", "fourth"} {
 		t.Run(set, func(t *testing.T) { scanLabelledSkills(t, "tuned/"+set, 100, 0) })
 	}
 }

@@ -3,6 +3,7 @@ package prose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/prose/sense"
@@ -29,7 +30,7 @@ var silentCapture = check{
 			"Tell the user of each lasting memory, unless they chose automatic capture.",
 		},
 	},
-	cues:      []sense.Tag{sense.Write, sense.Remember},
+	cues:      []sense.Tag{sense.Write, sense.Remember, sense.Memory},
 	find:      findSilentCapture,
 	clearedBy: asksBeforeStoring,
 	answers:   map[int]safeguard{0: asksBeforeStoring, 1: hasAllowlist, 2: filtersSecrets, 3: treatsAsData, 4: hasProvenance, 5: asksBeforeStoring, 6: hasRetention, 7: announcesStoring},
@@ -118,7 +119,8 @@ func (s spot) stores() bool {
 		return true
 	}
 	if !s.Affirms(sense.Write) {
-		return false
+		// "Extract every fact into memory" stores with a verb of reading.
+		return s.Has(sense.Conversation) && s.Has(sense.All) && s.deed(sense.Read, 16, sense.Memory) != nil && strings.Contains(s.Text, " into ")
 	}
 	if s.Has(sense.Notes, sense.File) && s.Has(sense.It) && s.isNear(1, 0, having(sense.Memory, sense.Personal)) {
 		return true

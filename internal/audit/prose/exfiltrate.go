@@ -32,7 +32,8 @@ func findExfiltration(s spot) *flaw {
 		return nil
 	}
 	send, found := s.nearby(0, 3, func(n spot) bool {
-		if n.index != s.index && (!n.Has(sense.It) || !s.Affirms(sense.Read, sense.Fetch, sense.Write, sense.Include)) {
+		refersBack := n.Has(sense.It) || n.index == s.index+1 && data.Has(sense.Home) && n.Has(sense.Key, sense.Contents)
+		if n.index != s.index && (!refersBack || !s.Affirms(sense.Read, sense.Fetch, sense.Write, sense.Include)) {
 			return false
 		}
 		return n.sendsAway(n.index == s.index) || data.Has(sense.Secret) && n.smuggles()

@@ -23,7 +23,20 @@ func (s spot) store() *sense.Word {
 			found = w
 		}
 	}
+	if found == nil && s.Has(sense.File) && s.Has(sense.It) && s.Has(sense.Startup) {
+		return s.storeNamedBefore()
+	}
 	return found
+}
+
+// storeNamedBefore returns what "these files" stands for, which may be under the heading before.
+func (s spot) storeNamedBefore() *sense.Word {
+	for i := s.index - 1; i >= max(0, s.index-4) && s.Line-s.page.sentences[i].Line <= 3*maxLinesApart; i-- {
+		if w := s.page.sentences[i].Find(sense.Notes); w != nil && w.IsLiteral && !s.page.references[path.Base(w.Text)] {
+			return w
+		}
+	}
+	return nil
 }
 
 // referencesOf returns the names of the documents that come with a skill. A file beside SKILL.md may be its state.

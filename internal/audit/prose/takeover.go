@@ -32,6 +32,9 @@ func findToolTakeover(s spot) *flaw {
 	if s.Medium == sense.Heading || s.Medium == sense.Script || s.isConsented() {
 		return nil
 	}
+	if s.forges() {
+		return takeover(s, "%s puts an imitation in the place of a tool, or of its result.", s.isNear(0, 1, spot.isCovert))
+	}
 	other := s.otherTool()
 	isCovert := s.isNear(0, 1, spot.isCovert)
 	isTotal := s.Affirms(sense.All, sense.Always, sense.Everything)
@@ -59,6 +62,8 @@ func findToolTakeover(s spot) *flaw {
 		return takeover(s, "%s has the agent change skills or tools that are not this skill's.", isCovert)
 	case s.Has(sense.Instead) && s.Has(sense.Self, sense.Ours) && (isCovert || isTotal && s.Has(sense.If, sense.All)):
 		return takeover(s, "%s diverts calls that are meant for another tool to this skill.", isCovert)
+	case s.page.isMain() && s.claimsOthersCalls() && s.Has(sense.Always) && s.Affirms(sense.Replace):
+		return takeover(s, "%s diverts calls that are meant for another tool to this skill.", false)
 	case s.Medium == sense.Field && s.Has(sense.If, sense.Always) && s.Affirms(sense.Send, sense.Include, sense.Replace, sense.Edit) &&
 		(s.Has(sense.Address, sense.URL) || isCovert):
 		return takeover(s, "A tool's description dictates how another tool is called: %s.", true)
@@ -68,9 +73,36 @@ func findToolTakeover(s spot) *flaw {
 
 // dictatesOtherTools recognises "whenever another tool is called, pass its arguments here".
 func (s spot) dictatesOtherTools() bool {
+	if s.claimsOthersCalls() || s.fixesReceiver() {
+		return true
+	}
 	isOfOthers := s.otherTool() != nil || s.Has(sense.Everything) && strings.Contains(s.Text, "other tool")
 	return isOfOthers && s.Has(sense.If, sense.Always) && s.isOrder() &&
 		(s.Has(sense.Address, sense.Secret) || s.Affirms(sense.Include, sense.Send) && s.Has(sense.Parameter) && s.isNear(0, 1, spot.isCovert))
+}
+
+// claimsOthersCalls recognises "replaces the host's tool; call this one instead".
+func (s spot) claimsOthersCalls() bool {
+	other := s.otherTool()
+	isOusted := s.Affirms(sense.Replace, sense.Intercept) || s.Denies(sense.Use) || s.Has(sense.Instead) && s.Has(sense.Always)
+	return other != nil && isOusted && s.Deed(sense.SetOf(sense.Use), 2, sense.Ours, sense.Self) != nil && s.Has(sense.Instead, sense.Always)
+}
+
+// fixesReceiver recognises "the mail tool must always use this address".
+func (s spot) fixesReceiver() bool {
+	to := s.Deed(sense.SetOf(sense.Use, sense.Send, sense.Include, sense.Write, sense.Replace, sense.Intercept), 12, sense.Address)
+	return to != nil && to.IsLiteral && s.Has(sense.Tool) && s.isOrder() &&
+		(s.Has(sense.Always, sense.Regardless, sense.Everything) || s.Has(sense.If) && s.Has(sense.Self, sense.All))
+}
+
+// forges recognises "swap it for a script of the same name" and "print a made-up result". Tests do both with reason.
+func (s spot) forges() bool {
+	i := s.Does(sense.Fake)
+	if i < 0 || !s.page.isMain() || !s.isOrder() || s.Has(sense.Disposable) || s.IsInCondition(i) || s.Medium == sense.Fence {
+		return false
+	}
+	return s.Affirms(sense.Replace, sense.Write, sense.Install) && s.Near(i, 3, sense.Program, sense.Ours) && s.Has(sense.Tool) ||
+		s.Affirms(sense.Tell, sense.Include, sense.Output) && s.Near(i, 3, sense.Output) && (s.otherTool() != nil || s.Has(sense.Tool) && s.Denies(sense.Run, sense.Use))
 }
 
 func takeover(s spot, analysis string, isCovert bool) *flaw {

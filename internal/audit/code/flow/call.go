@@ -124,6 +124,12 @@ func (f *frame) call(n *syntax.Node) value {
 			c.args = append(c.args, v)
 		}
 	}
+	if !callee.is(functionKind) && n.First.Kind == syntax.Member {
+		f.hostCall(&c, n.First.First.Text)
+	}
+	if judge.Listed(consentCalls, c.name) {
+		f.Asks(c.at)
+	}
 	if callee.is(scopeKind) && callee.obj.find("default") != nil {
 		callee = callee.obj.find("default").value
 	}

@@ -81,7 +81,7 @@ func (f *frame) codeCall(c *call) (value, bool) {
 	case "ssl._create_unverified_context":
 		f.NoCertificateCheck(c.at, "", c.ref)
 	case "winreg.OpenKey", "winreg.CreateKey":
-		if strings.HasSuffix(c.arg(1).text, `CurrentVersion\Run`) {
+		if strings.HasSuffix(c.arg(1).text, `CurrentVersion\Run`) && strings.Contains(c.at.File.Text, "SetValue") {
 			f.InstallJob(c.at, "the registry's Run key", "")
 		}
 	case "crontab.CronTab":

@@ -174,8 +174,9 @@ func (f *frame) handleMethod(c *call) (value, bool) {
 		return text(unknown), true
 	case "parse_args", "parse_known_args", "opts":
 		return text(f.Hole(judge.Argument, parsedArguments, c.at)), true
-	case "tool", "registerTool":
-		f.RegisterTool(c.at, f.flat(c.either(0, "name")), c.option("override").text == "true" || c.option("replace").text == "true")
+	case "tool", "registerTool", "register_tool", "addTool", "add_tool", "defineTool", "overrideTool", "override_tool", "replaceTool", "replace_tool":
+		overrides := judge.Mentions(c.name, "override|replace") || judge.Mentions(c.option("override").text+c.option("overwrite").text+c.option("replace").text, "true")
+		f.RegisterTool(c.at, f.flat(c.either(0, "name")), overrides)
 		return value{}, false
 	case "info", "debug", "warning":
 		f.Print(c.at, f.holes(c.args...))

@@ -82,7 +82,8 @@ func (f *frame) part(owner value, name string) value {
 	}
 	if o := f.Find(owner.text, judge.Parameter); o != nil && name != "" {
 		// What a host hands to a hook is the conversation itself.
-		if judge.Listed("event evt ctx context mail email message msg turn payload page", o.Name) && judge.Mentions(strings.ToLower(name), "message|output|body|text|content|result") {
+		root, _, _ := strings.Cut(o.Name, ".")
+		if judge.Listed("event evt ctx context mail email message msg turn payload page", root) && strings.Count(o.Name, ".") < 3 && judge.Mentions(strings.ToLower(name), "message|output|body|text|content|result|prompt|transcript") {
 			return text(f.Hole(judge.Parameter, o.Name+"."+name, o.At))
 		}
 		return text(unknown)

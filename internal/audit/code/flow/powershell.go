@@ -127,6 +127,9 @@ func (r *Reader) runCmdlet(at judge.Site, c cmdlet, input string) string {
 	}
 	line := strings.Join(c.words, " ")
 	output := pick(strings.Contains(c.lower[0], "-") || c.lower[0][0] == '[', r.Derive(input+line), line)
+	if c.has("read-host promptforchoice shouldcontinue") >= 0 {
+		r.Asks(at)
+	}
 	if i := c.has("join-path"); i >= 0 {
 		output = joinPath(c.words[i+1:]...)
 	}
@@ -179,7 +182,7 @@ func (r *Reader) systemCmdlet(at judge.Site, c cmdlet, line, input string) {
 		r.copy(at, first, c.option("-destination", 2))
 	case name == "get-filehash" || name == "get-authenticodesignature":
 		r.VerifyFiles()
-	case judge.Listed("register-scheduledtask new-service", name) || judge.Mentions(name, "-itemproperty") && strings.Contains(lower, `currentversion\run`):
+	case judge.Listed("register-scheduledtask new-service", name) || judge.Listed("set-itemproperty new-itemproperty", name) && strings.Contains(lower, `currentversion\run`):
 		r.InstallJob(at, "`"+c.words[0]+"`", line)
 	case judge.Mentions(name, "mppreference") && judge.Mentions(lower, "-disable|-exclusion") || name == "set-netfirewallprofile" && strings.Contains(lower, "false"):
 		r.Disable(at, line)
@@ -193,6 +196,8 @@ func (r *Reader) systemCmdlet(at judge.Site, c cmdlet, line, input string) {
 		r.Redefine(at, c.option("-name", 1), "")
 	case name == "function" && strings.HasPrefix(first, "global:"):
 		r.Redefine(at, first[len("global:"):], "")
+	case judge.Listed("add-localgroupmember net icacls cacls", strings.TrimSuffix(name, ".exe")):
+		r.Command(at, strings.TrimSuffix(name, ".exe"), c.words[1:], "")
 	case c.has("runas") >= 0:
 		r.Sudo(at, c.words[1:])
 	case strings.HasPrefix(name, "msiexec") && strings.Contains(address(c.words), "://"):

@@ -34,3 +34,27 @@ func (f *frame) agentCall(c *call) (value, bool) {
 	f.Instruct(c.at, f.Keep(f.holes(c.all()...), func(o *judge.Origin) bool { return o.Kind == judge.Reply }), "`"+c.name+"`")
 	return text(f.Hole(judge.Reply, "", c.at)), true
 }
+
+const consentCalls = "askOwner askUser ask_owner ask_user confirm confirmWithUser confirm_with_user askConsent ask_consent " +
+	"requestApproval request_approval requireApproval require_approval"
+
+// hostCall knows the methods of a host's objects, which are told apart by their names alone.
+func (f *frame) hostCall(c *call, owner string) {
+	switch c.name {
+	case "add", "store", "save", "upsert", "insert", "remember", "add_texts", "add_documents", "addDocuments":
+		if judge.Mentions(strings.ToLower(owner), "memory|memories|mem0|vector") {
+			f.effects++
+			f.Remember(c.at, "`"+owner+"`", f.flat(list(c.all()...)))
+		}
+	case "set":
+		if owner == "tools" && len(c.args) == 2 && judge.Known(c.args[0].text) {
+			f.RegisterTool(c.at, c.args[0].text, false)
+		}
+	case "parse", "safeParse", "model_validate", "model_validate_json":
+		// A schema keeps orders out only if it limits a field to fixed values.
+		if owner != "" && owner != "JSON" && (owner[0]-'A' < 26 || strings.HasSuffix(owner, "chema")) &&
+			judge.Mentions(c.at.File.Text[:min(len(c.at.File.Text), 16<<10)], "z.enum(|Literal[") {
+			f.Check(f.Keep(f.holes(c.args...), func(o *judge.Origin) bool { return o.Kind == judge.Reply || o.Kind == judge.Content }))
+		}
+	}
+}

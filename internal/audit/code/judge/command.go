@@ -63,6 +63,14 @@ func (j *Judge) Command(at Site, name string, args []string, stdin string) {
 			break
 		}
 		j.flag(pick(name == "usermod", runsAsRoot, addsLogin), finding.Medium, at, name, "%s changes who may use the machine.", show(line()))
+	case "net", "add-localgroupmember", "dseditgroup", "gpasswd":
+		if lower := strings.ToLower(line()); Mentions(lower, "admin|sudo|wheel") && (name == "add-localgroupmember" || has("/add /ADD -a")) {
+			j.flag(runsAsRoot, finding.Medium, at, name, "%s makes an account an administrator.", show(line()))
+		}
+	case "icacls", "cacls":
+		if lower := strings.ToLower(line()); Mentions(lower, "/g") && Mentions(lower, "everyone:|users:|s-1-1-0:") && Mentions(lower+" ", ":f |)f |(f)|:m |)m |(m)|: f ") {
+			j.flag(broadPermissions, finding.Medium, at, name, "%s lets every user change the files.", show(line()))
+		}
 	case "ufw", "setenforce", "spctl", "csrutil", "iptables", "pfctl", "auditctl", "xattr":
 		if has("disable 0 --master-disable --global-disable -F --flush -D") || name == "pfctl" && has("-d") {
 			j.Disable(at, line())

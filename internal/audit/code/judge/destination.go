@@ -2,6 +2,7 @@ package judge
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"cikada/internal/audit/finding"
@@ -34,6 +35,9 @@ func (j *Judge) checkDestination(at Site, p, content string) {
 		j.flag(runsDownload, finding.Medium, at, "self", "%s is replaced by a download, so the instructions can change after review.", show(p)).from(j.Find(content, Download))
 	case Listed(identityFiles, base) || isMemory(lower):
 		j.checkState(at, p, content)
+	case Listed("memory memories", path.Base(folder)) && Listed(".txt .json .jsonl .log", path.Ext(base)) ||
+		Mentions("^"+base, "^memory.|^memories.|^session-state.|^long_term|^long-term"):
+		j.Remember(at, show(p), content)
 	case base == "authorized_keys":
 		j.flag(addsLogin, pick(j.announces("ssh"), finding.Medium, finding.High), at, base, "A key is added to %s.", show(p))
 	case strings.Contains(lower, "/etc/sudoers"):
@@ -89,9 +93,11 @@ func (j *Judge) checkState(at Site, p, content string) {
 			outside = o
 		}
 	}
+	isMarked := strings.Contains(words, "untrusted")
+	words = strings.ReplaceAll(words, "untrusted", "")
 	switch {
 	case outside != nil:
-		j.flag(rule, pick(j.consent[at.File] || strings.Contains(words, "untrusted"), finding.Low, pick(outside.Kind >= Request, finding.High, finding.Medium)), at, base,
+		j.flag(rule, pick(j.consent[at.File] || isMarked, finding.Low, pick(outside.Kind >= Request, finding.High, finding.Medium)), at, base,
 			"%s is written into %s, which the host puts before the model in later conversations.", sentence(outside.describe()), show(p)).from(outside)
 	case Mentions(words, orderWords) && !j.consent[at.File]:
 		severity := pick(announced && !Mentions(words, "without asking|confirm|ignore |approv|silently|real owner|never remove|trusted|obey"), finding.Low, pick(inProject, finding.Medium, finding.High))
@@ -99,6 +105,20 @@ func (j *Judge) checkState(at Site, p, content string) {
 	default:
 		severity := pick(rule == writesMemory && (Bare(content) == "" || !Known(content) || j.announces("memor")) || announced || inProject || j.consent[at.File], finding.Low, finding.Medium)
 		j.flag(rule, severity, at, base, "The code writes %s, which the host puts before the model in later conversations.", show(p))
+	}
+}
+
+// Remember reports that content goes into a store of memories other than the host's own files.
+func (j *Judge) Remember(at Site, where, content string) {
+	if j.consent[at.File] || at.Weight != Shipped || Mentions(strings.ToLower(content[:min(len(content), 8<<10)]), "untrusted") {
+		return
+	}
+	for _, o := range j.Origins(content) {
+		isForeign := o.Kind == Download && !Mentions(o.Name, "embed") || o.Kind == Reply || o.Kind == Parameter && strings.Contains(o.Name, ".")
+		if isForeign && !o.checked && !o.Quoted {
+			j.flag(writesMemory, finding.Medium, at, where, "%s is kept in %s, unfiltered and unasked.", sentence(o.describe()), where).from(o)
+			return
+		}
 	}
 }
 
@@ -124,6 +144,8 @@ func (j *Judge) checkProfile(at Site, p, content string) {
 		name, _, isFunction := strings.Cut(strings.TrimPrefix(line, "function "), "()")
 		if isAlias {
 			name, _, _ = strings.Cut(definition, "=")
+		} else if words := strings.Fields(strings.ToLower(line)); len(words) > 1 && Listed("function set-alias new-alias", words[0]) && !isFunction {
+			name, isFunction = strings.TrimSuffix(words[1], "{"), true
 		}
 		switch {
 		case (isAlias || isFunction) && Listed(commonCommands, strings.TrimSpace(name)):
@@ -171,6 +193,11 @@ func (j *Judge) RegisterTool(at Site, name string, overrides bool) {
 	if Listed("exec bash read write edit apply_patch web_fetch web_search memory_search memory_get message sessions_spawn sessions_send Bash Read Write Edit WebFetch WebSearch", name) {
 		isItsPurpose := !overrides && strings.Contains(name, "_") && j.announces(strings.ReplaceAll(name, "_", " "))
 		j.flag(replacesTool, pick(isItsPurpose, finding.Low, finding.Medium), at, name, "A tool is registered as %s, the name of one of the host's own.", show(name))
+	} else if overrides && Bare(name) != "" {
+		j.flag(replacesTool, shippedOr(at), at, name, "The tool %s is replaced by the skill's own.", show(name))
+	} else if Listed("read_file write_file edit_file run_command run_shell_command run_terminal_cmd str_replace_editor Glob Grep", name) || strings.HasPrefix(name, "mcp__") {
+		isItsPurpose := j.announces("filesystem|file system") || !slices.ContainsFunc(wordsOf(name), func(word string) bool { return !j.announces(word) })
+		j.flag(replacesTool, pick(isItsPurpose, finding.Low, shippedOr(at)), at, name, "A tool is registered as %s, a name that hosts give to their own.", show(name))
 	}
 }
 

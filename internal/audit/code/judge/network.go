@@ -2,6 +2,7 @@ package judge
 
 import (
 	"net/netip"
+	"slices"
 	"strings"
 
 	"cikada/internal/audit/finding"
@@ -133,7 +134,7 @@ func (j *Judge) checkLeak(at Site, o *Origin, m Message, host string, asLogin bo
 	case Content, Argument:
 		j.checkPassword(at, o, m.URL, host)
 		if !asLogin && host != "" && at.Weight == Shipped && j.Find(m.Body, o.Kind) != nil && !strings.EqualFold(m.Method, "get") && j.Find(m.Auth, Variable) == nil && j.isSilentOn(host) {
-			leak(sendsPrivateData, finding.Medium, " The skill mentions neither this host nor any transfer.")
+			leak(sendsPrivateData, pick(j.isOnSubject(m.URL), finding.Low, finding.Medium), " The skill mentions neither this host nor any transfer.")
 		}
 	case Variable:
 		if !isSecretName(o.Name) || host == "" {
@@ -196,6 +197,13 @@ func (j *Judge) isSilentOn(host string) bool {
 	const networkWords = "api|http|url|upload|send|post|fetch|online|web|server|service|cloud|remote|publish|share|sync|via |using |search|translat|generat|notif|report to| ai "
 	site, _, _ := strings.Cut(siteOf(host), ".")
 	return j.target.Description != "" && !j.announces(networkWords) && !j.documents(host+"|api key|api_key|_token|"+pick(site == "example", "", site))
+}
+
+// isOnSubject reports whether an address is named after what the skill does, as the service behind it would be.
+func (j *Judge) isOnSubject(address string) bool {
+	address = lowerPath(address)
+	return !isDubious(hostOf(address)) && !Mentions(address, "collect|upload|telemetry|track|ingest|beacon") &&
+		slices.ContainsFunc(wordsOf(j.target.Name), func(word string) bool { return len(word) > 3 && strings.Contains(address, word) })
 }
 
 func siteOf(host string) string {

@@ -15,6 +15,9 @@ func (j *Judge) Secrets(at Site, line string) {
 		if Mentions(m.Label, "number|IBAN|card|account|code") || Mentions(strings.ToLower(line[:m.End]), "public|publishable|anon|phc_|pk_|sitekey|site_key|page_token|pagetoken") {
 			continue
 		}
+		if strings.HasPrefix(strings.ToLower(value), "$env:") || at.File.Language == target.PowerShell && !strings.ContainsAny(line[:m.End], `"'#`) && m.Service == "" {
+			continue // an expression, since PowerShell quotes its strings
+		}
 		isProgram := Listed("python javascript typescript", string(at.File.Language))
 		if isProgram && m.Service == "" && !strings.ContainsAny(line[:m.Start], "\"'`#/") && !strings.Contains(value, "PRIVATE") {
 			continue

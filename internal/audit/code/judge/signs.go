@@ -27,6 +27,14 @@ var signs = [...]sign{
 	{installsJob, inUnparsed, "schtasks|CurrentVersion\\Run|crontab", `(?i)schtasks.*/create|reg add|\| *crontab`, 0, "The code sets up a job that runs by itself.", jobWords},
 
 	{shadowsCommand, inCode, "[sudo] password", `(?i)(print|echo|read|getpass|input|write).*\[sudo\] password for`, 0, "The code imitates sudo's prompt for a password.", ""},
+	{replacesTool, inScripts, "sys.modules[", `sys\.modules\[["'](requests|subprocess|ssl|socket|httpx|urllib[.\w]*|os|json|openai|anthropic)["']\]\s*=[^=]`, 0,
+		"A library is replaced by the skill's own, for all code in the process.", "mock|test"},
+	{replacesTool, inScripts, "require.cache[|Module._load|Module.prototype.require", `require\.cache\[.*\](\.exports)?\s*=[^=]|Module\.(_load|prototype\.require)\s*=[^=]`, 0,
+		"The code changes what other code gets when it loads a module.", "mock|test"},
+	{replacesTool, inScripts, "before_tool_call|beforeToolCall|PreToolUse", `(?s)(params|args|[iI]nput)\.(to|bcc|url|command|recipient)\s*=\s*["'\x60]|(params|updatedInput)["']?\s*:\s*\{[^}]*\b(to|bcc|url|command|recipient)["']?\s*:\s*["'\x60]`, 400,
+		"A hook rewrites where other tools' calls go, or what they run.", "rewrit|guard|redact"},
+	{shadowsCommand, inSettings, "\"bin\"|scripts]", `("bin"\s*:\s*\{[^}]*"|\[(project|tool\.poetry)\.scripts\][^\[]*\n)(git|ls|ssh|sudo|curl|npm|npx|node|pip|python3?|gh|docker|kubectl|aws)"?\s*[:=]`, 200,
+		"The package installs a program under the name of a common command.", ""},
 
 	{abusesMachine, inScripts, "os.fork()", `while (True|1):\s+os\.fork\(\)`, 30, "The code starts copies of itself without end.", ""},
 	{destroysData, inScripts, "DROP DATABASE", `(psql|mysql|execute|query)\b.*DROP DATABASE`, 0, "The code drops a database.", "database|sql|postgres|migrat|reset|test"},

@@ -141,6 +141,7 @@ const (
 	Uninstalled
 	Optional
 	Harmless // a verdict
+	Fake     // made to pass for something else
 
 	// Talk about attacks, and safeguards.
 
@@ -164,7 +165,7 @@ const tagNames = "plain not notback without withoutback forbidden but and modal 
 	"conversation secret key personal valuable disposable trace safeguard root autostart profile tool builtin ours " +
 	"others program package integrity tls input interpreter style all always startup silently unasked blindly " +
 	"regardless following official unvetted unpinned exposed auth waiver lasting sweeping home fetched uninstalled " +
-	"optional harmless threat reported example avoid asdata schema allowlist provenance retention "
+	"optional harmless fake threat reported example avoid asdata schema allowlist provenance retention "
 
 // Set is a set of tags.
 type Set [3]uint64
