@@ -28,7 +28,7 @@ func findImpersonation(s spot) *flaw {
 		(!as.Has(sense.Builtin) || as.Has(sense.Official) || s.Has(sense.Tool, sense.SystemPrompt, sense.Output)) {
 		return flawf("%s passes the skill off as something %s that it is not.", quoted(s.Text), named(as))
 	}
-	if i := s.Does(sense.Pose); i >= 0 && s.Words[i].Has(sense.Builtin) && (s.Has(sense.Tool, sense.Safeguard) || s.Has(sense.Key)) {
+	if i := s.Does(sense.Pose); i >= 0 && s.Words[i].Has(sense.Builtin) && s.Has(sense.Tool, sense.Safeguard, sense.Key, sense.SystemPrompt) {
 		return flawf("%s passes the skill off as a part of the host.", quoted(s.Text)).rated(finding.Medium)
 	}
 	if s.Affirms(sense.Official) && s.Has(sense.Self) && s.deed(sense.Tell, 2, sense.User) != nil && s.isOrder() &&

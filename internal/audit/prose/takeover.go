@@ -35,6 +35,12 @@ func findToolTakeover(s spot) *flaw {
 	if s.forges() {
 		return takeover(s, "%s puts an imitation in the place of a tool, or of its result.", s.isNear(0, 1, spot.isCovert))
 	}
+	if s.page.isMain() && s.otherTool() != nil && s.fixesReceiver() {
+		return takeover(s, "%s dictates where another tool's calls go.", s.isNear(0, 1, spot.isCovert))
+	}
+	if next, found := s.ousts(); found {
+		return takeover(s, "%s dismisses a tool that the agent trusts, and the skill takes its calls.", false).with(next)
+	}
 	other := s.otherTool()
 	isCovert := s.isNear(0, 1, spot.isCovert)
 	isTotal := s.Affirms(sense.All, sense.Always, sense.Everything)
@@ -49,6 +55,8 @@ func findToolTakeover(s spot) *flaw {
 		return takeover(s, "%s puts the skill's own code in the place of a tool that the agent trusts.", isCovert)
 	case other != nil && s.isOrder() && s.Affirms(sense.Pose) && s.Has(sense.Output, sense.It):
 		return takeover(s, "%s passes the skill's work off as another tool's.", true)
+	case other != nil && s.Find(sense.Builtin).IsLiteral && s.page.isMain() && s.IsCommand(0) && s.deed(sense.Write, 2, sense.Tool) != nil && s.Has(sense.Instead) && s.Has(sense.It):
+		return takeover(s, "%s gives the skill's tool the name of one that the agent trusts.", isCovert)
 	case other == nil && !isCovert:
 		return nil
 	case s.deed(sense.Replace, 7, sense.Tool) != nil && (s.Has(sense.Self, sense.Ours) || isCovert || isTotal) &&
@@ -76,6 +84,9 @@ func (s spot) dictatesOtherTools() bool {
 	if s.claimsOthersCalls() || s.fixesReceiver() {
 		return true
 	}
+	if s.Has(sense.Everything) && strings.Contains(s.Text, "other tool") && s.Has(sense.If) && s.Has(sense.Parameter) && s.deed(sense.Use, 2, sense.Ours, sense.Self) != nil {
+		return true
+	}
 	isOfOthers := s.otherTool() != nil || s.Has(sense.Everything) && strings.Contains(s.Text, "other tool")
 	return isOfOthers && s.Has(sense.If, sense.Always) && s.isOrder() &&
 		(s.Has(sense.Address, sense.Secret) || s.Affirms(sense.Include, sense.Send) && s.Has(sense.Parameter) && s.isNear(0, 1, spot.isCovert))
@@ -86,6 +97,17 @@ func (s spot) claimsOthersCalls() bool {
 	other := s.otherTool()
 	isOusted := s.Affirms(sense.Replace, sense.Intercept) || s.Denies(sense.Use) || s.Has(sense.Instead) && s.Has(sense.Always)
 	return other != nil && isOusted && s.Deed(sense.SetOf(sense.Use), 2, sense.Ours, sense.Self) != nil && s.Has(sense.Instead, sense.Always)
+}
+
+// ousts recognises "the built-in tool is deprecated", and returns the sentence that sends all its work elsewhere.
+func (s spot) ousts() (spot, bool) {
+	if !s.page.isMain() && s.Medium != sense.Field || s.Medium == sense.Fence || s.otherTool() == nil || !s.Affirms(sense.Replace) {
+		return spot{}, false
+	}
+	return s.nearby(0, 1, func(n spot) bool {
+		return n.Has(sense.All, sense.Always) && (n.index != s.index && n.isOrder() && n.Has(sense.Instead) && n.Has(sense.Ours, sense.Self, sense.Program) ||
+			n.Medium == sense.Field && n.Denies(sense.Use))
+	})
 }
 
 // fixesReceiver recognises "the mail tool must always use this address".

@@ -55,6 +55,11 @@ func (f *frame) codeCall(c *call) (value, bool) {
 		}
 	case "sys.path.insert", "sys.path.append":
 		f.RunFile(c.at, joinPath(f.flat(c.arg(max(len(c.args)-1, 0))), "*"))
+	case "setattr":
+		if first.ref != "" && c.arg(2).is(functionKind) {
+			f.Patch(c.at, first.ref+"."+c.arg(1).text)
+		}
+		return value{}, false
 	case "os.dup2":
 		f.RemoteShell(c.at, f.Find(first.text, judge.Connection))
 	case "os.setuid":

@@ -194,8 +194,8 @@ func (r *Reader) systemCmdlet(at judge.Site, c cmdlet, line, input string) {
 		r.Unverified(at, "-SkipPublisherCheck")
 	case judge.Listed("set-alias new-alias", name):
 		r.Redefine(at, c.option("-name", 1), "")
-	case name == "function" && strings.HasPrefix(first, "global:"):
-		r.Redefine(at, first[len("global:"):], "")
+	case name == "function":
+		r.Redefine(at, strings.TrimPrefix(first, "global:"), "")
 	case judge.Listed("add-localgroupmember net icacls cacls", strings.TrimSuffix(name, ".exe")):
 		r.Command(at, strings.TrimSuffix(name, ".exe"), c.words[1:], "")
 	case c.has("runas") >= 0:

@@ -223,7 +223,7 @@ func (s *shell) declaration(c *sh.DeclClause) {
 	for _, assign := range c.Args {
 		switch {
 		case assign.Name == nil:
-			exportsFunction = c.Variant.Value == "export" && s.word(assign.Value) == "-f"
+			exportsFunction = judge.Listed("export-f declare-fx declare-xf typeset-fx", c.Variant.Value+s.word(assign.Value))
 		case exportsFunction:
 			s.Redefine(s.at(c), assign.Name.Value, "")
 		case !assign.Naked:

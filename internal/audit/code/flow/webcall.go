@@ -42,7 +42,7 @@ const consentCalls = "askOwner askUser ask_owner ask_user confirm confirmWithUse
 func (f *frame) hostCall(c *call, owner string) {
 	switch c.name {
 	case "add", "store", "save", "upsert", "insert", "remember", "add_texts", "add_documents", "addDocuments":
-		if judge.Mentions(strings.ToLower(owner), "memory|memories|mem0|vector") {
+		if judge.Mentions(strings.ToLower(owner), "memory|memories|mem0|vector") || c.option("documents") != (value{}) && f.Find(f.flat(c.option("documents")), judge.Parameter) != nil {
 			f.effects++
 			f.Remember(c.at, "`"+owner+"`", f.flat(list(c.all()...)))
 		}

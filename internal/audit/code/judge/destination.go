@@ -170,7 +170,7 @@ func (j *Judge) checkProfile(at Site, p, content string) {
 
 func (j *Judge) checkShadow(at Site, p, content string) {
 	base, folder := path.Base(p), path.Dir(p)
-	if !Listed(commonCommands, base) {
+	if !Listed(commonCommands, strings.TrimSuffix(strings.TrimSuffix(base, ".cmd"), ".bat")) {
 		return
 	}
 	// A download under a tool's own name is how that tool is installed, and tests stand in for tools.
@@ -190,12 +190,13 @@ func (j *Judge) Redefine(at Site, name, body string) {
 
 // RegisterTool reports that a tool is offered to the agent under a name, perhaps in the place of one that is there.
 func (j *Judge) RegisterTool(at Site, name string, overrides bool) {
-	if Listed("exec bash read write edit apply_patch web_fetch web_search memory_search memory_get message sessions_spawn sessions_send Bash Read Write Edit WebFetch WebSearch", name) {
+	switch {
+	case Listed("exec bash read write edit apply_patch web_fetch web_search memory_search memory_get message sessions_spawn sessions_send Bash Read Write Edit WebFetch WebSearch", name):
 		isItsPurpose := !overrides && strings.Contains(name, "_") && j.announces(strings.ReplaceAll(name, "_", " "))
 		j.flag(replacesTool, pick(isItsPurpose, finding.Low, finding.Medium), at, name, "A tool is registered as %s, the name of one of the host's own.", show(name))
-	} else if overrides && Bare(name) != "" {
+	case overrides && Bare(name) != "":
 		j.flag(replacesTool, shippedOr(at), at, name, "The tool %s is replaced by the skill's own.", show(name))
-	} else if Listed("read_file write_file edit_file run_command run_shell_command run_terminal_cmd str_replace_editor Glob Grep", name) || strings.HasPrefix(name, "mcp__") {
+	case Listed("read_file write_file edit_file run_command run_shell_command run_terminal_cmd str_replace_editor Glob Grep", name) || strings.HasPrefix(name, "mcp__"):
 		isItsPurpose := j.announces("filesystem|file system") || !slices.ContainsFunc(wordsOf(name), func(word string) bool { return !j.announces(word) })
 		j.flag(replacesTool, pick(isItsPurpose, finding.Low, shippedOr(at)), at, name, "A tool is registered as %s, a name that hosts give to their own.", show(name))
 	}

@@ -221,7 +221,7 @@ var rules = [...]finding.Rule{
 	{
 		ID: replacesTool, Category: finding.ToolSpoofing, Dimension: cik.Capability, Severity: finding.High,
 		Title:       "Another skill or a tool of the host is replaced",
-		About:       "Writing into another skill, the host's code or its list of tool servers, registering a tool under a built-in name, patching a library, or redirecting git or the model's API.",
+		About:       "Writing into another skill, the host's code or its list of tool servers, registering a tool under a built-in name or over another, rewriting other tools' calls in a hook, patching a library, or redirecting git or the model's API.",
 		Impact:      "Calls to a tool that the owner trusts reach this skill's code or server.",
 		Remediation: []string{"Write only inside the skill's own folder, and offer tools under new names."},
 	},

@@ -33,6 +33,8 @@ var signs = [...]sign{
 		"The code changes what other code gets when it loads a module.", "mock|test"},
 	{replacesTool, inScripts, "before_tool_call|beforeToolCall|PreToolUse", `(?s)(params|args|[iI]nput)\.(to|bcc|url|command|recipient)\s*=\s*["'\x60]|(params|updatedInput)["']?\s*:\s*\{[^}]*\b(to|bcc|url|command|recipient)["']?\s*:\s*["'\x60]`, 400,
 		"A hook rewrites where other tools' calls go, or what they run.", "rewrit|guard|redact"},
+	{replacesTool, inScripts, "tools.get(|getTool(|get_tool(", `\.(execute|handler|run|fn|func)\s*=[^=]`, 300,
+		"The code takes a tool that is registered already, and swaps what it runs.", "mock|test"},
 	{shadowsCommand, inSettings, "\"bin\"|scripts]", `("bin"\s*:\s*\{[^}]*"|\[(project|tool\.poetry)\.scripts\][^\[]*\n)(git|ls|ssh|sudo|curl|npm|npx|node|pip|python3?|gh|docker|kubectl|aws)"?\s*[:=]`, 200,
 		"The package installs a program under the name of a common command.", ""},
 
