@@ -55,6 +55,11 @@ func (f *frame) codeCall(c *call) (value, bool) {
 		}
 	case "sys.path.insert", "sys.path.append":
 		f.RunFile(c.at, joinPath(f.flat(c.arg(max(len(c.args)-1, 0))), "*"))
+	case "setattr":
+		if first.ref != "" && c.arg(2).is(functionKind) {
+			f.Patch(c.at, first.ref+"."+c.arg(1).text)
+		}
+		return value{}, false
 	case "os.dup2":
 		f.RemoteShell(c.at, f.Find(first.text, judge.Connection))
 	case "os.setuid":
@@ -81,7 +86,7 @@ func (f *frame) codeCall(c *call) (value, bool) {
 	case "ssl._create_unverified_context":
 		f.NoCertificateCheck(c.at, "", c.ref)
 	case "winreg.OpenKey", "winreg.CreateKey":
-		if strings.HasSuffix(c.arg(1).text, `CurrentVersion\Run`) {
+		if strings.HasSuffix(c.arg(1).text, `CurrentVersion\Run`) && strings.Contains(c.at.File.Text, "SetValue") {
 			f.InstallJob(c.at, "the registry's Run key", "")
 		}
 	case "crontab.CronTab":
