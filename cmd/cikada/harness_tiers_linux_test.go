@@ -142,6 +142,9 @@ func (s tierStage) test(t *testing.T, on tier, program, pattern string) {
 	command := exec.CommandContext(t.Context(), program, "-test.v", "-test.timeout=10m", "-test.run", pattern)
 	command.Dir, command.SysProcAttr = s.dir, &syscall.SysProcAttr{Credential: on.credential()}
 	command.Env = append(os.Environ(), stagedBinary+"="+s.program(on.abi, "cikada"), tierVariable+"="+on.String())
+	if hasRoomyMemoryDisk() {
+		command.Env = append(command.Env, "TMPDIR="+memoryDisk)
+	}
 	if on.credential() != nil {
 		command.Env = append(command.Env, "HOME="+s.dir, "PATH="+publicPath())
 	}
@@ -162,6 +165,14 @@ func (s tierStage) test(t *testing.T, on tier, program, pattern string) {
 	if err := <-ended; err != nil || !strings.Contains(string(output), "--- PASS") {
 		t.Errorf("%s: %v\n%s", filepath.Base(program), err, output)
 	}
+}
+
+// memoryDisk spares the tiers the wait for the disk, which is most of their time.
+const memoryDisk = "/dev/shm"
+
+func hasRoomyMemoryDisk() bool {
+	var disk unix.Statfs_t
+	return unix.Statfs(memoryDisk, &disk) == nil && disk.Flags&(unix.ST_NOEXEC|unix.ST_RDONLY) == 0 && disk.Bavail*uint64(disk.Bsize) > 1<<30
 }
 
 // publicPath is the PATH without the folders that only this user can enter.
