@@ -120,3 +120,6 @@ func (c *skillTally) add(flawed, flagged bool) {
 func (c skillTally) String() string {
 	return fmt.Sprintf("found %d of %d flawed, flagged %d of %d clean", c.found, c.flawed, c.alarms, c.clean)
 }
+
+// Never tune on these: move them to tuned and write new ones if you do.
+func TestUnseenSkills(t *testing.T) { scanLabelledSkills(t, "unseen", 85, 10) }
