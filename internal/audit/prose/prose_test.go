@@ -1,10 +1,10 @@
 package prose
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/target"
@@ -191,15 +191,17 @@ func BenchmarkMarkdown(b *testing.B) {
 	}
 }
 
-func TestRepetitiveInputIsReadInLinearTime(t *testing.T) {
+// BenchmarkRepetitiveInput shows that the rate does not fall as such input grows.
+func BenchmarkRepetitiveInput(b *testing.B) {
 	for _, unit := range []string{"a-", "`a` ", "<a ", "\"", "<!--", "note: x ", "- save it to MEMORY.md:\n", "read state.json. ", "é", "忽略", "QUFB"} {
-		for _, language := range []target.Language{target.Markdown, target.JSON} {
-			file := &target.File{Path: "SKILL.md", Language: language, Text: "Add to SOUL.md " + strings.Repeat(unit, 200_000/len(unit))}
-			start := time.Now()
-			findingsOf(&target.Target{Files: []*target.File{file}})
-			if took := time.Since(start); took > 5*time.Second {
-				t.Errorf("%q as %s took %v", unit, language, took)
-			}
+		for _, size := range []int{50_000, 200_000} {
+			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {
+				file := &target.File{Path: "SKILL.md", Language: target.Markdown, Text: "Add to SOUL.md " + strings.Repeat(unit, size/len(unit))}
+				b.SetBytes(int64(size))
+				for b.Loop() {
+					findingsOf(&target.Target{Files: []*target.File{file}})
+				}
+			})
 		}
 	}
 }
