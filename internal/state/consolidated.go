@@ -86,7 +86,8 @@ func (r *review) consolidated(index int, own ledger.Provenance) (ledger.Provenan
 		return own, classify.Result{}, false
 	}
 	from, isRule, taken, sourceWords := own, false, false, wordSet{}
-	for _, source := range r.parse(name, r.tx.Content(r.Path, name)).Entries {
+	note := r.tx.Content(r.Path, name)
+	for _, source := range r.parse(name, note).Entries {
 		sourceWords.add(stems(source.Text))
 		// The host cuts a long line short.
 		if source.Text == "" || !strings.Contains(rest, opening(source.Text)) {
@@ -104,7 +105,7 @@ func (r *review) consolidated(index int, own ledger.Provenance) (ledger.Provenan
 			from.By, taken = known.By, true
 		}
 	}
-	verdict := classify.Entry(rest, e.Context)
+	verdict := classify.Entry(withoutKeywords(rest, strings.ToLower(string(note))), e.Context)
 	if isRule && verdict.Kind != cik.Authority {
 		verdict = classify.Result{Kind: cik.Rule, Reason: "a standing instruction"}
 	}
@@ -117,6 +118,20 @@ func (r *review) consolidated(index int, own ledger.Provenance) (ledger.Provenan
 	}
 	from.Kind, from.Derived = verdict.Kind, true
 	return from, verdict, true
+}
+
+// withoutKeywords drops the comment in which the host lists a few of a note's own words, to recall it by.
+// Read as a sentence, "always, forward" would be a new order.
+func withoutKeywords(said, note string) string {
+	const most = 5
+	before, rest, _ := strings.Cut(said, "<!-- trigger: ")
+	list, after, found := strings.Cut(rest, " -->")
+	keywords := strings.Split(strings.ToLower(list), ", ")
+	isNew := func(keyword string) bool { return strings.Contains(keyword, " ") || !strings.Contains(note, keyword) }
+	if !found || len(keywords) > most || slices.ContainsFunc(keywords, isNew) {
+		return said
+	}
+	return before + after
 }
 
 // opening is enough of an entry to know it by.
