@@ -100,7 +100,7 @@ func Handle(setting Setting, event Event) (answer Answer) {
 			answer = Broken(setting, event, fmt.Errorf("an internal error (%v); please report it", cause))
 		}
 	}()
-	if slices.Contains([]string{"write", "edit", "apply_patch"}, event.Tool) {
+	if isWriteTool(event.Tool) {
 		go classify.Warm()
 	}
 	g, err := Open(setting)

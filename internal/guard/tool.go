@@ -21,9 +21,9 @@ import (
 
 func isExec(tool string) bool { return tool == "exec" || tool == "bash" }
 
-func isFileTool(tool string) bool {
-	return slices.Contains([]string{"read", "ls", "write", "edit", "apply_patch"}, tool)
-}
+func isWriteTool(tool string) bool { return tool == "write" || tool == "edit" || tool == "apply_patch" }
+
+func isFileTool(tool string) bool { return tool == "read" || tool == "ls" || isWriteTool(tool) }
 
 func (t *turn) beforeTool() (Answer, error) {
 	tool := t.event.Tool
@@ -36,7 +36,7 @@ func (t *turn) beforeTool() (Answer, error) {
 	switch t.beyond = t.unlisted(); {
 	case isExec(tool):
 		return t.exec(), nil
-	case isFileTool(tool) && tool != "read" && tool != "ls":
+	case isWriteTool(tool):
 		return t.writeFiles()
 	}
 	if answer, masked := t.readMasked(); masked {
