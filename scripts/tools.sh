@@ -8,7 +8,7 @@ node_types_version=24.10.1
 lancedb_version=0.40.0
 arrow_version=18.1.0
 stripe_node_version=23.4.0
-golangci_version=2.15.0
+golangci_version=2.12.2
 cisco_version=2.3.2
 sandbox_runtime_version=0.0.84
 
@@ -117,8 +117,14 @@ use_tmux() {
   PATH=$PATH:$cache/tmux/bin
 }
 
+# conda-forge's build saves minutes of compiling. It does not know its own version, so the folder's name has it.
 use_golangci() {
-  [[ $("$cache/bin/golangci-lint" version --short 2>/dev/null) == "$golangci_version" ]] && return
-  echo "Installing golangci-lint $golangci_version into $cache/bin" >&2
-  GOBIN=$cache/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
+  local folder=$cache/golangci-$golangci_version
+  if [[ ! -x $folder/bin/golangci-lint ]]; then
+    echo "Installing golangci-lint $golangci_version into $folder" >&2
+    command -v micromamba >/dev/null &&
+      micromamba create --yes --quiet --prefix "$folder" --channel conda-forge "golangci-lint=$golangci_version" >&2 ||
+      GOBIN=$folder/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
+  fi
+  PATH=$folder/bin:$PATH
 }
