@@ -94,6 +94,9 @@ type Actor struct {
 // FromTerminal is the trigger of a command that the owner gives `cikada run`.
 const FromTerminal = "terminal"
 
+// FromClient is the trigger of an MCP client's call.
+const FromClient = "mcp"
+
 // IsChild reports whether another agent began the run.
 func (a Actor) IsChild() bool { return a.Trigger == "subagent" }
 

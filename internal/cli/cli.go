@@ -55,11 +55,11 @@ func Main() int {
 	root.PersistentFlags().StringVar(&a.home, "home", "", "Cikada's home (default $CIKADA_HOME, else ~/.cikada)")
 	root.SetFlagErrorFunc(usageError)
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Set up:", a.demo(), a.protect(), a.unprotect(), a.init(), a.track(), a.status(), a.selfTest())
+	addGroup(root, "Set up:", a.demo(), a.protect(), a.unprotect(), a.init(), a.track(), a.status(), a.selfTest(), a.version())
 	addGroup(root, "Decide:", a.holds(), a.approve(), a.reject(), a.why(), a.grant(), a.contact(), a.skills(), a.pause(), a.resume(), a.stale(), a.trust())
 	addGroup(root, "History:", a.log(), a.blame(), a.diff(), a.undo(), a.restore(), a.edit(), a.forget(), a.export(), a.verify())
 	addGroup(root, "Audit:", a.scan(), a.rules(), a.explain())
-	addGroup(root, "Guard:", a.sync(), a.watch(), a.run(), a.hook(), a.vetInstall())
+	addGroup(root, "Guard:", a.sync(), a.watch(), a.run(), a.hook(), a.mcp(), a.vetInstall())
 	err := root.Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)

@@ -109,6 +109,9 @@ func Circumstance(by cik.Actor) string {
 		if by.Trigger == cik.FromTerminal {
 			return "by a command under `cikada run`"
 		}
+		if by.Trigger == cik.FromClient {
+			return "by the MCP client " + text.Quote(by.Sender)
+		}
 		return "in an unattended run"
 	}
 	return "by a change on disk"
