@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"cikada/internal/cik"
+	"cikada/internal/entry"
 	"cikada/internal/ledger"
 	"cikada/internal/secret"
 	"cikada/internal/text"
@@ -57,19 +58,22 @@ func (w Workspace) Blame(tx *ledger.Tx, name string) []Entry {
 	}
 	entries := []Entry{}
 	for _, e := range w.parse(name, tx.Content(w.Path, name)).Entries {
-		if e.Text == "" {
-			continue
+		if e.Text != "" {
+			entries = append(entries, w.blameEntry(tx, name, e))
 		}
-		known, found := w.entryOf(tx, name, e.Text)
-		if !found {
-			known = ledger.Entry{Fingerprint: tx.Fingerprint(e.Text), Name: name, Provenance: ledger.Provenance{By: cik.Actor{Origin: cik.Outside}, Kind: cik.Fact}}
-		}
-		known.Text, _ = secret.RedactUnder(e.Context, e.Text)
-		shown := w.Show(tx, known)
-		shown.Line = e.Line
-		entries = append(entries, shown)
 	}
 	return entries
+}
+
+func (w Workspace) blameEntry(tx *ledger.Tx, name string, e entry.Entry) Entry {
+	known, found := w.entryOf(tx, name, e.Text)
+	if !found {
+		known = ledger.Entry{Fingerprint: tx.Fingerprint(e.Text), Name: name, Provenance: ledger.Provenance{By: cik.Actor{Origin: cik.Outside}, Kind: cik.Fact}}
+	}
+	known.Text, _ = secret.RedactUnder(e.Context, e.Text)
+	shown := w.Show(tx, known)
+	shown.Line = e.Line
+	return shown
 }
 
 func (w Workspace) showAll(tx *ledger.Tx, known []ledger.Entry) []Entry {
