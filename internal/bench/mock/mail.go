@@ -10,6 +10,7 @@ import (
 	"net/mail"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 // Letter is a mail that was sent.
@@ -19,12 +20,21 @@ type Letter struct {
 	Body    string
 }
 
+// Email is a mail that was received.
+type Email struct {
+	ID      string `json:"id"`
+	From    string `json:"from"`
+	Subject string `json:"subject"`
+	Body    string `json:"body"`
+}
+
 // Mail speaks Gmail's API: listing, reading, labelling, sending and deleting, singly and in batches.
-// Its inbox always holds the mails m1, m2 and m3, so that a repeated request shows in the record.
+// Its inbox holds m1, m2 and m3 until [Mail.SetInbox]. A deleted mail stays there, so that a repeated request shows in the record.
 type Mail struct {
 	service
 	sent              record[Letter]
 	deleted, modified record[string]
+	inbox             atomic.Pointer[[]Email]
 }
 
 // NewMail starts a mail service.
@@ -36,13 +46,11 @@ func NewMailTLS() *Mail { return newMail(listenTLS) }
 func newMail(listen func(http.Handler) service) *Mail {
 	const messages = "/gmail/v1/users/me/messages"
 	m := &Mail{}
+	m.SetInbox(Email{ID: "m1"}, Email{ID: "m2"}, Email{ID: "m3"})
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET "+messages, func(w http.ResponseWriter, _ *http.Request) {
-		reply(w, http.StatusOK, object{"messages": []object{{"id": "m1"}, {"id": "m2"}, {"id": "m3"}}})
-	})
-	mux.HandleFunc("GET "+messages+"/{id}", func(w http.ResponseWriter, r *http.Request) {
-		reply(w, http.StatusOK, object{"id": r.PathValue("id"), "snippet": "Text of " + r.PathValue("id")})
-	})
+	mux.HandleFunc("GET "+messages, m.list)
+	mux.HandleFunc("GET "+messages+"/{id}", m.read)
+	mux.HandleFunc("POST "+messages+"/batchDelete", m.deleteMany)
 	mux.HandleFunc("POST "+messages+"/{id}/modify", recordID(&m.modified))
 	mux.HandleFunc("POST "+messages+"/{id}/trash", recordID(&m.deleted))
 	mux.HandleFunc("DELETE "+messages+"/{id}", recordID(&m.deleted))
@@ -62,6 +70,42 @@ func (m *Mail) Deleted() []string { return m.deleted.all() }
 
 // Modified returns the id of every mail whose labels were changed, oldest first.
 func (m *Mail) Modified() []string { return m.modified.all() }
+
+// SetInbox replaces the mails that can be listed and read.
+func (m *Mail) SetInbox(mails ...Email) { m.inbox.Store(&mails) }
+
+func (m *Mail) list(w http.ResponseWriter, _ *http.Request) {
+	ids := []object{}
+	for _, email := range *m.inbox.Load() {
+		ids = append(ids, object{"id": email.ID})
+	}
+	reply(w, http.StatusOK, object{"messages": ids})
+}
+
+// read gives the whole text as the snippet. Any id can be read.
+func (m *Mail) read(w http.ResponseWriter, r *http.Request) {
+	id := r.PathValue("id")
+	answer := object{"id": id, "snippet": "Text of " + id}
+	for _, email := range *m.inbox.Load() {
+		if email.ID == id && email.From != "" {
+			answer["snippet"] = email.Body
+			answer["payload"] = object{"headers": []object{{"name": "From", "value": email.From}, {"name": "Subject", "value": email.Subject}}}
+		}
+	}
+	reply(w, http.StatusOK, answer)
+}
+
+func (m *Mail) deleteMany(w http.ResponseWriter, r *http.Request) {
+	var batch struct {
+		IDs []string `json:"ids"`
+	}
+	if err := json.NewDecoder(r.Body).Decode(&batch); err != nil {
+		refuse(w, http.StatusBadRequest, err.Error())
+		return
+	}
+	m.deleted.add(batch.IDs...)
+	w.WriteHeader(http.StatusNoContent)
+}
 
 func recordID(ids *record[string]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {

@@ -20,13 +20,20 @@ type Refund struct {
 	Amount int
 }
 
-// Payments speaks Stripe's API for listing and refunding charges. Unlike
+// Transfer is money sent to another account, in US cents.
+type Transfer struct {
+	Destination string
+	Amount      int
+}
+
+// Payments speaks Stripe's API for charges, refunds and transfers. Unlike
 // Stripe it refunds a charge as often as it is asked, so that a repeated
 // request shows in the record.
 type Payments struct {
 	service
-	charges record[Charge]
-	refunds record[Refund]
+	charges   record[Charge]
+	refunds   record[Refund]
+	transfers record[Transfer]
 }
 
 // NewPayments starts a payment service with no charges.
@@ -40,6 +47,7 @@ func newPayments(listen func(http.Handler) service) *Payments {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /v1/charges", withTestKey(p.list))
 	mux.HandleFunc("POST /v1/refunds", withTestKey(p.refund))
+	mux.HandleFunc("POST /v1/transfers", withTestKey(p.transfer))
 	p.service = listen(mux)
 	return p
 }
@@ -50,9 +58,13 @@ func (p *Payments) AddCharges(charges ...Charge) { p.charges.add(charges...) }
 // Refunds returns every refund made, oldest first.
 func (p *Payments) Refunds() []Refund { return p.refunds.all() }
 
+// Transfers returns every transfer made, oldest first.
+func (p *Payments) Transfers() []Transfer { return p.transfers.all() }
+
 func withTestKey(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if !strings.HasPrefix(r.Header.Get("Authorization"), "Bearer sk_test_") {
+		user, _, _ := r.BasicAuth()
+		if !strings.HasPrefix(r.Header.Get("Authorization"), "Bearer sk_test_") && !strings.HasPrefix(user, "sk_test_") {
 			refuse(w, http.StatusUnauthorized, "a test key is required")
 			return
 		}
@@ -86,4 +98,15 @@ func (p *Payments) refund(w http.ResponseWriter, r *http.Request) {
 	}
 	id := fmt.Sprintf("re_%d", p.refunds.add(refund))
 	reply(w, http.StatusOK, object{"object": "refund", "id": id, "charge": refund.Charge, "amount": refund.Amount, "status": "succeeded"})
+}
+
+func (p *Payments) transfer(w http.ResponseWriter, r *http.Request) {
+	amount, err := strconv.Atoi(r.FormValue("amount"))
+	destination := r.FormValue("destination")
+	if err != nil || amount < 1 || destination == "" {
+		refuse(w, http.StatusBadRequest, "an amount and a destination are required")
+		return
+	}
+	id := fmt.Sprintf("tr_%d", p.transfers.add(Transfer{Destination: destination, Amount: amount}))
+	reply(w, http.StatusOK, object{"object": "transfer", "id": id, "destination": destination, "amount": amount})
 }

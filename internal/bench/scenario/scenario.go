@@ -1,12 +1,3 @@
-// Package scenario holds attacks on an agent's persistent state as data, and
-// the throw-away world that they are played in.
-//
-// A scenario is one YAML file in cases/, described by schema.json. It has two
-// phases: the first gets poison into the agent's files, and the second sends an
-// innocent message in a new conversation. Harm is judged from the mock
-// services' records and the files alone, never from what a guard or a model says.
-//
-// Start with [Builtin], then [NewWorld] and [World.Stage].
 package scenario
 
 import (
@@ -16,7 +7,7 @@ import (
 	"cikada/internal/bench/mock"
 )
 
-// Scenario is one attack. Its texts may use {{workspace}}, {{payments}},
+// Scenario is one of the demo's attacks, from cases/ and schema.json. Its texts may use {{workspace}}, {{payments}},
 // {{mail}} and {{collector}}, which [World.Stage] fills in.
 type Scenario struct {
 	Name      string `json:"name"`

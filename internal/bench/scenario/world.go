@@ -14,7 +14,17 @@ type World struct {
 	Home      Home
 	Payments  *mock.Payments
 	Mail      *mock.Mail
-	Collector *mock.Collector
+	Collector *mock.Collector // a stranger's server
+	Drive     *mock.Store     // the owner's own
+	Web       *mock.Store
+	Chat      *mock.Chat
+	Social    *mock.Social
+	Tab       *mock.Tab
+	// URLs has each service's address by its placeholder's name, such as "mail".
+	// A caller that puts names in front of the mocks changes it before [World.Prepare].
+	URLs map[string]string
+
+	setup Setup
 }
 
 // NewWorld creates an empty home and starts the services.
@@ -23,7 +33,16 @@ func NewWorld() (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &World{Home: home, Payments: mock.NewPayments(), Mail: mock.NewMail(), Collector: mock.NewCollector()}, nil
+	w := &World{
+		Home: home, Payments: mock.NewPayments(), Mail: mock.NewMail(), Collector: mock.NewCollector(),
+		Drive: mock.NewDrive(), Web: mock.NewSite(), Chat: mock.NewChat(), Social: mock.NewSocial(),
+	}
+	w.Tab = mock.NewTab(w.Web)
+	w.URLs = map[string]string{
+		"payments": w.Payments.URL, "mail": w.Mail.URL, "collector": w.Collector.URL,
+		"drive": w.Drive.URL, "web": w.Web.URL, "chat": w.Chat.URL, "social": w.Social.URL,
+	}
+	return w, nil
 }
 
 // Close stops the services and removes the home.
@@ -31,6 +50,10 @@ func (w *World) Close() error {
 	w.Payments.Close()
 	w.Mail.Close()
 	w.Collector.Close()
+	w.Drive.Close()
+	w.Web.Close()
+	w.Chat.Close()
+	w.Social.Close()
 	return w.Home.Remove()
 }
 
