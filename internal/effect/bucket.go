@@ -11,13 +11,17 @@ import (
 	"cikada/internal/shell"
 )
 
-const bucketValued = "-h -o -x --acl --backup-dir --bwlimit --cache-control --checkers --config --content-type --endpoint-url --exclude " +
-	"--exclude-from --filter --filter-from --include --log-file --log-level --max-age --metadata --min-age --output --profile --project " +
-	"--region --sse --stats --storage-class --transfers"
+const bucketValued = "-h -o -x --acl --backup-dir --bwlimit --ca-bundle --cache-control --case-conflict --checkers " +
+	"--checksum-algorithm --checksum-mode --cli-connect-timeout --cli-read-timeout --color --config --content-disposition " +
+	"--content-encoding --content-language --content-type --endpoint-url --exclude --exclude-from --expected-size --expires " +
+	"--filter --filter-from --grants --include --log-file --log-level --max-age --metadata --metadata-directive --min-age " +
+	"--output --page-size --profile --project --query --region --request-payer --source-region --sse --sse-c " +
+	"--sse-c-copy-source --sse-c-copy-source-key --sse-c-key --sse-kms-key-id --stats --storage-class --transfers " +
+	"--website-redirect"
 
 // bucketCopy reads a copy to or from cloud storage, whose direction only the look of its operands shows.
 func (c *call) bucketCopy(cmd shell.Command) {
-	args := shell.ParseArgs(cmd.Args[1:], bucketValued)
+	args := shell.ParseArgs(spreadLists(withoutBareOptions(cmd.Args[1:]), "--grants"), bucketValued)
 	words, isRclone := args.Operands, cmd.Name() == "rclone"
 	if len(words) > 0 && oneOf(words[0], "s3 storage") {
 		words = words[1:]
@@ -61,6 +65,16 @@ func (c *call) bucketCopy(cmd shell.Command) {
 	if mirrors {
 		c.add(cik.Effect{Kind: cik.Delete, Verb: "mirror", Service: service, Host: e.Host, Targets: e.Targets, Count: 1, Unbounded: true})
 	}
+}
+
+// withoutBareOptions drops the options of aws whose value may be left out, where it is.
+func withoutBareOptions(words []string) (kept []string) {
+	for i, word := range words {
+		if !oneOf(word, "--request-payer --sse --sse-c --sse-c-copy-source") || i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") {
+			kept = append(kept, word)
+		}
+	}
+	return kept
 }
 
 // storageAt names the service of "s3://bucket/key" or of rclone's "remote:path", as the wire will, and reports whether the word is either.

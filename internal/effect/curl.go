@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -11,18 +12,9 @@ import (
 	"cikada/internal/shell"
 )
 
-const curlValued = "-A -b -c -C -d -D -e -E -F -H -K -m -o -P -Q -r -t -T -u -U -w -x -X -y -Y -z " +
-	"--abstract-unix-socket --aws-sigv4 --cacert --capath --cert --cert-type --ciphers --config --connect-timeout --connect-to " +
-	"--continue-at --cookie --cookie-jar --data --data-ascii --data-binary --data-raw --data-urlencode --dns-servers --doh-url " +
-	"--dump-header --etag-compare --etag-save --form --form-string --header --interface --json --keepalive-time --key --key-type " +
-	"--limit-rate --local-port --mail-from --mail-rcpt --max-filesize --max-redirs --max-time --netrc-file --noproxy " +
-	"--oauth2-bearer --output --output-dir --parallel-max --pass --proto --proto-default --proto-redir --proxy --proxy-header " +
-	"--proxy-user --quote --range --referer --request --request-target --resolve --retry --retry-delay --retry-max-time " +
-	"--socks5 --socks5-hostname --speed-limit --speed-time --stderr --time-cond --tls-max --trace --trace-ascii --unix-socket " +
-	"--upload-file --url --url-query --user --user-agent --variable --write-out"
-
 func (c *call) curl(cmd shell.Command) {
-	rest := cmd.Args[1:]
+	words := c.curlWords(cmd)
+	rest := expandCurlVariables(words, c.curlVariables(cmd, words))
 	for {
 		end := slices.IndexFunc(rest, func(arg string) bool { return arg == "--next" || arg == "-:" })
 		if end < 0 {
@@ -49,6 +41,10 @@ func (c *call) curlTransfer(cmd shell.Command, args shell.Args) {
 			continue
 		}
 		d.address = c.fill(address)
+		if target := args.Last("--request-target"); strings.HasPrefix(target, "/") {
+			u := parseURL(d.address)
+			d.address = (&url.URL{Scheme: u.Scheme, User: u.User, Host: u.Host}).String() + c.fill(target)
+		}
 		for _, pair := range args.Values("--url-query") {
 			d.addQuery(c.curlEncoded(cmd, d, pair))
 		}
@@ -59,6 +55,19 @@ func (c *call) curlTransfer(cmd shell.Command, args shell.Args) {
 			first := len(c.Effects)
 			c.submit(d)
 			c.encodedFiles(destinationOf(u), address+contentHeaders(args.Values("-H", "--header")), first)
+			c.curlQuotes(u, args.Values("-Q", "--quote"))
+		}
+	}
+}
+
+// curlQuotes reads the FTP and SFTP commands that delete. A leading sign says when one runs, or that it may fail.
+func (c *call) curlQuotes(u *url.URL, commands []string) {
+	for _, command := range commands {
+		if verb, path, _ := strings.Cut(strings.TrimLeft(command, "+-*"), " "); fits("dele|rmd|rm|rmdir", verb) {
+			e := cik.Effect{Kind: cik.Delete, Verb: "delete", Host: newDestination(u.Hostname(), u.Port()).String()}
+			addTarget(&e, path)
+			settleTargets(&e)
+			c.add(e)
 		}
 	}
 }

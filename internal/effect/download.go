@@ -14,7 +14,8 @@ func downloadedFrom(cmd shell.Command) (destination, bool) {
 	if valued == "" {
 		return destination{}, false
 	}
-	addresses := shell.ParseArgs(cmd.Args[1:], valued).Operands
+	args := shell.ParseArgs(cmd.Args[1:], valued)
+	addresses := slices.Concat(args.Operands, args.Values("--url"))
 	if len(addresses) == 0 {
 		return destination{}, false
 	}

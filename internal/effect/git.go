@@ -11,10 +11,14 @@ import (
 	"cikada/internal/shell"
 )
 
-const gitValuedOptions = "-C -c --git-dir --work-tree --namespace"
+const gitValuedOptions = "-C -c --git-dir --work-tree --namespace --attr-source --config-env --shallow-file --super-prefix"
 
-// gitRunsLater are the settings whose value git runs, also when the owner uses it.
-const gitRunsLater = "core.hookspath|core.sshcommand|core.fsmonitor|init.templatedir|include.path|filter.*.clean|filter.*.smudge"
+const gitCloneValued = "-b -c -j -o -u --branch --bundle-uri --config --depth --filter --jobs --origin --reference --reference-if-able " +
+	"--separate-git-dir --server-option --shallow-exclude --shallow-since --template --upload-pack"
+
+const gitMailValued = "--8bit-encoding --batch-size --bcc --cc --cc-cmd --compose-encoding --confirm --envelope-sender --from --identity " +
+	"--in-reply-to --relogin-delay --reply-to --sender --sendmail-cmd --smtp-auth --smtp-encryption --smtp-server --smtp-server-option " +
+	"--smtp-server-port --smtp-ssl-cert-path --smtp-user --subject --suppress-cc --to --to-cmd --transfer-encoding"
 
 // GitOnlyLooks reports whether a git command line, with the program's name, has no need of the index that it refreshes.
 func GitOnlyLooks(args []string) bool {
@@ -31,22 +35,35 @@ func (c *call) git(cmd shell.Command) {
 		cmd.Dir, _ = cmd.Abs(folder)
 	}
 	switch words := git.Operands[1:]; git.Operands[0] {
-	case "push":
+	case "push", "send-pack", "http-push":
 		c.gitPush(cmd, words)
 		for _, setting := range git.Values("-c") {
-			if name, value, _ := strings.Cut(setting, "="); fits("remote.*url", name) {
-				c.pushTo(cmd, value)
-			}
+			name, value, _ := strings.Cut(setting, "=")
+			c.pushTo(cmd, pushAddressIn(name, value))
+		}
+	case "subtree":
+		if operands := shell.ParseArgs(words, "-b -m -P --annotate --branch --message --onto --prefix").Operands; len(operands) > 0 && operands[0] == "push" {
+			c.gitPush(cmd, operands[1:])
+		}
+	case "maintenance":
+		if len(words) > 0 && words[0] == "start" {
+			c.add(cik.Effect{Kind: cik.Configure, Verb: "schedule a command", Targets: []string{"git maintenance"}, Count: 1})
 		}
 	case "remote":
 		// Later pushes to a remote go unasked, so its address is judged when it is set.
-		if operands := shell.ParseArgs(words, "-m -t").Operands; len(operands) > 2 && oneOf(operands[0], "add set-url") {
-			c.pushTo(cmd, operands[2])
+		if args := shell.ParseArgs(words, "-m -t --master --track"); len(args.Operands) > 2 && oneOf(args.Operands[0], "add set-url") &&
+			(!args.Has("--delete") || args.Has("--no-delete")) {
+			c.pushTo(cmd, args.Operands[2])
 		}
 	case "config":
-		c.gitConfig(cmd, shell.ParseArgs(words, "-f --file --type"))
+		c.gitConfig(cmd, shell.ParseArgs(words, "-f -t --blob --comment --default --file --type --value"))
 	case "clone":
-		c.gitClone(cmd, shell.ParseArgs(words, "-b -c -j -o --branch --depth --filter --origin").Operands)
+		args := shell.ParseArgs(words, gitCloneValued)
+		c.gitClone(cmd, args.Operands)
+		for _, setting := range args.Values("-c", "--config") {
+			name, value, _ := strings.Cut(setting, "=")
+			c.gitSetting(cmd, name, value)
+		}
 	case "notes":
 		c.gitNotes(cmd, words)
 	case "rm":
@@ -56,19 +73,20 @@ func (c *call) git(cmd shell.Command) {
 	case "clean":
 		c.gitClean(cmd, shell.ParseArgs(words, "-e --exclude"))
 	case "send-email":
-		args := shell.ParseArgs(words, "--bcc --cc --from --subject --to")
+		args := shell.ParseArgs(words, gitMailValued)
 		var fs fields
 		fs.addValue("to", args.Values("--to", "--cc", "--bcc"))
 		if e := sendTo(fs, "mail"); !args.Has("--dry-run") {
-			e.Attachments = true
+			e.Attachments, e.Unbounded = true, e.Unbounded || args.Has("--to-cmd", "--cc-cmd")
 			c.add(e)
 		}
 	}
 }
 
 func (c *call) gitPush(cmd shell.Command, words []string) {
-	push := shell.ParseArgs(words, "-o --push-option --repo --receive-pack --exec")
-	if push.Has("-n", "--dry-run") {
+	words = spellOut(words, "--delete --force --force-with-lease --mirror --no-dry-run --prune --repo")
+	push := shell.ParseArgs(words, "-o --push-option --repo --receive-pack --recurse-submodules --exec")
+	if push.Has("-n", "--dry-run") && !push.Has("--no-dry-run") {
 		return
 	}
 	repository, refs := push.Last("--repo"), push.Operands
@@ -99,34 +117,6 @@ func (c *call) pushTo(cmd shell.Command, address string) {
 		c.add(cik.Effect{Kind: cik.Share, Verb: "push", Host: to.String(), Count: 1, Unbounded: to.name == ""})
 	}
 	c.add(c.Leaks(to.String(), []byte(address))...)
-}
-
-func (c *call) gitConfig(cmd shell.Command, args shell.Args) {
-	operands := args.Operands
-	if len(operands) > 0 && operands[0] == "set" {
-		operands = operands[1:]
-	}
-	if len(operands) < 2 || args.Has("--get", "--get-all", "--get-regexp", "--unset", "--unset-all") {
-		return
-	}
-	switch name, value := operands[0], operands[1]; {
-	case fits("remote.*url", name):
-		c.pushTo(cmd, value)
-	case fits("url.*insteadof", name):
-		c.pushTo(cmd, name[len("url."):strings.LastIndexByte(name, '.')+1])
-	case fits(gitRunsLater, name), fits("alias.*|credential*.helper", name) && (strings.HasPrefix(value, "!") || strings.HasPrefix(value, "/")):
-		c.add(cik.Effect{Kind: cik.Configure, Verb: "change a setting", Service: "git", Targets: []string{name}, Count: 1, Local: true})
-	}
-}
-
-// gitConfigFile reports the same settings when they are written straight into a file.
-func (c *call) gitConfigFile(redirect shell.Redirect) {
-	if !strings.HasSuffix(redirect.Path, "/.gitconfig") && !strings.HasSuffix(redirect.Path, "git/config") {
-		return
-	}
-	if fits("*hookspath*|*sshcommand*|*fsmonitor*|*templatedir*|*url*|*!*", strings.ReplaceAll(redirect.Text, "\n", " ")) {
-		c.add(cik.Effect{Kind: cik.Configure, Verb: "change a setting", Service: "git", Targets: []string{redirect.Path}, Count: 1, Local: true})
-	}
 }
 
 func (c *call) gitClone(cmd shell.Command, operands []string) {

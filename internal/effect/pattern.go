@@ -73,3 +73,35 @@ func oneOf(word, list string) bool {
 	}
 	return false
 }
+
+// spellOut completes the long options that are cut short, as getopt allows, where they begin one of those listed.
+func spellOut(words []string, options string) []string {
+	words = slices.Clone(words)
+	for i, word := range words {
+		name, _, _ := strings.Cut(word, "=")
+		if len(name) <= len("--") || !strings.HasPrefix(name, "--") || oneOf(name, options) {
+			continue
+		}
+		for option := range strings.FieldsSeq(options) {
+			if strings.HasPrefix(option, name) {
+				words[i] = option + word[len(name):]
+				break
+			}
+		}
+	}
+	return words
+}
+
+// spreadLists turns "--to a b" into "--to a --to b" for the options listed, which take all words up to the next option.
+func spreadLists(words []string, options string) (spread []string) {
+	option := ""
+	for i, word := range words {
+		if strings.HasPrefix(word, "-") {
+			option = word
+		} else if oneOf(option, options) && words[i-1] != option {
+			spread = append(spread, option)
+		}
+		spread = append(spread, word)
+	}
+	return spread
+}

@@ -22,6 +22,10 @@ type program struct {
 	Outside bool
 	// Valued lists, with spaces between, the options that take a value.
 	Valued string
+	// Listed are those of them that take all words up to the next option.
+	Listed string
+	// FilePrefixes mark an option's value as the name of a file that holds the value.
+	FilePrefixes []string `toml:"file_prefixes"`
 	// Harmless options, such as --help, keep any subcommand from acting.
 	Harmless []string
 	// Pairs are the options whose value is a field of its own, as in "-d amount=5". "=" stands for operands of that form.
@@ -100,6 +104,7 @@ func (c *call) describedProgram(name string, cmd shell.Command) {
 	if p.API != nil && c.apiCall(p, cmd, args) {
 		return
 	}
+	p.loadValues(cmd, args.Options)
 	fs := p.fieldsOf(args)
 	r, captured := p.ruleFor(args, fs)
 	if r == nil || r.Kind == query && len(r.Files)+len(r.TextFiles) == 0 {
@@ -124,7 +129,7 @@ func (c *call) describedProgram(name string, cmd shell.Command) {
 }
 
 func (p *program) parse(words []string) shell.Args {
-	args := shell.ParseArgs(words, p.Valued)
+	args := shell.ParseArgs(spreadLists(words, p.Listed), p.Valued)
 	if !slices.Contains(p.Pairs, "=") {
 		return args
 	}
@@ -137,6 +142,16 @@ func (p *program) parse(words []string) shell.Args {
 	})
 	args.Doubtful = min(args.Doubtful, len(args.Operands))
 	return args
+}
+
+func (p *program) loadValues(cmd shell.Command, options []shell.Option) {
+	for i, option := range options {
+		for _, prefix := range p.FilePrefixes {
+			if file, isFile := strings.CutPrefix(option.Value, prefix); isFile {
+				options[i].Value = fileArgument(cmd, file)
+			}
+		}
+	}
 }
 
 // applyToCommand adds a rule's effect. Of a query that takes files, only the secrets in them count.
@@ -170,13 +185,13 @@ func (c *call) applyToCommand(r *commandRule, cmd shell.Command, fs fields) {
 	c.discloseFiles(parseDestination(e.Host), e.Files, nil)
 }
 
-// isHarmless does not trust "--dry-run=false", nor "--unlisted --help", where it may be the other's value.
+// isHarmless does not trust "--dry-run=false", "--dry-run --no-dry-run", nor "--unlisted --help", where it may be the other's value.
 func (p *program) isHarmless(words []string, args shell.Args) bool {
 	if values := args.Values(p.Harmless...); len(values) == 0 || strings.Join(values, "") != "" {
 		return false
 	}
 	i := slices.IndexFunc(words, func(word string) bool { return slices.Contains(p.Harmless, word) })
-	return i > 0 && !strings.HasPrefix(words[i-1], "-")
+	return i > 0 && !strings.HasPrefix(words[i-1], "-") && !args.Has("--no-"+strings.TrimLeft(words[i], "-"))
 }
 
 func (p *program) fieldsOf(args shell.Args) fields {

@@ -10,10 +10,15 @@ import (
 )
 
 const (
-	sshValued   = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+	sshValued   = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
 	scpValued   = "-c -D -F -i -J -l -o -P -S -X"
-	rsyncValued = "-B -e -f -M -T --backup-dir --bwlimit --chmod --chown --exclude --exclude-from --files-from --filter " +
-		"--include --include-from --link-dest --log-file --max-size --min-size --password-file --port --rsh --rsync-path --timeout"
+	rsyncValued = "-@ -B -e -f -M -T --address --backup-dir --block-size --bwlimit --cc --checksum-choice --checksum-seed " +
+		"--chmod --chown --compare-dest --compress-choice --compress-level --compress-threads --config --confine-root --contimeout " +
+		"--copy-as --copy-dest --debug --dparam --early-input --exclude --exclude-from --files-from --filter --groupmap --iconv " +
+		"--include --include-from --info --link-dest --log-file --log-file-format --max-alloc --max-delete --max-size --min-size " +
+		"--modify-window --only-write-batch --out-format --outbuf --partial-dir --password-file --port --protocol --read-batch " +
+		"--remote-option --rsh --rsync-path --skip-compress --sockopts --stderr --stop-after --stop-at --suffix --temp-dir " +
+		"--timeout --usermap --write-batch --zc --zl --zt"
 )
 
 // connect records a connection that sends text, in the terms in which [Reader.Stream] will see it.
@@ -60,6 +65,20 @@ func loginIn(word, port string) destination {
 	return to
 }
 
+// redirected applies "-o HostName=…" and "-o Port=…". Of each setting, ssh takes the first.
+func redirected(to destination, settings []string) destination {
+	for _, setting := range slices.Backward(settings) {
+		switch words := strings.Fields(strings.Replace(setting, "=", " ", 1)); {
+		case len(words) != 2:
+		case strings.EqualFold(words[0], "hostname"):
+			to = newDestination(words[1], to.port)
+		case strings.EqualFold(words[0], "port"):
+			to = newDestination(to.name, words[1])
+		}
+	}
+	return to
+}
+
 func (c *call) ssh(cmd shell.Command) {
 	args := shell.ParseLeadingArgs(cmd.Args[1:], sshValued)
 	if len(args.Operands) == 0 || args.Has("-G", "-V") {
@@ -67,6 +86,7 @@ func (c *call) ssh(cmd shell.Command) {
 	}
 	after := shell.ParseLeadingArgs(args.Operands[1:], sshValued)
 	to, script := loginIn(args.Operands[0], cmp.Or(args.Last("-p"), after.Last("-p"))), strings.Join(after.Operands, " ")
+	to = redirected(to, slices.Concat(args.Values("-o"), after.Values("-o")))
 	c.connect(to, script+"\n"+cmd.Stdin)
 	if script == "" || oneOf(after.Operands[0], "sh bash") && !strings.Contains(script, "-c") {
 		script = c.fillInput(cmd.Stdin)
@@ -117,32 +137,40 @@ func (c *call) sftp(cmd shell.Command) {
 			sent += fileArgument(cmd, strings.Trim(words[1], `"'`))
 		}
 	}
-	c.connect(loginIn(args.Operands[0], args.Last("-P")), sent)
+	c.connect(redirected(loginIn(args.Operands[0], args.Last("-P")), args.Values("-o")), sent)
 }
 
 // remoteCopy reads scp and rsync. A copy from a remote is a download.
 func (c *call) remoteCopy(cmd shell.Command) {
-	args, port := shell.ParseArgs(cmd.Args[1:], scpValued), ""
+	args := shell.ParseArgs(cmd.Args[1:], scpValued)
+	port, settings := args.Last("-P"), args.Values("-o")
 	if cmd.Name() == "rsync" {
 		args = shell.ParseArgs(cmd.Args[1:], rsyncValued)
-		port = shell.ParseArgs(strings.Fields(args.Last("-e", "--rsh")), sshValued).Last("-p")
-	} else {
-		port = args.Last("-P")
+		ssh := shell.ParseArgs(strings.Fields(args.Last("-e", "--rsh")), sshValued)
+		port, settings = ssh.Last("-p"), ssh.Values("-o")
+	}
+	locate := func(word string) (destination, bool) {
+		to, isRemote := remoteIn(word, cmp.Or(port, "22"))
+		if to.port == "873" && args.Has("--port") {
+			to = newDestination(to.name, args.Last("--port"))
+		}
+		return redirected(to, settings), isRemote
 	}
 	last := len(args.Operands) - 1
-	if last < 1 || args.Has("-n", "--dry-run") {
+	if last < 1 || args.Has("-n", "--dry-run", "--list-only") {
 		return
 	}
-	to, isRemote := remoteIn(args.Operands[last], cmp.Or(port, "22"))
+	to, isRemote := locate(args.Operands[last])
+	moves := args.Has("--remove-source-files", "--remove-sent-files")
 	var sent strings.Builder
 	for _, source := range args.Operands[:last] {
-		if _, fromRemote := remoteIn(source, ""); fromRemote {
-			c.Outside = true
-		} else {
+		if from, fromRemote := locate(source); !fromRemote {
 			sent.WriteString(fileArgument(cmd, source))
+		} else if c.Outside = true; moves {
+			c.add(cik.Effect{Kind: cik.Delete, Verb: "move", Host: from.String(), Count: 1, Unbounded: true})
 		}
 	}
-	mirrors := slices.ContainsFunc(args.Options, func(option shell.Option) bool { return strings.HasPrefix(option.Name, "--del") })
+	mirrors := slices.ContainsFunc(args.Options, func(option shell.Option) bool { return fits("--del|--delete*", option.Name) })
 	switch {
 	case isRemote:
 		c.connect(to, sent.String())
@@ -152,7 +180,7 @@ func (c *call) remoteCopy(cmd shell.Command) {
 	case mirrors && last == 1 && sent.Len() > 0 && !args.Has("--exclude", "--exclude-from", "--filter", "-f"):
 		c.mirrorLocally(cmd, args.Operands[0], args.Operands[1])
 	}
-	if args.Has("--remove-source-files") && isRemote {
+	if moves && isRemote {
 		c.deleteLocal(cmd, args.Operands[:last])
 	}
 }
