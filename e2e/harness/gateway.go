@@ -62,7 +62,9 @@ func New(t *testing.T, options Options) *Gateway {
 	}
 	g.Owner, g.Guest, g.Stranger = Chat{111111, g}, Chat{222222, g}, Chat{333333, g}
 	g.Env = append(home.Env(g.Bin, filepath.Dir(g.node), filepath.Dir(g.openclaw), os.Getenv("PATH")),
-		"OPENCLAW_STATE_DIR="+stateDir, "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1", "DO_NOT_TRACK=1")
+		"OPENCLAW_STATE_DIR="+stateDir, "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1", "DO_NOT_TRACK=1",
+		// Compiling OpenClaw takes much of each start, so all gateways and commands share the result.
+		"NODE_COMPILE_CACHE="+filepath.Join(filepath.Dir(g.openclaw), "..", "..", "compiled"))
 	must(t, os.WriteFile(g.ConfigPath, []byte(g.config(options, serve(t, g.Model), serve(t, g.telegram))), 0o600))
 	return g
 }
@@ -83,7 +85,7 @@ func (g *Gateway) Start(t *testing.T) {
 	must(t, err)
 	defer watched.Close()
 
-	cmd := exec.Command("sh", "-c", lifeline, "sh", g.node, g.openclaw, "gateway", "run")
+	cmd := exec.Command("sh", "-c", lifeline, "sh", g.node, "--max-semi-space-size=128", g.openclaw, "gateway", "run")
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = g.Home.Dir, g.Env, log, log
 	cmd.ExtraFiles = []*os.File{watched}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
