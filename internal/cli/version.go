@@ -9,10 +9,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// release is set by the linker when scripts/release builds from a source archive or a tag.
-var release string
-
-// build says what this program was built from.
+// build says what this program was built from. Go takes the version from the checkout's tag or commit.
 type build struct {
 	Version  string `json:"version"`
 	Commit   string `json:"commit,omitempty"`
@@ -36,7 +33,7 @@ func thisBuild() build {
 			}
 		}
 	}
-	b.Version = cmp.Or(release, b.Version, "devel")
+	b.Version = cmp.Or(b.Version, "devel")
 	return b
 }
 
