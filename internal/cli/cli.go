@@ -15,7 +15,6 @@ import (
 	"cikada/internal/guard"
 	"cikada/internal/host/openclaw"
 	"cikada/internal/host/openclaw/install"
-	"cikada/internal/sandbox"
 )
 
 const (
@@ -38,7 +37,6 @@ type app struct {
 
 // Main runs the program and returns its exit status.
 func Main() int {
-	sandbox.Main()
 	// The demo links the program under this name on a machine without curl.
 	if filepath.Base(os.Args[0]) == "curl" {
 		return bench.Curl(os.Args[1:])

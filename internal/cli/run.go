@@ -2,13 +2,12 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"cikada/internal/guard"
 	"cikada/internal/sandbox"
+	"cikada/internal/sandbox/early"
 )
 
 func (a *app) run() *cobra.Command {
@@ -25,14 +24,7 @@ func (a *app) run() *cobra.Command {
 				a.supervise(front, ticket, job, args)
 				return nil
 			}
-			outcome, err := sandbox.Launch(os.Args[1:], nil, [3]*os.File{os.Stdin, os.Stdout, os.Stderr})
-			if err != nil {
-				return err
-			}
-			if outcome.Message != "" {
-				fmt.Fprintln(os.Stderr, outcome.Message)
-			}
-			return exitStatus(outcome.Status)
+			return exitStatus(early.Front())
 		},
 	}
 	command.Flags().SetInterspersed(false)

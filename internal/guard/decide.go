@@ -10,7 +10,7 @@ import (
 
 	"cikada/internal/ledger"
 	"cikada/internal/proxy"
-	"cikada/internal/sandbox"
+	"cikada/internal/sandbox/early"
 	"cikada/internal/state"
 	"cikada/internal/text"
 )
@@ -215,7 +215,7 @@ func (g *Guard) runApproved(held action) (done result, said string, err error) {
 		return done, "", err
 	}
 	defer nothing.Close()
-	outcome, err := sandbox.Launch([]string{"run", "--home", g.Home, "--ticket", held.Ticket.ID}, held.Environ, [3]*os.File{nothing, output, output})
+	outcome, err := early.Launch([]string{"run", "--home", g.Home, "--ticket", held.Ticket.ID}, held.Environ, [3]*os.File{nothing, output, output})
 	if err != nil {
 		return done, "", err
 	}

@@ -49,7 +49,7 @@ type session struct {
 	inBackground bool
 }
 
-// Run redeems a ticket and supervises its command, in a process that sandbox.Launch started.
+// Run redeems a ticket and supervises its command, in a process that early.Launch started.
 // It reports to the front when the command ends, and returns when its children have too.
 func (g *Guard) Run(id string, front *sandbox.Front) error {
 	s, err := g.redeem(id)

@@ -1,11 +1,8 @@
 package sandbox
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"syscall"
 	"time"
 
@@ -37,7 +34,7 @@ func Start(spec Spec) (Command, error) {
 	}
 	defer ours.Close()
 	command := &confined{pid: pid, exited: make(chan struct{}), allExited: make(chan struct{})}
-	listener, err := instruct(ours, stubOrder{Args: toBytes(spec.Args), Env: toBytes(spec.Env), Dir: []byte(spec.Dir), SocketDirs: spec.SocketDirs})
+	listener, err := instruct(ours, spec)
 	if err == nil {
 		command.supervisor, err = newSupervisor(listener, spec, command.Kill)
 	}
@@ -49,27 +46,6 @@ func Start(spec Spec) (Command, error) {
 	go command.supervisor.serve()
 	go command.reap()
 	return command, nil
-}
-
-// instruct sends the stub its order, and receives the seccomp listener or the reason why not.
-func instruct(link *os.File, order stubOrder) (int, error) {
-	if err := json.NewEncoder(link).Encode(order); err != nil {
-		return 0, fmt.Errorf("start the sandbox: %w", err)
-	}
-	text, rights := make([]byte, 4096), make([]byte, unix.CmsgSpace(4))
-	textLen, rightsLen, _, _, err := unix.Recvmsg(int(link.Fd()), text, rights, unix.MSG_CMSG_CLOEXEC)
-	if err == nil && textLen == 0 {
-		err = io.ErrUnexpectedEOF
-	}
-	if err != nil {
-		return 0, fmt.Errorf("start the sandbox: %w", err)
-	}
-	if messages, _ := unix.ParseSocketControlMessage(rights[:rightsLen]); len(messages) == 1 {
-		if fds, _ := unix.ParseUnixRights(&messages[0]); len(fds) == 1 {
-			return fds[0], nil
-		}
-	}
-	return 0, errors.New(string(text[:textLen]))
 }
 
 func (c *confined) reap() {

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"maps"
 	"slices"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -139,22 +138,14 @@ func rules() map[int]program {
 	return table
 }
 
-// applyFilter filters this thread's calls, and returns the descriptor that receives them.
-func applyFilter() (int, error) {
+// wholeFilter joins the rules into the program that the kernel runs.
+func wholeFilter() program {
 	native := append(program{load(offsetNumber)}, when(unix.BPF_JGT, newestCall, refuse(unix.ENOSYS))...)
 	table := rules()
 	for _, number := range slices.Sorted(maps.Keys(table)) {
 		native = append(native, when(unix.BPF_JEQ, uint32(number), table[number])...)
 	}
-	filter := slices.Concat(
+	return slices.Concat(
 		program{load(offsetArch), {Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: auditArch, Jt: 1}},
 		verdict(unix.SECCOMP_RET_KILL_PROCESS), native, verdict(pass))
-	// Once a call is received, only a fatal signal ends the wait: a restart would do the work twice.
-	const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
-	listener, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags,
-		uintptr(unsafe.Pointer(&unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]})))
-	if errno != 0 {
-		return 0, errno
-	}
-	return int(listener), nil
 }

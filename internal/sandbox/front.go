@@ -1,101 +1,18 @@
 package sandbox
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
-	"os/signal"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"cikada/internal/sandbox/early"
 )
 
-// A command's caller waits for one process, but the supervisor must outlive the command's
-// background children. So the caller's process, the front, starts the supervisor and
-// leaves as soon as the command itself has ended.
-
-// supervisorName is the supervisor's argv[0], by which supervisors know each other's processes.
-const supervisorName = "cikada-supervisor"
+const supervisorName = early.SupervisorName
 
 // Outcome is how a command ended.
-type Outcome struct {
-	Status int `json:"status"`
-	// Message is for the command's standard error.
-	Message string `json:"message,omitempty"`
-}
-
-// Launch runs this program again as a supervisor with the given arguments and environment,
-// passes signals on to it, and returns the outcome that it reports.
-// Files are its three standard streams.
-func Launch(args, env []string, files [3]*os.File) (Outcome, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return Outcome{}, err
-	}
-	ours, theirs, err := socketPair()
-	if err != nil {
-		return Outcome{}, err
-	}
-	defer ours.Close()
-	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP)
-	defer signal.Stop(signals)
-
-	if env == nil {
-		env = os.Environ()
-	}
-	// A group of its own lets the supervisor put files back after the command's group is killed.
-	// os.StartProcess would first start another process, to test the kernel.
-	supervisor, err := syscall.ForkExec(self, append([]string{supervisorName}, args...), &syscall.ProcAttr{
-		Env:   env,
-		Files: []uintptr{files[0].Fd(), files[1].Fd(), files[2].Fd(), theirs.Fd()},
-		Sys:   &syscall.SysProcAttr{Setpgid: true},
-	})
-	theirs.Close()
-	if err != nil {
-		return Outcome{}, fmt.Errorf("start the supervisor: %w", err)
-	}
-	go syscall.Wait4(supervisor, nil, 0, nil) //nolint:errcheck // only reaps; the outcome comes over the socket
-
-	var outcome Outcome
-	ended := make(chan error, 1)
-	go func() { ended <- json.NewDecoder(ours).Decode(&outcome) }()
-	for {
-		select {
-		case received := <-signals:
-			if number, _ := received.(syscall.Signal); !terminalDelivers(number) {
-				_, _ = ours.Write([]byte{byte(number)}) // a supervisor that is gone shows in ended
-			}
-		case err := <-ended:
-			if err != nil {
-				return Outcome{}, errors.New("the command's supervisor ended early; `cikada sync` checks what the command changed")
-			}
-			return outcome, nil
-		}
-	}
-}
-
-// terminalDelivers reports whether the command gets a signal from the keyboard by itself.
-func terminalDelivers(number syscall.Signal) bool {
-	if number != syscall.SIGINT && number != syscall.SIGQUIT {
-		return false
-	}
-	group, err := unix.IoctlGetInt(0, unix.TIOCGPGRP)
-	return err == nil && group == unix.Getpgrp()
-}
-
-func socketPair() (ours, theirs *os.File, err error) {
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	unix.CloseOnExec(pair[0])
-	unix.CloseOnExec(pair[1])
-	return os.NewFile(uintptr(pair[0]), "link"), os.NewFile(uintptr(pair[1]), "link"), nil
-}
+type Outcome = early.Outcome
 
 // Front is the supervisor's link to the process that launched it.
 type Front struct {
@@ -104,15 +21,14 @@ type Front struct {
 	Group int
 }
 
-// LaunchedBy returns the front if this process was started by Launch, or else nil.
+// LaunchedBy returns the front if this process was started by early.Launch, or else nil.
 func LaunchedBy() *Front {
 	if os.Args[0] != supervisorName {
 		return nil
 	}
-	const linkFD = 3
-	unix.CloseOnExec(linkFD)
+	unix.CloseOnExec(early.LinkFD)
 	group, _ := unix.Getpgid(os.Getppid())
-	return &Front{link: os.NewFile(linkFD, "link"), Group: max(group, 0)}
+	return &Front{link: os.NewFile(early.LinkFD, "link"), Group: max(group, 0)}
 }
 
 // Relay calls deliver for each signal that the front gets, and returns when the front is gone.
@@ -134,5 +50,5 @@ func (f *Front) Report(outcome Outcome) {
 		}
 		unix.Close(null)
 	}
-	_ = json.NewEncoder(f.link).Encode(outcome) // the front may have been killed
+	_, _ = f.link.Write(outcome.Encode()) // the front may have been killed
 }

@@ -54,13 +54,13 @@ func weaknessesAt(abi int, asRoot bool) (weaknesses []string) {
 	return weaknesses
 }
 
-// applyLandlock refuses this thread every change to the file system and every TCP connection,
+// landlockRuleset refuses a process every change to the file system and every TCP connection,
 // so that a call which gets past the filter does nothing. It also shuts it out of other
 // processes' memory. Only a socket's own process can bind it, so that one right is granted.
-func applyLandlock(socketDirs []string) error {
+func landlockRuleset(socketDirs []string) (int, error) {
 	abi, err := landlockABI()
 	if err != nil {
-		return err
+		return 0, err
 	}
 	rights := unix.LandlockRulesetAttr{Handled_access_fs: unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_REFER |
 		unix.LANDLOCK_ACCESS_FS_REMOVE_DIR | unix.LANDLOCK_ACCESS_FS_REMOVE_FILE | unix.LANDLOCK_ACCESS_FS_MAKE_CHAR |
@@ -74,9 +74,8 @@ func applyLandlock(socketDirs []string) error {
 	}
 	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&rights)), unsafe.Sizeof(rights), 0)
 	if errno != 0 {
-		return errno
+		return 0, errno
 	}
-	defer unix.Close(int(ruleset))
 	for _, path := range socketDirs {
 		dir, err := unix.Open(path, unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 		if err != nil {
@@ -86,13 +85,11 @@ func applyLandlock(socketDirs []string) error {
 		_, _, errno = unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
 		unix.Close(dir)
 		if errno != 0 {
-			return errno
+			unix.Close(int(ruleset))
+			return 0, errno
 		}
 	}
-	if _, _, errno := unix.RawSyscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
-		return errno
-	}
-	return nil
+	return int(ruleset), nil
 }
 
 // abiCap lets tests stand in for an older kernel. Only the linker sets it (-X), so nothing

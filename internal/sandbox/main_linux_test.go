@@ -21,7 +21,6 @@ import (
 
 // The test binary plays three parts: the test, a supervisor, and the confined program.
 func TestMain(m *testing.M) {
-	Main()
 	switch role := os.Getenv("SANDBOX_ROLE"); role {
 	case "":
 		os.Exit(m.Run())

@@ -3,6 +3,8 @@ package sandbox
 import (
 	"os"
 	"syscall"
+
+	"cikada/internal/sandbox/early"
 )
 
 // stub is a process that waits for its order.
@@ -37,13 +39,13 @@ func takeStub(group int) (pid int, link *os.File, err error) {
 }
 
 func startStub(group int) *stub {
-	ours, theirs, err := socketPair()
+	ours, theirs, err := early.SocketPair()
 	if err != nil {
 		return &stub{err: err}
 	}
 	defer theirs.Close()
 	// The command's environment reaches the stub as data, so that it has no effect before confinement.
-	pid, err := syscall.ForkExec("/proc/self/exe", []string{stubName}, &syscall.ProcAttr{
+	pid, err := syscall.ForkExec("/proc/self/exe", []string{early.StubName}, &syscall.ProcAttr{
 		Env:   []string{"GOMAXPROCS=1"},
 		Files: []uintptr{0, 1, 2, theirs.Fd()},
 		Sys:   &syscall.SysProcAttr{Setpgid: group != 0, Pgid: group, Pdeathsig: syscall.SIGKILL},

@@ -8,7 +8,7 @@
 // descriptor's real path, and acts on that same descriptor, so the command gains
 // nothing by changing a path or its own memory after the check.
 //
-// Start with Start. A program that uses it calls Main first.
+// Start with Start. Package early has the parts that run in other processes.
 package sandbox
 
 import (

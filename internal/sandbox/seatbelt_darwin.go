@@ -9,9 +9,6 @@ import (
 // sandboxExec is never looked for on the PATH, which the agent could change.
 const sandboxExec = "/usr/bin/sandbox-exec"
 
-// Main does nothing, since sandbox-exec confines the command.
-func Main() {}
-
 // Probe names the confinement that this system gives, or says why it gives none.
 func Probe() (string, error) {
 	if _, err := os.Stat(sandboxExec); err != nil {

@@ -7,9 +7,6 @@ import (
 	"runtime"
 )
 
-// Main does nothing where there is no sandbox.
-func Main() {}
-
 // Probe says that this system has no sandbox.
 func Probe() (string, error) {
 	return "", fmt.Errorf("there is no sandbox for %s", runtime.GOOS)
