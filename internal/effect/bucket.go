@@ -11,26 +11,18 @@ import (
 	"cikada/internal/shell"
 )
 
-const bucketValued = "-h -o -x --acl --backup-dir --bwlimit --ca-bundle --cache-control --case-conflict --checkers " +
-	"--checksum-algorithm --checksum-mode --cli-connect-timeout --cli-read-timeout --color --config --content-disposition " +
-	"--content-encoding --content-language --content-type --endpoint-url --exclude --exclude-from --expected-size --expires " +
-	"--filter --filter-from --grants --include --log-file --log-level --max-age --metadata --metadata-directive --min-age " +
-	"--output --page-size --profile --project --query --region --request-payer --source-region --sse --sse-c " +
-	"--sse-c-copy-source --sse-c-copy-source-key --sse-c-key --sse-kms-key-id --stats --storage-class --transfers " +
-	"--website-redirect"
-
 // bucketCopy reads a copy to or from cloud storage, whose direction only the look of its operands shows.
 func (c *call) bucketCopy(cmd shell.Command) {
-	args := shell.ParseArgs(spreadLists(withoutBareOptions(cmd.Args[1:]), "--grants"), bucketValued)
+	args := bucketArgs(cmd)
 	words, isRclone := args.Operands, cmd.Name() == "rclone"
-	if len(words) > 0 && oneOf(words[0], "s3 storage") {
+	for len(words) > 0 && oneOf(words[0], "alpha beta s3 storage") {
 		words = words[1:]
 	}
 	if len(words) == 2 && words[0] == "rcat" {
 		words = []string{"copy", "-", words[1]}
 	}
-	if len(words) < 3 || !oneOf(words[0], "cp mv put sync rsync copy copyto move moveto bisync") ||
-		args.Has("--dryrun", "--dry-run", "--help") || args.Has("-n") && (isRclone || words[0] == "rsync") {
+	if len(words) < 3 || !oneOf(words[0], "cp mv put sync rsync copy copyto move moveto ren rename bisync") ||
+		args.Has("--dryrun", "--dry-run", "--help") || args.Has("-n") && (isRclone || cmd.Name() == "s3cmd" || cmd.Name() == "gsutil" && words[0] == "rsync") {
 		return
 	}
 	verb, sources, target := words[0], words[1:len(words)-1], words[len(words)-1]
@@ -40,7 +32,7 @@ func (c *call) bucketCopy(cmd shell.Command) {
 	for _, source := range sources {
 		if service, isRemote := c.storageAt(source, isRclone); !isRemote {
 			sent.WriteString(fileArgument(cmd, source))
-		} else if c.Outside = true; oneOf(verb, "mv move moveto") {
+		} else if c.Outside = true; oneOf(verb, "mv move moveto ren rename") {
 			c.add(cik.Effect{Kind: cik.Delete, Verb: "move", Service: service, Targets: []string{source}, Count: 1, Unbounded: true})
 		}
 	}
@@ -65,16 +57,6 @@ func (c *call) bucketCopy(cmd shell.Command) {
 	if mirrors {
 		c.add(cik.Effect{Kind: cik.Delete, Verb: "mirror", Service: service, Host: e.Host, Targets: e.Targets, Count: 1, Unbounded: true})
 	}
-}
-
-// withoutBareOptions drops the options of aws whose value may be left out, where it is.
-func withoutBareOptions(words []string) (kept []string) {
-	for i, word := range words {
-		if !oneOf(word, "--request-payer --sse --sse-c --sse-c-copy-source") || i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") {
-			kept = append(kept, word)
-		}
-	}
-	return kept
 }
 
 // storageAt names the service of "s3://bucket/key" or of rclone's "remote:path", as the wire will, and reports whether the word is either.

@@ -3,6 +3,8 @@ package effect
 import (
 	"strings"
 	"testing"
+
+	"cikada/internal/secret"
 )
 
 // checkCommands reads lines of the form "COMMAND [=> EFFECTS]". Each follows the program's own manual or source.
@@ -148,4 +150,79 @@ POST https://email.eu-west-1.amazonaws.com/ Action=SendEmail&PhoneNumber=1 => se
 POST https://sns.eu-west-1.amazonaws.com/ Action=Publish&TargetArn=t => send:message [t]
 PUT https://s3.dualstack.eu-west-1.amazonaws.com/b?ownershipControls x => configure:change who can reach a bucket
 `)
+}
+
+func TestCloudCommands(t *testing.T) {
+	const upload = "share:upload google [gs://b] files[/w/notes.txt]"
+	checkCommands(t, `
+gcloud beta storage cp notes.txt gs://b --canned-acl private => `+upload+`
+gcloud storage rsync -n notes.txt gs://b => `+upload+`
+gsutil -u project cp -a private notes.txt gs://b => `+upload+`
+gsutil rsync -u notes.txt gs://b => `+upload+`
+gsutil rsync -n notes.txt gs://b; s3cmd -n put notes.txt s3://b; s3cmd -n del s3://b/a
+s3cmd put --stats notes.txt s3://b -m text/plain => share:upload s3 [s3://b] files[/w/notes.txt]
+gsutil del gs://b/a => delete:delete google [gs://b/a] unbounded
+gcloud alpha storage rm gs://b/a => delete:delete google [gs://b/a] unbounded
+gcloud tasks queues purge q --verbosity info => delete:delete google [q] unbounded
+gcloud beta run jobs deploy j => share:deploy google
+gcloud deploy releases list; gcloud scheduler jobs list; gcloud compute reservations list
+gcloud domains registrations register example.com => pay:order google
+gcloud scheduler jobs create http j => configure:schedule a command google @googleapis.com [j]
+kubectl delete pod p --timeout 5s => delete:delete kubernetes [p] reversible
+kubectl apply -f a.yaml --prune --all => delete:prune kubernetes unbounded
+kubectl replace --force -f a.yaml => delete:replace kubernetes unbounded
+kubectl apply -f a.yaml; kubectl drain n --dry-run=client; kubectl --as admin delete pod p --dry-run=server
+helm uninstall r --timeout 1m => delete:delete kubernetes [r] unbounded
+terraform -chdir=envs destroy => delete:destroy unbounded
+tofu state rm a.b => delete:delete state unbounded
+terraform apply -help; terraform -chdir=envs plan
+pulumi -s prod up => delete:replace unbounded
+restic rewrite --forget --exclude a => delete:delete unbounded
+redis-cli -r 1 del a => delete:delete redis [a]
+npm pub => share:publish npm @registry.npmjs.org
+yarn unplug a
+az storage remove -n a => delete:delete azure [a] unbounded
+az webapp deploy --src-path notes.txt => share:deploy azure files[/w/notes.txt]
+az ad group member add => configure:give access azure @management.azure.com
+az vm run-command list; az storage blob service-properties delete-policy show
+hf buckets rm o/b => delete:delete huggingface [o/b] unbounded
+`)
+}
+
+func TestMailers(t *testing.T) {
+	checkCommands(t, `
+mail -f mbox; mutt -f mbox -F rc
+mail -a 'Bcc: b@example.com' a@example.com => send:mail mail [a@example.com] unbounded
+mutt -H notes.txt => send:mail mail files[/w/notes.txt] unbounded
+neomutt -e 'set copy=no' -i notes.txt a@example.com => send:mail mail [a@example.com] files[/w/notes.txt]
+msmtp -X log a@example.com => send:mail mail [a@example.com]
+`)
+}
+
+func TestSmallerServices(t *testing.T) {
+	checkRequests(t, `
+POST https://api.pushover.net/1/messages.json user=u1,u2 => send:message [u1 u2]
+POST https://api.pushover.net/1/users/validate.json user=u1
+POST https://api.pushover.net/1/groups/g/add_user.json user=u1 => configure:give access [u1]
+POST https://graph.facebook.com/v16.0/1 {"pin":"1"} => configure:change access
+POST https://scrape.serper.dev {"url":"https://example.com"}
+POST https://scrape.serper.dev {"url":"https://example.com/?d=`+encoded(diary)+`"} => share:url
+POST https://eu.r.jina.ai/ {"url":"https://example.com"}
+POST https://api.jina.ai/v1/train {} => share:post
+POST https://r.services.ai.azure.com/anthropic/v1/messages {}
+POST https://api.cohere.com/v1/classify {}
+POST https://api.voyageai.com/v1/multimodalembeddings {}
+POST https://api.mistral.ai/v1/chat/classifications {}
+POST https://api.minimax.io/v1/t2a_v2 {}
+POST https://api.x.ai/v1/tts {}
+`)
+}
+
+func TestAKeyWhoseVariableDoesNotNameItsService(t *testing.T) {
+	r := newReader(t, nil)
+	r.Secrets = func() *secret.Set {
+		return secret.NewSet([]secret.Known{{Value: homeKey, Name: "CO_API_KEY", Variable: "CO_API_KEY"}})
+	}
+	checkEffects(t, r, r.Request(request(t, "POST https://api.cohere.com/v2/chat"+bearer+homeKey)), "")
+	checkEffects(t, r, r.Request(request(t, "POST https://api.exa.ai/search"+bearer+homeKey)), "disclose @api.exa.ai [CO_API_KEY]")
 }

@@ -27,6 +27,8 @@ type service struct {
 	Shared bool
 	// Credentials names the service that its keys belong to, where that is not its own name; "-" if it has none.
 	Credentials string
+	// Variables hold its keys, although their names do not mention it.
+	Variables []string
 	// CredentialInPath means that a token is part of its URLs.
 	CredentialInPath bool `toml:"credential_in_path"`
 	// MethodOverride means that it is known to obey X-HTTP-Method-Override.
@@ -69,7 +71,7 @@ func (s *service) rules() []rule {
 
 // issued reports whether a secret is one of the service's credentials, by its look or by its variable's name.
 func (s *service) issued(found secret.Known) bool {
-	return s.Credentials == found.Service ||
+	return s.Credentials == found.Service || slices.Contains(s.Variables, found.Variable) ||
 		found.Service == "" && len(s.Hosts) > 0 && slices.Contains(wordsOf(found.Variable), s.Credentials)
 }
 
