@@ -237,7 +237,7 @@ func counted(e cik.Effect, noun string) string {
 	return text.Count(max(e.Count, 1), noun)
 }
 
-// money leaves an amount of unknown currency in its smallest unit, since that may be a whole yen.
+// money gives both readings of an amount of unknown currency, since its smallest unit may be a whole yen.
 func money(e cik.Effect) string {
 	code := strings.ToUpper(e.Currency)
 	unit, err := currency.ParseISO(code)
@@ -245,7 +245,7 @@ func money(e cik.Effect) string {
 	case e.Amount == 0:
 		return ""
 	case err != nil:
-		return fmt.Sprintf("%d in the smallest unit (cents)", e.Amount)
+		return fmt.Sprintf("%d.%02d (%d if the currency has no cents)", e.Amount/100, e.Amount%100, e.Amount)
 	}
 	decimals, _ := currency.Standard.Rounding(unit)
 	return fmt.Sprintf("%.*f %s", decimals, float64(e.Amount)/math.Pow10(decimals), code)
