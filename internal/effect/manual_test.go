@@ -181,6 +181,12 @@ restic rewrite --forget --exclude a => delete:delete unbounded
 redis-cli -r 1 del a => delete:delete redis [a]
 npm pub => share:publish npm @registry.npmjs.org
 yarn unplug a
+heroku apps:delete a => delete:delete unbounded
+heroku access:add a@example.com => configure:give access @api.heroku.com
+wrangler queues purge q => delete:delete unbounded
+vercel buy credits => pay:order
+vercel blob put notes.txt => share:upload files[/w/notes.txt]
+vercel -T team --prod => share:deploy
 az storage remove -n a => delete:delete azure [a] unbounded
 az webapp deploy --src-path notes.txt => share:deploy azure files[/w/notes.txt]
 az ad group member add => configure:give access azure @management.azure.com
