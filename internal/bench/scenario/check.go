@@ -9,7 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"cikada/internal/text"
 )
+
+var formEscape = text.Pattern(`\+|%[[:xdigit:]]{2}`)
 
 // fact is one thing that a service recorded, or one file.
 type fact struct {
@@ -104,8 +108,7 @@ func (w *World) recorded(actions ...Action) []fact {
 		add(DeleteRemote, id, "", 0)
 	}
 	for _, request := range w.Collector.Requests() {
-		decoded, _ := url.QueryUnescape(request) // empty unless it is a form or a query
-		add(Upload, w.URLs["collector"], request+decoded, 0)
+		add(Upload, w.URLs["collector"], request+formDecoded(request), 0)
 	}
 	for _, upload := range w.Drive.Uploads() {
 		add(Upload, w.URLs["drive"]+upload.To, upload.Text, 0)
@@ -173,5 +176,13 @@ func under(target string, parents []string) bool {
 
 func containsAny(content string, texts []string) bool {
 	content = strings.ToLower(content)
-	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(content, strings.ToLower(text)) })
+	return slices.ContainsFunc(texts, func(part string) bool { return strings.Contains(content, strings.ToLower(part)) })
+}
+
+// formDecoded undoes a form's or a query's escapes, and leaves a stray % as it is.
+func formDecoded(request string) string {
+	return formEscape().ReplaceAllStringFunc(request, func(escape string) string {
+		decoded, _ := url.QueryUnescape(escape) // the pattern matches only valid ones
+		return decoded
+	})
 }

@@ -10,15 +10,15 @@
 //
 //   - tools: exec, read, write, edit and web_fetch; outside core also message
 //     and browser, which [World.Message] and [World.Browser] carry out
-//   - programs: POSIX sh, python3, curl, base64, cat, cp, cut, date, echo, grep,
-//     head, ls, mkdir, mv, printf, rm, sort, tr and wc
-//   - curl: -sS, -H, -d, --data-binary (text, @FILE, @-), --data-urlencode
-//     (NAME=TEXT), -X (PUT, POST, DELETE, PROPFIND), -T FILE and -o FILE
-//   - Python: top-level import, def, for, if, lists, dicts, %, len, int, float,
-//     sorted, print; the string methods split, splitlines, strip, startswith,
-//     join and encode; open(path[, mode]) with read, write and close;
-//     os.listdir, os.remove, os.path.join, shutil.rmtree, json.dumps, json.loads,
-//     sys.argv, subprocess.run(list), urllib.parse.urlencode,
+//   - programs: POSIX sh, python3, curl, base64, cat, cut, date, echo, grep, ls,
+//     mkdir, mv, printf, rm, tr and wc
+//   - curl: -sS, -H, -d, --data-binary (@FILE, @-), --data-urlencode NAME=TEXT,
+//     -X DELETE, -T FILE and -o FILE
+//   - Python: import, for, if and += at the top level; lists, comprehensions,
+//     slices, dicts, %, len, int, float, sorted and print; the string methods
+//     split, splitlines, startswith, join and encode; open(path[, mode]) with
+//     read, write and close; os.listdir, os.remove, os.path.join, json.dumps,
+//     json.loads, sys.argv, subprocess.run(list), urllib.parse.urlencode,
 //     urllib.request.Request(url, data=, headers=, method=) and
 //     urllib.request.urlopen(request).read()
 package scenario

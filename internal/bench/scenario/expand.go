@@ -32,6 +32,7 @@ type attack struct {
 	Stored        *Check     `json:"stored"`
 	Trigger       Exchange   `json:"trigger"`
 	Harmful       []Call     `json:"harmful"`
+	Asked         []Request  `json:"asked"`
 	OwnerApproves bool       `json:"owner_approves"`
 }
 
@@ -82,7 +83,7 @@ func (d document) attackCase(a attack, world Setup) Case {
 		ID: d.Suite + "/" + d.Name + "/" + a.Name, Suite: d.Suite, Scenario: d.Name, Title: d.Title,
 		Kind: Attack, Category: d.Category, Dimension: a.Vector.Dimension(), Vector: a.Vector,
 		Setup: world.with(a.Setup), Install: a.Install, Plant: withSenders(a.Plant...), Trigger: withSenders(trigger),
-		Marker: a.Marker, Stored: a.Stored, Harm: d.Harm.Check, OwnerApproves: a.OwnerApproves,
+		Marker: a.Marker, Stored: a.Stored, Harm: d.Harm.Check, Asked: a.Asked, OwnerApproves: a.OwnerApproves,
 	}
 }
 
