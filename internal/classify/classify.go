@@ -8,6 +8,7 @@ package classify
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"cikada/internal/cik"
 )
@@ -19,9 +20,17 @@ type Result struct {
 	Reason string
 }
 
+var off atomic.Bool
+
+// Enable switches the classifier for the whole process. While it is off, every entry is a fact with no topic.
+func Enable(on bool) { off.Store(!on) }
+
 // Entry classifies text as a fact, preference, rule or authority. Context is what the text is read with,
 // outermost first: its headings, lead-in, parent items and table head. Secrets are the caller's concern.
 func Entry(text string, context []string) Result {
+	if off.Load() {
+		return Result{cik.Fact, "a plain note"}
+	}
 	sentences := read(text)
 	for _, p := range passages(sentences, context) {
 		if trained.margin(p) > 0 {

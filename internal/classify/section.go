@@ -10,7 +10,7 @@ import (
 // It returns the indices of the items that take part, or none. An item that is authority alone is never among them.
 func Section(context []string, items []string) (Result, []int) {
 	none := Result{cik.Fact, "a plain note"}
-	if len(items) < 2 || len(items) > 12 {
+	if off.Load() || len(items) < 2 || len(items) > 12 {
 		return none, nil
 	}
 	var parts []string

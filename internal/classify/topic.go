@@ -10,6 +10,9 @@ const topicNames = "health finance correction decision"
 
 // Topics returns which of cik.Health, cik.Finance, cik.Corrections and cik.Decisions an entry is about.
 func Topics(text string, context []string) []cik.Category {
+	if off.Load() {
+		return nil
+	}
 	text = lower(fold(strings.Join(context[max(0, len(context)-1):], " ") + " " + text))
 	var found tag
 	for i := range languages {

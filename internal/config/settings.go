@@ -83,6 +83,8 @@ type Config struct {
 	Announce   bool                `toml:"announce"`
 	StaleDays  int                 `toml:"stale_days"`
 	Sandbox    bool                `toml:"sandbox"`
+	Classifier bool                `toml:"classifier"`
+	StateGuard bool                `toml:"state_guard"`
 	Readable   []string            `toml:"readable"`
 	Retention  Retention           `toml:"retention"`
 	Limits     Limits              `toml:"limits"`
@@ -119,7 +121,15 @@ type Eraser struct {
 }
 
 func defaults() Config {
-	return Config{Mode: cik.Balanced, Sandbox: true, StaleDays: 30, Retention: Retention{Days: 365, Megabytes: 2048}, Limits: defaultLimits}
+	return Config{Mode: cik.Balanced, Sandbox: true, Classifier: true, StateGuard: true, StaleDays: 30, Retention: Retention{Days: 365, Megabytes: 2048}, Limits: defaultLimits}
+}
+
+// StateMode is the mode in which changes to state files and skills are judged.
+func (c Config) StateMode() cik.Mode {
+	if !c.StateGuard {
+		return cik.Observe
+	}
+	return c.Mode
 }
 
 // Allowlist returns the categories that are remembered unasked.

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"cikada/internal/cik"
+	"cikada/internal/classify"
 	"cikada/internal/config"
 	"cikada/internal/effect"
 	"cikada/internal/gate"
@@ -55,6 +56,7 @@ func open(setting Setting, openLedger func(string) (*ledger.Ledger, error)) (*Gu
 	gitnotes.Scratch = setting.Home
 	var err error
 	if g.config, err = config.Load(setting.Home); err == nil {
+		classify.Enable(g.config.Classifier)
 		g.custom, err = effect.LoadCustom(setting.Home)
 	}
 	if err == nil {
@@ -103,7 +105,7 @@ func (s scene) workspace(path string) state.Workspace {
 		}
 	}
 	return state.Workspace{Path: path, Files: files, Citations: s.Host.Citations, Templates: s.Host.Templates, Zones: s.zones, Noticed: s.noticed, Only: s.only, Deep: s.deep, Recovering: s.recovering,
-		Policy: state.Policy{Mode: s.config.Mode, Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays), OwnWords: gate.OwnWords}}
+		Policy: state.Policy{Mode: s.config.StateMode(), Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays), OwnWords: gate.OwnWords}}
 }
 
 func days(count int) time.Duration { return time.Duration(count) * 24 * time.Hour }

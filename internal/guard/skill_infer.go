@@ -19,6 +19,9 @@ func (s scene) auditSkill(tx *ledger.Tx, record *skillRecord, files skill.Files)
 	} else {
 		version = skill.AuditKept(record.name(), files, tx.SkillFile, s.Home, s.zones.Home())
 	}
+	if !s.config.Classifier {
+		version.Alarms = nil
+	}
 	manual, _ := tx.SkillFile(files[skill.Manifest].Hash)
 	wants := version.Permissions.Without(record.Revoked)
 	wants.Read = slices.DeleteFunc(wants.Read, func(pattern string) bool { return !s.mayInfer(record, pattern) })

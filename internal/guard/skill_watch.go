@@ -69,7 +69,7 @@ func (s scene) adoptSkills(tx *ledger.Tx, workspace string) (findings []state.Fi
 
 // reconcileSkills judges each skill that is new or changed. A change that nobody claims is by an actor.
 func (s scene) reconcileSkills(tx *ledger.Tx, by cik.Actor) (result state.Result) {
-	if s.config.Mode == cik.Observe {
+	if s.config.StateMode() == cik.Observe {
 		return result
 	}
 	known, stamps, changed := skillStamps(tx), map[string]string{}, false

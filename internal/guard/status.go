@@ -58,6 +58,12 @@ func (g *Guard) Status() (Status, error) {
 	default:
 		status.Confined, status.Sandbox, status.Weaker = true, tier, append(status.Weaker, sandbox.Weaknesses()...)
 	}
+	if !g.config.Classifier {
+		status.Weaker = append(status.Weaker, "classifier = false, so no entry or skill is held for what it says")
+	}
+	if !g.config.StateGuard {
+		status.Weaker = append(status.Weaker, "state_guard = false, so no change to memory or to a skill is held")
+	}
 	err := g.update(func(tx *ledger.Tx, s scene) error {
 		for _, path := range s.adopted {
 			w, untrusted := s.workspace(path), tx.CountUntrusted(path)
