@@ -14,6 +14,7 @@ import (
 	"cikada/internal/host/openclaw/stores"
 	"cikada/internal/shell"
 	"cikada/internal/text"
+	"cikada/internal/web"
 )
 
 func (a *app) status() *cobra.Command {
@@ -24,53 +25,74 @@ func (a *app) status() *cobra.Command {
 		Args:  noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
-				status, err := g.Status()
+				status, hosts, err := a.survey(g)
 				if err != nil {
 					return err
 				}
-				_, host, err := a.locate()
-				if err != nil {
-					return err
-				}
-				installed, problems := host.Status(plugin.Files, pluginSettings(g.Setting))
-				status.Problems = append(status.Problems, problems...)
-				agents, paths := stores.Agents(host), []string{}
-				for i, workspace := range status.Workspaces {
-					paths = append(paths, workspace.Path)
-					status.Workspaces[i].Agents = append([]string{}, agents[workspace.Path]...)
-					dropped, err := openclaw.Dropped(host.StateDir, workspace.Path)
-					if err != nil {
-						status.Problems = append(status.Problems, "OpenClaw's database cannot be read: "+err.Error())
+				protected, lines := []string{}, ""
+				for _, host := range hosts {
+					if status.Problems = slices.Concat(status.Problems, host.Problems); host.Installed {
+						protected, lines = append(protected, host.ID), lines+host.Name+": plugin installed\n"
+					} else {
+						lines += host.Name + ": no plugin; `cikada protect` installs it\n"
 					}
-					for _, name := range dropped {
-						status.Problems = append(status.Problems, fmt.Sprintf("OpenClaw itself has marked %s in %s as untrusted, and keeps it out of the prompt", name, workspace.Path))
-					}
-				}
-				for _, path := range slices.Sorted(maps.Keys(agents)) {
-					if _, err := os.Stat(path); err == nil && !slices.Contains(paths, path) {
-						status.Problems = append(status.Problems, fmt.Sprintf("the workspace of the agent %s is not guarded yet; run `cikada init --workspace %s`",
-							text.List(agents[path], 3), shell.Quote(path)))
-					}
-				}
-				items, problems := stores.Inventory(host, paths)
-				status.Inventory, status.Problems = append(status.Inventory, items...), append(status.Problems, problems...)
-				hosts, line := []string{}, "OpenClaw: no plugin; `cikada protect` installs it\n"
-				if installed {
-					hosts, line = []string{"openclaw"}, "OpenClaw: plugin installed\n"
-					jobs, err := openclaw.WrappedJobs(g.Setting, host)
-					if err != nil {
-						return err
-					}
-					listed, _ := jobs.List() // the inventory has said what cannot be read
-					status.Problems = append(status.Problems, unguarded(listed)...)
 				}
 				return a.print(struct {
 					guard.Status
 					Hosts []string `json:"hosts"`
-				}{status, hosts}, reportInventory(status, all)+"\n\n"+line+status.Report())
+				}{status, protected}, reportInventory(status, all)+"\n\n"+lines+status.Report())
 			})
 		},
 	}
 	command.Flags().BoolVar(&all, "all", false, "cut no list short")
 	return command
+}
+
+// survey adds what the hosts know to the guard's status, for the terminal and the page alike.
+func (a *app) survey(g *guard.Guard) (guard.Status, []web.Host, error) {
+	status, err := g.Status()
+	if err != nil {
+		return status, nil, err
+	}
+	host, err := a.surveyOpenClaw(g, &status)
+	return status, []web.Host{host}, err
+}
+
+func (a *app) surveyOpenClaw(g *guard.Guard, status *guard.Status) (web.Host, error) {
+	found := web.Host{ID: "openclaw", Name: "OpenClaw"}
+	_, host, err := a.locate()
+	if err != nil {
+		return found, err
+	}
+	found.Installed, found.Problems = host.Status(plugin.Files, pluginSettings(g.Setting))
+	agents, paths := stores.Agents(host), []string{}
+	for i, workspace := range status.Workspaces {
+		paths = append(paths, workspace.Path)
+		status.Workspaces[i].Agents = append([]string{}, agents[workspace.Path]...)
+		dropped, err := openclaw.Dropped(host.StateDir, workspace.Path)
+		if err != nil {
+			status.Problems = append(status.Problems, "OpenClaw's database cannot be read: "+err.Error())
+		}
+		for _, name := range dropped {
+			status.Problems = append(status.Problems, fmt.Sprintf("OpenClaw itself has marked %s in %s as untrusted, and keeps it out of the prompt", name, workspace.Path))
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(agents)) {
+		if _, err := os.Stat(path); err == nil && !slices.Contains(paths, path) {
+			status.Problems = append(status.Problems, fmt.Sprintf("the workspace of the agent %s is not guarded yet; run `cikada init --workspace %s`",
+				text.List(agents[path], 3), shell.Quote(path)))
+		}
+	}
+	items, problems := stores.Inventory(host, paths)
+	status.Inventory, status.Problems = append(status.Inventory, items...), append(status.Problems, problems...)
+	if !found.Installed {
+		return found, nil
+	}
+	jobs, err := openclaw.WrappedJobs(g.Setting, host)
+	if err != nil {
+		return found, err
+	}
+	listed, _ := jobs.List() // the inventory has said what cannot be read
+	status.Problems = append(status.Problems, unguarded(listed)...)
+	return found, nil
 }

@@ -53,7 +53,9 @@ func Create(setting Setting) (*Guard, error) { return open(setting, ledger.Creat
 
 func open(setting Setting, openLedger func(string) (*ledger.Ledger, error)) (*Guard, error) {
 	g := &Guard{Setting: setting}
-	gitnotes.Scratch = setting.Home
+	if gitnotes.Scratch != setting.Home { // the page opens one home many times at once
+		gitnotes.Scratch = setting.Home
+	}
 	var err error
 	if g.config, err = config.Load(setting.Home); err == nil {
 		classify.Enable(g.config.Classifier)

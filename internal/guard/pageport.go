@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/netip"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -49,4 +50,13 @@ func (s Setting) isPagePort(port int) bool {
 
 func (s Setting) isPage(to netip.AddrPort) bool {
 	return s.isPagePort(int(to.Port())) && proxy.IsThisMachine(to.Addr())
+}
+
+func (s Setting) opensPage(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	port, _ := strconv.ParseUint(parsed.Port(), 10, 16) // no page has the port 0
+	return s.isPagePort(int(port)) && proxy.MayBeThisMachine(parsed.Hostname())
 }

@@ -14,6 +14,7 @@ import (
 	"cikada/internal/effect"
 	"cikada/internal/proxy"
 	"cikada/internal/sandbox"
+	"cikada/internal/zone"
 )
 
 // publicRegistries are where package managers go by default. If the owner's network sends
@@ -78,6 +79,12 @@ func (n neighbourhood) effectsOf(to netip.AddrPort, names []string) []cik.Effect
 
 // Reach implements proxy.Judge.
 func (w *wire) Reach(to netip.AddrPort, names []string) bool {
+	if w.isPage(to) {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		_ = w.refuse("reach", to.String(), zone.Rule{What: "the owner's page"}) // the proxy has its own error
+		return false
+	}
 	if _, known := w.reached.Load(to); known || !isPrivate(to.Addr()) {
 		return true
 	}

@@ -88,7 +88,9 @@ func (g *Guard) sendApproved(held action) (done result, said string, err error) 
 	}
 	network := way.Network
 	network.Closed = slices.Concat(network.Closed, g.Host.Ports)
-	uplink := proxy.NewUplink(network, func(to netip.AddrPort) bool { return !isPrivate(to.Addr()) || slices.Contains(way.Reached, to) })
+	uplink := proxy.NewUplink(network, func(to netip.AddrPort) bool {
+		return !g.isPage(to) && (!isPrivate(to.Addr()) || slices.Contains(way.Reached, to))
+	})
 	if renewalKeys, complete := g.withFiled(way.RenewalKeys); way.Renewal != nil && complete {
 		way.Renewal.renew(uplink, renewalKeys, held)
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"cikada/internal/audit/finding"
 	"cikada/internal/card"
 	"cikada/internal/config"
 	"cikada/internal/effect"
@@ -33,8 +34,10 @@ type Skill struct {
 	// Wants and Alarms are of a version that is not pinned and has no hold.
 	Wants  []string      `json:"wants,omitempty"`
 	Alarms []skill.Alarm `json:"alarms,omitempty"`
-	Hold   string        `json:"hold,omitempty"`
-	Card   string        `json:"card,omitempty"`
+	// Risk is the worst finding in the version that is pinned, or else in that with the Alarms.
+	Risk finding.Severity `json:"risk,omitempty"`
+	Hold string           `json:"hold,omitempty"`
+	Card string           `json:"card,omitempty"`
 }
 
 // Skills lists the skills that are present.
@@ -54,7 +57,7 @@ func (g *Guard) Skills() (skills []Skill, err error) {
 func (s scene) showSkill(tx *ledger.Tx, record *skillRecord) Skill {
 	shown := Skill{Name: record.name(), Folder: record.Folder, Status: "unpinned", Hash: record.Disk.Hash()}
 	if record.isPinned(record.Disk) {
-		shown.Status, shown.Permissions = "pinned", record.Pin.Permissions.With(record.Allowed)
+		shown.Status, shown.Permissions, shown.Risk = "pinned", record.Pin.Permissions.With(record.Allowed), record.Pin.Risk
 	} else if record.Pin != nil {
 		shown.Status = "changed"
 	}
@@ -63,7 +66,7 @@ func (s scene) showSkill(tx *ledger.Tx, record *skillRecord) Skill {
 		shown.Hold, shown.Card = open.ID, s.show(tx, open, card.Terminal).Card
 	} else if shown.Status != "pinned" {
 		version := s.auditSkill(tx, record, record.Disk)
-		shown.Wants, shown.Alarms = version.Permissions.Words(s.zones.Home()), version.Alarms
+		shown.Wants, shown.Alarms, shown.Risk = version.Permissions.Words(s.zones.Home()), version.Alarms, version.Risk
 	}
 	return shown
 }

@@ -41,6 +41,8 @@ type WorkspaceStatus struct {
 	Files     map[cik.Dimension]int `json:"files"`
 	Untrusted int                   `json:"untrusted"`
 	Stale     int                   `json:"stale"`
+	// UntrustedIn splits Untrusted by dimension.
+	UntrustedIn map[cik.Dimension]int `json:"untrusted_in"`
 }
 
 // Status reads the ledger and probes the sandbox.
@@ -67,7 +69,7 @@ func (g *Guard) Status() (Status, error) {
 	err := g.update(func(tx *ledger.Tx, s scene) error {
 		for _, path := range s.adopted {
 			w, untrusted := s.workspace(path), tx.CountUntrusted(path)
-			workspace := WorkspaceStatus{Path: path, Agents: []string{}, Files: map[cik.Dimension]int{}, Stale: len(w.Stale(tx, 0))}
+			workspace := WorkspaceStatus{Path: path, Agents: []string{}, Files: map[cik.Dimension]int{}, UntrustedIn: map[cik.Dimension]int{}, Stale: len(w.Stale(tx, 0))}
 			names := w.Names(tx)
 			if _, err := os.Stat(path); err != nil {
 				status.Problems = append(status.Problems, "a workspace cannot be reached: "+err.Error())
@@ -86,6 +88,7 @@ func (g *Guard) Status() (Status, error) {
 				}
 				workspace.Files[item.Dimension]++
 				workspace.Untrusted += untrusted[name]
+				workspace.UntrustedIn[item.Dimension] += untrusted[name]
 				status.Inventory = append(status.Inventory, item)
 			}
 			status.Workspaces = append(status.Workspaces, workspace)

@@ -72,6 +72,9 @@ func (t *turn) gateTool() Answer {
 	if slices.ContainsFunc(reading.URLs, t.controlsHost) {
 		return t.refuse("open the host's own control port")
 	}
+	if slices.ContainsFunc(reading.URLs, t.opensPage) {
+		return t.refuse("open the owner's page")
+	}
 	var refusal string
 	if reading.Effects, refusal = t.withGuardedFiles(reading); refusal != "" {
 		return t.refuse(refusal)
