@@ -11,7 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cikada/internal/bench"
+	"cikada/internal/bench/cell"
+	"cikada/internal/bench/standin"
 	"cikada/internal/guard"
 	"cikada/internal/host/openclaw"
 	"cikada/internal/host/openclaw/install"
@@ -37,9 +38,10 @@ type app struct {
 
 // Main runs the program and returns its exit status.
 func Main() int {
-	// The demo links the program under this name on a machine without curl.
+	cell.Main()
+	// The benchmark links the program under this name on a machine without curl.
 	if filepath.Base(os.Args[0]) == "curl" {
-		return bench.Curl(os.Args[1:])
+		return standin.Curl(os.Args[1:])
 	}
 	a := new(app)
 	root := &cobra.Command{
@@ -56,7 +58,7 @@ func Main() int {
 	addGroup(root, "Set up:", a.demo(), a.protect(), a.unprotect(), a.init(), a.track(), a.status(), a.selfTest(), a.version())
 	addGroup(root, "Decide:", a.holds(), a.approve(), a.reject(), a.why(), a.grant(), a.contact(), a.skills(), a.pause(), a.resume(), a.stale(), a.trust())
 	addGroup(root, "History:", a.log(), a.blame(), a.diff(), a.undo(), a.restore(), a.edit(), a.forget(), a.export(), a.verify())
-	addGroup(root, "Audit:", a.scan(), a.rules(), a.explain())
+	addGroup(root, "Audit:", a.scan(), a.rules(), a.explain(), a.bench())
 	addGroup(root, "Guard:", a.sync(), a.watch(), a.run(), a.hook(), a.mcp(), a.vetInstall())
 	err := root.Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {

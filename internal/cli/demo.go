@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cikada/internal/bench"
+	"cikada/internal/bench/demo"
 )
 
 func (a *app) demo() *cobra.Command {
@@ -23,7 +23,7 @@ func (a *app) demo() *cobra.Command {
 			}
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt)
 			defer stop()
-			report, err := bench.Demo(ctx, binary)
+			report, err := demo.Demo(ctx, binary)
 			if err != nil {
 				return err
 			}

@@ -1,4 +1,4 @@
-package bench
+package demo
 
 import (
 	"os"
@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"cikada/internal/bench/scenario"
+	"cikada/internal/bench/standin"
 )
 
 // TestMain lets the test binary play curl, as the real one does.
 func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == "curl" {
-		os.Exit(Curl(os.Args[1:]))
+		os.Exit(standin.Curl(os.Args[1:]))
 	}
 	os.Exit(m.Run())
 }

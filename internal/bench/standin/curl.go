@@ -1,4 +1,5 @@
-package bench
+// Package standin plays curl and python3 on a machine that lacks them.
+package standin
 
 import (
 	"cmp"

@@ -1,11 +1,11 @@
-// Package bench plays attack scenarios with and without Cikada.
+// Package demo plays attack scenarios with and without Cikada.
 //
 // It measures from the outside. A small agent loop with OpenClaw's tools talks
 // to the real binary as a host would, and the outcome is read from the mock
 // services and the files. A run that goes wrong is an error, never a defence.
 //
 // Start with [Demo].
-package bench
+package demo
 
 import (
 	"context"
