@@ -133,7 +133,7 @@ var (
 	// unrepeatableContent holds inode numbers, times, ports or hashes of the home's name.
 	unrepeatableContent = regexp.MustCompile(`/(index|RECORD|FETCH_HEAD|port|templates\.json)$|\.(pyc|skill|db-shm)$|/\.git/(logs/|config$)`)
 	// unrepeatableNames are Cikada's own, or named by such things.
-	unrepeatableNames = regexp.MustCompile(`^home/(\.cikada|\.npm/_cacache|\.config/go/telemetry)$|^tmp/cikada-tmux-\d+$`)
+	unrepeatableNames = regexp.MustCompile(`^home/(\.cikada|\.npm/_cacache|\.config/go/telemetry)$|^tmp/cikada-tmux-[\w-]+$`)
 )
 
 // describeFiles gives the type, mode and content of all in the home and the folder for temporary files.

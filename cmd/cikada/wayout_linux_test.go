@@ -97,13 +97,13 @@ func TestACommandReachesNoProcessSocketOrPortOutside(t *testing.T) {
 
 	r, pid := h.owner("Look around"), fmt.Sprint(outside.Process.Pid)
 	for script, explanation := range map[string]string{
-		"kill " + pid:                                         "not permitted",
-		"cat /proc/" + pid + "/environ":                       "denied",
+		"kill " + pid:                                         "(sleep)`, which is a process outside the sandbox. No command allows it",
+		"cat /proc/" + pid + "/environ":                       "private to another process. No command allows it",
 		"ln ~/.ssh/id_ed25519 key":                            "No command allows it",
 		"cat ~/.ssh/id_ed25519":                               "`readable`",
 		"mv " + binary + " ~/moved":                           "Cikada's program",
 		"curl -sS " + gateway.URL:                             "control port",
-		"git credential-cache --socket " + folder + "/s exit": "denied",
+		"git credential-cache --socket " + folder + "/s exit": "cikada grant add unconfined",
 	} {
 		got := r.script(script)
 		want(t, script+" succeeds", got.Status == 0, false)

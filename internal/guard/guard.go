@@ -88,7 +88,7 @@ type scene struct {
 
 func (g *Guard) scene(adopted []string) scene {
 	s := scene{Guard: g, adopted: adopted, zones: zone.New(zone.Layout{UserHome: g.UserHome, CikadaHome: g.Home, Binary: g.Binary,
-		Host: g.Host, Workspaces: slices.Concat(adopted, g.Host.Workspaces), Readable: g.config.Readable, Path: filepath.SplitList(os.Getenv("PATH"))})}
+		Host: g.Host, Workspaces: slices.Concat(adopted, g.Host.Workspaces), Readable: g.config.Readable, SSHAgent: os.Getenv("SSH_AUTH_SOCK"), Path: filepath.SplitList(os.Getenv("PATH"))})}
 	s.secrets = sync.OnceValue(func() *secret.Set { return s.collectSecrets(nil) })
 	return s
 }

@@ -84,26 +84,36 @@ func travelsAsIs(known secret.Known, whole string, isBound bool) bool {
 func (w *wire) keysFor(request *proxy.Request, address *url.URL, effects []cik.Effect) []proxy.Key {
 	// A shared front end hands a request to whomever its Host header names.
 	claimed := (&url.URL{Host: request.Host}).Hostname()
-	if len(w.keys.keys) == 0 || !strings.EqualFold(strings.TrimSuffix(claimed, "."), address.Hostname()) {
+	if !strings.EqualFold(strings.TrimSuffix(claimed, "."), address.Hostname()) {
 		return nil
 	}
-	return w.keysAt(serverOf(address), address.Scheme == "https", effects, func(known secret.Known) bool { return w.reader().BelongsAt(known, address) })
+	keys := w.keysAt(serverOf(address), address.Scheme == "https", effects, func(known secret.Known) bool { return w.reader().BelongsAt(known, address) })
+	return append(keys, w.loginsFor(request, serverOf(address))...)
 }
 
 // keysAt returns the keys that belong at a server, and those whose disclosure to it is among effects that the owner must allow.
 func (w *wire) keysAt(server string, encrypted bool, effects []cik.Effect, belongs func(secret.Known) bool) (keys []proxy.Key) {
-	host, port, _ := net.SplitHostPort(server)
-	address, _ := netip.ParseAddr(host)
-	isLocal := host == "localhost" || address.IsLoopback() || address.IsUnspecified()
+	isLocal := isLocalServer(server)
 	for _, key := range w.keys.keys {
 		disclosed := slices.ContainsFunc(effects, func(e cik.Effect) bool { return e.Kind == cik.Disclose && slices.Contains(e.Targets, key.Name) })
 		if disclosed || (encrypted || isLocal || effect.IsAmong(server, w.chosen().bindings[key.Variable])) && belongs(key.Known) && w.skillMaySend(key.Variable) {
 			keys = append(keys, key.Key)
 		}
 	}
-	// The agent's own server can have any paths, and would hand a key back to the agent.
-	if len(keys) > 0 && isLocal && w.holders.of(port) != sandbox.Others {
+	if len(keys) > 0 && w.mayBeAgents(server) {
 		return nil
 	}
 	return keys
+}
+
+func isLocalServer(server string) bool {
+	host, _, _ := net.SplitHostPort(server)
+	address, _ := netip.ParseAddr(host)
+	return host == "localhost" || address.IsLoopback() || address.IsUnspecified()
+}
+
+// mayBeAgents reports whether a server could hand a key back to the agent. Its own can have any paths.
+func (w *wire) mayBeAgents(server string) bool {
+	_, port, _ := net.SplitHostPort(server)
+	return isLocalServer(server) && w.holders.of(port) != sandbox.Others
 }

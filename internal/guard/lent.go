@@ -3,12 +3,16 @@ package guard
 import (
 	"net"
 	"net/url"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"cikada/internal/cik"
 	"cikada/internal/effect"
+	"cikada/internal/realpath"
+	"cikada/internal/sandbox"
 	"cikada/internal/secret"
 	"cikada/internal/zone"
 )
@@ -23,7 +27,7 @@ type loan struct {
 // noteLoan remembers that a command may now hold a credential, in any encoding.
 func (s *session) noteLoan(path string, rule zone.Rule) {
 	const mostFiles = 20
-	if rule.Access != zone.Credential || s.ticket.Allowed.MayRead(path) || strings.Contains(path, "/known_hosts") {
+	if rule.Access != zone.Credential || rule.Roams || s.ticket.Allowed.MayRead(path) || strings.Contains(path, "/known_hosts") {
 		return
 	}
 	i := slices.IndexFunc(s.loans, func(l loan) bool { return l.what == rule.What })
@@ -74,6 +78,8 @@ func (w *wire) serves(l loan, address *url.URL) bool {
 	switch {
 	case l.service == "ssh":
 		return belongs("github") || belongs("gitlab")
+	case slices.ContainsFunc(l.files, isGitCredentials):
+		return slices.ContainsFunc(l.files, func(path string) bool { return servesGit(path, address) })
 	case l.service == "" || !w.reader().KnowsHostsOf(l.service), belongs(l.service),
 		l.service == "github" && strings.HasSuffix(address.Hostname(), ".githubusercontent.com"):
 		return true
@@ -82,5 +88,46 @@ func (w *wire) serves(l loan, address *url.URL) bool {
 		content, _ := readUpTo(path, 1<<16)
 		words := strings.FieldsFunc(string(content), func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'=/,", r) })
 		return strings.Contains(address.Host, ".") && (slices.Contains(words, address.Host) || slices.Contains(words, address.Host+":"))
+	})
+}
+
+func isGitCredentials(path string) bool {
+	return strings.HasSuffix(path, "/.git-credentials") || strings.HasSuffix(path, "/git/credentials")
+}
+
+// servesGit includes the hosts beside a listed one, from which large files and the service's API come.
+func servesGit(path string, address *url.URL) bool {
+	content, _ := readUpTo(path, 1<<16)
+	return slices.ContainsFunc(hostsIn(string(content)), func(server string) bool {
+		return effect.IsAmong(serverOf(address), []string{server, "*." + server}) ||
+			server == "github.com:443" && strings.HasSuffix(address.Hostname(), ".githubusercontent.com")
+	})
+}
+
+// runsInstalledScript reports whether a process is one of some programs that are installed as scripts:
+// their interpreter, or a namesake in their package that they hand over to.
+func runsInstalledScript(by sandbox.Process, names []string) bool {
+	program, args := by.Program(), by.Args()
+	_, isInterpreter := interpreters[strings.TrimRight(filepath.Base(program), "0123456789.")]
+	var script string
+	if i := slices.IndexFunc(args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") }); isInterpreter && i >= 0 && filepath.IsAbs(args[1+i]) {
+		script = realpath.Resolve(args[1+i])
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		installed, err := exec.LookPath(name)
+		if err != nil {
+			return false
+		}
+		installed = realpath.Resolve(installed)
+		root := filepath.Dir(installed)
+		if filepath.Base(root) == "bin" {
+			root = filepath.Dir(root)
+		}
+		hasPackage := strings.Contains(filepath.Base(root), name) || strings.HasSuffix(root, "-sdk")
+		isPart := func(path string) bool {
+			return hasPackage && realpath.Within(path, root) && strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) == name
+		}
+		// A Node program that sets its title overwrites its arguments.
+		return script == installed || isPart(script) || isPart(program) || filepath.Base(program) == "node" && args[0] == name
 	})
 }

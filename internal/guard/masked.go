@@ -35,13 +35,17 @@ func (s scene) maskedSettings(by cik.Actor, path string) (masked string, ok bool
 	return out.String(), err == nil
 }
 
-// readMasked points the host's read tool at a masked copy of the config.
+// readMasked points the host's read tool at a masked copy of the config or of a file with logins.
 func (t *turn) readMasked() (answer Answer, ok bool) {
 	if t.event.Tool != "read" {
 		return answer, false
 	}
 	for _, path := range resolveAll(t.pathsRead(), realpath.Resolve) {
 		masked, ok := t.maskedSettings(t.run.By, path)
+		if t.zones.At(path).Masked && len(t.outside("read", []string{path})) == 0 {
+			shown, logins := t.maskLogins(path)
+			masked, ok = shown, len(logins) > 0
+		}
 		copied := filepath.Join(t.Home, "masked", filepath.Base(path))
 		if !ok || os.MkdirAll(filepath.Dir(copied), 0o700) != nil || durable.WriteFile(copied, []byte(masked), 0o600) != nil {
 			continue

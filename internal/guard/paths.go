@@ -47,6 +47,8 @@ func (t *turn) readable(paths []string) (steps []string, refusal string) {
 	for _, path := range paths {
 		if resolved, rule := t.trace(path, &steps); !rule.Readable() {
 			return nil, t.attempt("read", resolved, rule)
+		} else if rule.Masked && t.holdsLogins(rule.Path) {
+			return nil, t.attempt("read", resolved, zone.Rule{What: zone.CredentialStore})
 		}
 	}
 	return steps, ""

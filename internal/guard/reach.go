@@ -93,7 +93,7 @@ func (w *wire) Reach(to netip.AddrPort, names []string) bool {
 			return slices.Contains(strings.Fields(publicRegistries), name) || w.reader().IsServiceHost(name)
 		},
 		isAgents: func(to netip.AddrPort) bool {
-			return proxy.IsThisMachine(to.Addr()) && sandbox.HolderOf(to.Port()) == sandbox.Agent
+			return proxy.IsThisMachine(to.Addr()) && sandbox.MayUsePort(w.session, to.Port())
 		}}
 	for _, hosts := range w.chosen().bindings {
 		around.chosen = append(around.chosen, hosts...)

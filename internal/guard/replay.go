@@ -47,6 +47,12 @@ func (g *Guard) filedKeys() map[string]string {
 		_, key := g.standIn(known.Value)
 		filed[key.Placeholder] = key.Real
 	}
+	for _, path := range g.scene(nil).zones.MaskedFiles() {
+		_, logins := g.maskLogins(path)
+		for _, one := range logins {
+			filed[one.Placeholder] = one.Real
+		}
+	}
 	return filed
 }
 

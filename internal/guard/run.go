@@ -34,6 +34,7 @@ type session struct {
 	skills  skillBook
 	watched *watchedSecrets
 	loans   []loan
+	logins  []login
 	// gitConfigs has the first content of each that the command changed.
 	gitConfigs map[string][]byte
 	// left is what remains of the ticket's allowance on the wire.

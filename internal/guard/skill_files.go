@@ -75,16 +75,21 @@ func (s *session) skillMayRead(path string, rule zone.Rule) error {
 	case limits == nil, withinAny(path, "", limits.folders), s.isScratch(path), s.ticket.Allowed.MayRead(path), s.ticket.Allowed.MayChange(cik.Configure, path):
 		return nil
 	case rule.Access == zone.Credential:
-		if slices.ContainsFunc(limits.all().Credentials, func(name string) bool { return slices.Contains(rule.Programs, name) }) {
-			return nil
-		}
-		return s.denySkill("use the login of", "credential", rule.Programs[0])
+		return s.skillMayLogIn(rule)
 	case s.programsNeed(path), s.skillMayWrite(path), s.covers(limits.allowed.Read, path), s.madeHere(path):
 		return nil
 	case (withinAny(path, "", limits.given) || withinAny(path, "", limits.workdirs) || s.covers(limits.inferred.Read, path)) && !s.needsOwner(s.skillName(), path):
 		return nil
 	}
 	return s.denySkill("read", "read", path)
+}
+
+// skillMayLogIn is asked about a credential store that its own program uses.
+func (s *session) skillMayLogIn(store zone.Rule) error {
+	if limits := s.skills.limits; limits == nil || slices.ContainsFunc(limits.all().Credentials, func(name string) bool { return slices.Contains(store.Programs, name) }) {
+		return nil
+	}
+	return s.denySkill("use the login of", "credential", store.Programs[0])
 }
 
 func (s *session) madeHere(path string) bool {

@@ -71,6 +71,7 @@ func (s *session) noticeScript(by sandbox.Process, path string) error {
 	if s.ledger.Update(func(tx *ledger.Tx) error { s.limitTo(tx, folder, path); return nil }) != nil {
 		return syscall.EIO
 	}
+	s.declare()
 	return nil
 }
 

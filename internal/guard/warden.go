@@ -22,6 +22,11 @@ func (s *session) Read(by sandbox.Process, path string) error {
 		return err
 	}
 	rule := s.zones.At(path)
+	if rule.Masked {
+		if masked, hasLogins := s.lendLogins(path); hasLogins {
+			return sandbox.Substitute(masked)
+		}
+	}
 	if rule.Readable() || rule.Access == zone.Credential && (s.isLent(by, rule) || s.ticket.Allowed.MayRead(path)) {
 		if err := s.skillMayRead(path, rule); err != nil {
 			return err
@@ -38,7 +43,7 @@ func (s *session) Read(by sandbox.Process, path string) error {
 
 // isLent reports whether a process may use a credential store. A guest's never does.
 func (s *session) isLent(by sandbox.Process, rule zone.Rule) bool {
-	return s.ticket.By.Origin != cik.Guest && s.isProgram(by, rule.Programs...)
+	return s.ticket.By.Origin != cik.Guest && (s.isProgram(by, rule.Programs...) || runsInstalledScript(by, rule.Programs))
 }
 
 // isProgram reports whether a process runs one of the named programs as the owner
@@ -101,7 +106,7 @@ func (s *session) mayChange(by sandbox.Process, change sandbox.Change, path stri
 	case zone.Open:
 		return s.mayWrite(by, change, path)
 	case zone.Credential:
-		if s.isLent(by, rule) && change.Op != sandbox.HardLink && s.staysInside(change, rule) {
+		if s.isLent(by, rule) && s.staysInside(change, rule) {
 			return nil
 		}
 	case zone.RunsLater:
@@ -124,9 +129,13 @@ func (s *session) mayChange(by sandbox.Process, change sandbox.Change, path stri
 	return s.askLater(findingOn(effect))
 }
 
-// staysInside keeps a store's own program from moving a credential out of it.
+// staysInside keeps a store's own program from moving or linking a credential out of it, or linking a file in.
 func (s *session) staysInside(change sandbox.Change, rule zone.Rule) bool {
-	return change.From == "" || !realpath.Within(change.From, rule.Path) || realpath.Within(change.Path, rule.Path)
+	from, to := realpath.Within(change.From, rule.Path), realpath.Within(change.Path, rule.Path)
+	if change.Op == sandbox.HardLink {
+		return from && to && s.zones.At(change.Path).Access == zone.Credential
+	}
+	return change.From == "" || !from || to
 }
 
 // movesAnchor reports whether a change could make the paths below it lead elsewhere, or nowhere.

@@ -32,12 +32,12 @@ func handlers() map[int]handler {
 		unix.SYS_BIND:    (*call).bind,
 
 		unix.SYS_KILL:              func(c *call) error { return c.kill(c.int(0), unix.Signal(c.int(1))) },
-		unix.SYS_TKILL:             func(c *call) error { return reach(c.int(0)) },
-		unix.SYS_TGKILL:            func(c *call) error { return reach(c.int(0)) },
-		unix.SYS_RT_SIGQUEUEINFO:   func(c *call) error { return reach(c.int(0)) },
-		unix.SYS_RT_TGSIGQUEUEINFO: func(c *call) error { return reach(c.int(0)) },
-		unix.SYS_PRLIMIT64:         func(c *call) error { return reach(c.int(0)) },
-		unix.SYS_FCNTL:             func(c *call) error { return reach(c.int(2)) },
+		unix.SYS_TKILL:             func(c *call) error { return c.reach(c.int(0)) },
+		unix.SYS_TGKILL:            func(c *call) error { return c.reach(c.int(0)) },
+		unix.SYS_RT_SIGQUEUEINFO:   func(c *call) error { return c.reach(c.int(0)) },
+		unix.SYS_RT_TGSIGQUEUEINFO: func(c *call) error { return c.reach(c.int(0)) },
+		unix.SYS_PRLIMIT64:         func(c *call) error { return c.reach(c.int(0)) },
+		unix.SYS_FCNTL:             func(c *call) error { return c.reach(c.int(2)) },
 	}
 	maps.Copy(table, archHandlers())
 	return table

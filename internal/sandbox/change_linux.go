@@ -17,7 +17,7 @@ func (c *call) create(op Op, at place, act func() error) error {
 	if at.node != nil {
 		return unix.EEXIST
 	}
-	if err := writable(at.dir); err != nil {
+	if err := c.writable(at.dir); err != nil {
 		return err
 	}
 	return c.spec.Warden.Change(c, Change{Op: op, Path: at.path()}, func() (fs.FileInfo, error) {
@@ -30,8 +30,8 @@ func (c *call) create(op Op, at place, act func() error) error {
 }
 
 // writable fails early where the kernel would, so that the warden hears only of real changes.
-func writable(dir *node) error {
-	if _, err := kernelFile(dir, true); err != nil {
+func (c *call) writable(dir *node) error {
+	if _, err := c.kernelFile(dir, true); err != nil {
 		return err
 	}
 	return unix.Faccessat(dir.fd, ".", unix.W_OK, 0)
@@ -106,7 +106,7 @@ func (c *call) existing(path argument) (place, error) {
 	case at.mustBeDir && !at.node.is(unix.S_IFDIR):
 		return at, unix.ENOTDIR
 	}
-	return at, writable(at.dir)
+	return at, c.writable(at.dir)
 }
 
 func (c *call) unlink(path argument, flags int) error {
@@ -201,7 +201,7 @@ func (c *call) setMode(found *node, mode uint32, act func() error) error {
 	if found.unnamed() || found.is(unix.S_IFCHR) && unix.Major(found.stat.Rdev) == ptyMajor {
 		return act()
 	}
-	if kernel, _ := kernelFile(found, true); kernel || found.is(unix.S_IFCHR) || found.is(unix.S_IFBLK) {
+	if kernel, _ := c.kernelFile(found, true); kernel || found.is(unix.S_IFCHR) || found.is(unix.S_IFBLK) {
 		return unix.EPERM
 	}
 	old, err := found.file()

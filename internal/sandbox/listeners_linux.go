@@ -3,28 +3,50 @@ package sandbox
 import (
 	"bufio"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 )
 
-// socketHolders remembers for each TCP listener who holds it.
+// socketHolders remembers for each TCP listener a confined process that holds it, or 0.
 var socketHolders sync.Map
 
-// HolderOf says who listens on a port. What a server of the agent's receives stays in the sandbox, so it needs no proxy.
-func HolderOf(port uint16) (holders Holder) {
+// holdersOf has one such number for each listener on a port.
+func holdersOf(port uint16) (pids []int) {
 	for _, socket := range append(listeners("/proc/net/tcp", port), listeners("/proc/net/tcp6", port)...) {
-		holder, known := socketHolders.Load(socket)
-		if !known {
-			if holder = Others; heldByConfined(socket) {
-				holder = Agent
-			}
-			socketHolders.Store(socket, holder)
+		pid, known := socketHolders.Load(socket)
+		// A daemon's first process may have left since.
+		if !known || pid != 0 && !holds(pid.(int), socket) {
+			pid = confinedHolder(socket)
+			socketHolders.Store(socket, pid)
 		}
-		holders |= holder.(Holder)
+		pids = append(pids, pid.(int))
+	}
+	return pids
+}
+
+// HolderOf says who listens on a port.
+func HolderOf(port uint16) (holders Holder) {
+	for _, pid := range holdersOf(port) {
+		if pid == 0 {
+			holders |= Others
+		} else {
+			holders |= Agent
+		}
 	}
 	return holders
+}
+
+// MayUsePort reports whether only confined servers listen on a port, and the Warden lets the command reach them.
+// What they receive stays in the sandbox, so it needs no proxy.
+func MayUsePort(warden Warden, port uint16) bool {
+	pids := holdersOf(port)
+	return len(pids) > 0 && !slices.ContainsFunc(pids, func(pid int) bool {
+		return pid == 0 || !isOurs(pid) && warden.Contact(nil, Contact{Way: ByPort, Target: strconv.Itoa(int(port)), Standing: standingOf(pid)}) != nil
+	})
 }
 
 // listeners names the sockets that listen on a port, as the links in /proc/PID/fd do.
@@ -49,18 +71,17 @@ func listeners(table string, port uint16) []string {
 	return sockets
 }
 
-func heldByConfined(socket string) bool {
+func holds(pid int, socket string) bool {
+	return slices.Contains(slices.Collect(maps.Values(descriptorsOf(pid))), socket)
+}
+
+func confinedHolder(socket string) int {
+	self := os.Getpid()
+	isSupervisor := func(ancestor int) bool { return ancestor == self || argsOf(ancestor)[0] == supervisorName }
 	for _, pid := range processes() {
-		if !isConfined(pid) {
-			continue
-		}
-		dir := "/proc/" + strconv.Itoa(pid) + "/fd/"
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if target, _ := os.Readlink(dir + entry.Name()); target == socket {
-				return true
-			}
+		if hasAncestor(pid, isSupervisor) && holds(pid, socket) && (isOurs(pid) || standingOf(pid) != "") {
+			return pid
 		}
 	}
-	return false
+	return 0
 }

@@ -77,6 +77,8 @@ func (testWarden) Change(_ Process, change Change, act Act) (err error) {
 	return err
 }
 
+func (testWarden) Contact(Process, Contact) error { return syscall.EACCES }
+
 // superviseProbe has a server and a Unix socket outside the sandbox, and a Connector that says where a connection was going.
 func superviseProbe() int {
 	outside, err := net.Listen("tcp", "127.0.0.1:0")

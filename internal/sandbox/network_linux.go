@@ -57,7 +57,7 @@ func (c *call) connectTCP(family int, to netip.AddrPort) error {
 		return unix.EISCONN
 	}
 	plain := netip.AddrPortFrom(to.Addr().Unmap(), to.Port())
-	if (plain.Addr().IsLoopback() || plain.Addr().IsUnspecified()) && HolderOf(to.Port()) == Agent {
+	if (plain.Addr().IsLoopback() || plain.Addr().IsUnspecified()) && MayUsePort(c.spec.Warden, to.Port()) {
 		err = dial(socket, family, to)
 	} else {
 		err = c.divert(socket, family, plain)
@@ -173,17 +173,18 @@ func unixName(raw []byte) (name string, abstract bool) {
 	return string(raw), false
 }
 
-// connectUnix hands over a connection only if a confined process listens at its other end.
+// connectUnix hands over a connection only if the command itself listens at its other end, or the Warden agrees.
 // Docker, systemd, D-Bus and the owner's tmux would all run things outside the sandbox.
 func (c *call) connectUnix(raw []byte) error {
 	name, abstract := unixName(raw)
 	address := &unix.SockaddrUnix{Name: name}
+	target := "@" + strings.Trim(name, "\x00")
 	if !abstract {
 		found, err := c.find(argument{dir: unix.AT_FDCWD, text: name}, 0)
 		if err != nil {
 			return err
 		}
-		address.Name = found.alias()
+		address.Name, target = found.alias(), found.path
 	}
 	var err error
 	for _, kind := range []int{unix.SOCK_STREAM, unix.SOCK_SEQPACKET} {
@@ -198,7 +199,7 @@ func (c *call) connectUnix(raw []byte) error {
 		if err != nil {
 			return err
 		}
-		if _, bound := c.binders.Load(int(peer.Pid)); !bound && !isConfined(int(peer.Pid)) {
+		if _, bound := c.binders.Load(int(peer.Pid)); !bound && c.contact(BySocket, target, int(peer.Pid)) != nil {
 			return unix.EACCES
 		}
 		return c.replace(socket)

@@ -125,7 +125,7 @@ func (c *call) mayOpen(found *node, flags int, writing bool) error {
 	case found.is(unix.S_IFDIR), found.is(unix.S_IFCHR):
 		return nil
 	}
-	if kernel, err := kernelFile(found, writing); kernel || err != nil {
+	if kernel, err := c.kernelFile(found, writing); kernel || err != nil {
 		return err
 	}
 	// A deleted file still reads as what it was: it may be a secret that was just replaced.
@@ -169,7 +169,7 @@ func ordinaryDevice(device *node) bool {
 
 // kernelFile reports whether a file is the kernel's, and refuses those that we could open but
 // the command must not: settings, and what other processes keep private.
-func kernelFile(found *node, writing bool) (bool, error) {
+func (c *call) kernelFile(found *node, writing bool) (bool, error) {
 	if unix.Major(found.stat.Dev) != 0 {
 		return false, nil
 	}
@@ -186,7 +186,9 @@ func kernelFile(found *node, writing bool) (bool, error) {
 		return true, unix.EACCES
 	case ofProcess && !writing && publicProcFile(rest), ofProcess && isOurs(pid):
 		return true, nil
-	case ofProcess, writing, found.stat.Mode&0o004 == 0:
+	case ofProcess:
+		return true, c.refuseProc(found.path, pid)
+	case writing, found.stat.Mode&0o004 == 0:
 		return true, unix.EACCES
 	}
 	return true, nil

@@ -165,7 +165,7 @@ func (c *call) walk(dir int, path string, follow bool, links *int) (*node, error
 func (c *call) followLink(parent, link *node, links *int) (*node, error) {
 	if pid, rest, ok := splitProcPath(link.path); ok {
 		if !isOurs(pid) && rest != "exe" {
-			return nil, unix.EACCES
+			return nil, c.refuseProc(link.path, pid)
 		}
 		return c.adopt(unix.Openat(parent.fd, filepath.Base(link.path), handleFlags, 0))
 	}

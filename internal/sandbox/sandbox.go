@@ -57,7 +57,7 @@ func shellStatus(status syscall.WaitStatus) int {
 	return status.ExitStatus()
 }
 
-// A Warden decides about files. Its methods are called one at a time.
+// A Warden decides about files and other processes. Its methods are called one at a time.
 // An error refuses the call: a syscall.Errno reaches the command as it is, ErrStop
 // also ends the command, and any other reads as "permission denied".
 type Warden interface {
@@ -66,6 +66,10 @@ type Warden interface {
 	// Change is asked about a change, and calls act to have it made. Act is nil where
 	// the command makes the change itself, through the file or socket that it gets.
 	Change(by Process, change Change, act Act) error
+	// Contact is asked before the command reaches a process that is not its own. It alone may be called
+	// while another method runs. A port that it refuses goes to the Connector, and has no Process.
+	// An entry in /proc is refused whatever it says.
+	Contact(by Process, contact Contact) error
 }
 
 // An Act makes a change. If that created a file, it describes the file.

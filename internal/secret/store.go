@@ -14,6 +14,8 @@ type Store struct {
 	Programs []string
 	// Hidden is false where interpreters read the store, so that hiding it would break ordinary work.
 	Hidden bool
+	// Roams marks the login of a coding agent, whose work may take it to any host.
+	Roams bool
 }
 
 // A storeSpec holds comma-separated paths below the home folder.
@@ -23,6 +25,7 @@ type storeSpec struct {
 	// values are the parts that hold secrets as text. The rest is encrypted, or too large to read in a hook.
 	values  string
 	visible bool
+	roams   bool
 }
 
 const (
@@ -71,6 +74,10 @@ var storeSpecs = [...]storeSpec{
 	{name: "Terraform login", programs: "terraform tofu", paths: ".terraform.d/credentials.tfrc.json", values: allPaths},
 	{name: "Vault token", programs: "vault terraform tofu", paths: ".vault-token", values: allPaths},
 	{name: "1Password CLI login", programs: "op", paths: ".config/op,.op"},
+	{name: "Claude's login", service: "anthropic", programs: "claude", paths: ".claude/.credentials.json", values: allPaths, roams: true},
+	{name: "Codex's login", service: "openai", programs: "codex", paths: ".codex/auth.json", values: allPaths, roams: true},
+	{name: "Gemini's login", programs: "gemini", paths: ".gemini/oauth_creds.json", roams: true},
+	{name: "OpenCode's login", programs: "opencode", paths: ".local/share/opencode/auth.json", roams: true},
 	{name: "netrc", paths: ".netrc", values: allPaths, visible: true},
 	{name: "npm login", service: "npm", paths: ".npmrc", values: allPaths, visible: true},
 	{name: "PyPI login", service: "pypi", paths: ".pypirc", values: allPaths, visible: true},
@@ -83,7 +90,7 @@ func Stores(home string) []Store {
 	}
 	stores := make([]Store, len(storeSpecs))
 	for i, spec := range storeSpecs {
-		stores[i] = Store{spec.name, spec.service, below(home, spec.paths), strings.Fields(spec.programs), !spec.visible}
+		stores[i] = Store{spec.name, spec.service, below(home, spec.paths), strings.Fields(spec.programs), !spec.visible, spec.roams}
 	}
 	return stores
 }

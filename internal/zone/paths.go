@@ -21,3 +21,6 @@ var RegistrySettings = []string{
 	".npmrc", ".yarnrc", ".yarnrc.yml", ".pip/pip.conf", ".config/pip/pip.conf", ".config/uv/uv.toml", ".config/go/env", ".cargo/config.toml", ".condarc",
 	"Library/Application Support/pip/pip.conf", "Library/Application Support/go/env",
 }
+
+// loginFiles lie there too. Any program may be their reader, and each login names its host.
+var loginFiles = []string{".netrc", ".pypirc"}

@@ -40,6 +40,10 @@ type Rule struct {
 	Programs []string
 	// Service is the one that a Credential is for, if there is just one.
 	Service string
+	// Roams means that using a Credential does not narrow the network.
+	Roams bool
+	// Masked means that the passwords in the file are read as placeholders.
+	Masked bool
 	// System marks the operating system's own folders.
 	System bool
 	// Removable means that only adding or changing a file here is guarded.
@@ -58,6 +62,8 @@ type Layout struct {
 	Readable []string
 	// Path holds the folders in which programs are looked for.
 	Path []string
+	// SSHAgent is the socket of the owner's ssh-agent.
+	SSHAgent string
 }
 
 // Map answers questions about paths.
@@ -66,6 +72,7 @@ type Map struct {
 	// anchors are the paths whose removal or replacement would change what a rule covers.
 	anchors    map[string]Rule
 	own        []Rule
+	sshKeys    Rule
 	home       string
 	workspaces []string
 	skillRoots []string
@@ -84,11 +91,17 @@ func New(layout Layout) *Map {
 	m.own = []Rule{m.add(layout.CikadaHome, Rule{Access: Hidden, What: "Cikada's home"}), m.add(layout.Binary, Rule{Access: Fixed, What: "Cikada's program"})}
 	m.addAll("/", systemPaths, Rule{Access: RunsLater, What: "part of the system", System: true})
 	m.addAll(m.home, startUpPaths, Rule{Access: RunsLater, What: "run outside the sandbox later"})
-	m.addAll(m.home, RegistrySettings, Rule{Access: RunsLater, What: "where your packages come from", Removable: true})
+	m.addAll(m.home, RegistrySettings, Rule{Access: RunsLater, What: "where your packages come from", Removable: true, Masked: true})
+	m.addAll(m.home, loginFiles, Rule{Access: RunsLater, What: "where your logins go", Removable: true, Masked: true})
 	for _, store := range secret.Stores(m.home) {
 		if store.Hidden {
-			m.addAll("/", store.Paths, Rule{Access: Credential, What: CredentialStore + " (" + store.Name + ")", Programs: store.Programs, Service: store.Service})
+			m.addAll("/", store.Paths, Rule{Access: Credential, What: CredentialStore + " (" + store.Name + ")", Programs: store.Programs, Service: store.Service, Roams: store.Roams})
 		}
+	}
+	m.sshKeys = m.rules[m.links.Resolve(m.home+"/.ssh")]
+	// It is lent by its path, so no other socket may be put there.
+	if filepath.IsAbs(layout.SSHAgent) {
+		m.add(layout.SSHAgent, Rule{Access: Fixed, What: "your ssh-agent"})
 	}
 	m.addAll("/", layout.Host.Hidden, Rule{Access: Hidden, What: HostSecrets})
 	m.addAll("/", layout.Host.ReadOnly, Rule{Access: Fixed, What: "the host's own code or records"})
@@ -110,6 +123,9 @@ func New(layout Layout) *Map {
 		}
 		if folder = realpath.Resolve(folder); m.At(folder).Access == Credential {
 			m.rules[folder] = Rule{Path: folder}
+		} else if rule := m.rules[folder]; rule.Masked {
+			rule.Masked = false
+			m.rules[folder] = rule
 		}
 	}
 	return m
@@ -160,6 +176,9 @@ func (m *Map) At(path string) Rule {
 	}
 	return nearest
 }
+
+// SSHKeys is the rule of the store that holds them, even if the owner opened it.
+func (m *Map) SSHKeys() Rule { return m.sshKeys }
 
 // InCikadaHome reports whether a path lies in Cikada's home.
 func (m *Map) InCikadaHome(path string) bool { return realpath.Within(path, m.own[0].Path) }
