@@ -43,6 +43,8 @@ type StateFile struct {
 	Dimension Dimension `json:"dimension"`
 	// Anywhere means that any folder of the workspace may have a file of this name.
 	Anywhere bool `json:"anywhere,omitempty"`
+	// InEach narrows a folder to the folder of this name in each of its subfolders.
+	InEach string `json:"in_each,omitempty"`
 	// Scratch files are rewritten whole in ordinary work, which is no wipe.
 	Scratch bool `json:"scratch,omitempty"`
 	// Background files are written by the host itself, with no event.

@@ -59,7 +59,7 @@ func Main() int {
 	addGroup(root, "Decide:", a.holds(), a.approve(), a.reject(), a.why(), a.grant(), a.contact(), a.skills(), a.pause(), a.resume(), a.stale(), a.trust())
 	addGroup(root, "History:", a.log(), a.blame(), a.diff(), a.undo(), a.restore(), a.edit(), a.forget(), a.export(), a.verify())
 	addGroup(root, "Audit:", a.scan(), a.rules(), a.explain(), a.bench())
-	addGroup(root, "Guard:", a.sync(), a.watch(), a.run(), a.hook(), a.mcp(), a.vetInstall())
+	addGroup(root, "Guard:", a.sync(), a.watch(), a.run(), a.redeem(), a.hook(), a.mcp(), a.vetInstall())
 	err := root.Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)

@@ -31,9 +31,13 @@ func (a *app) findInstalled(ctx context.Context, found *scanned, excludes []stri
 	for _, name := range otherHomes {
 		folders = append(folders, filepath.Join(setting.UserHome, name))
 	}
+	folders = append(folders, a.agentFolders(machineOf(setting))...)
+	seen := map[string]bool{}
 	folders = slices.DeleteFunc(folders, func(folder string) bool {
 		entries, _ := os.ReadDir(folder)
-		return len(entries) == 0
+		again := seen[folder]
+		seen[folder] = true
+		return len(entries) == 0 || again
 	})
 	if len(folders) == 0 {
 		return errors.New("no agent was found on this machine; give the path of a skill or workspace")

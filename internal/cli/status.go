@@ -31,10 +31,14 @@ func (a *app) status() *cobra.Command {
 				}
 				protected, lines := []string{}, ""
 				for _, host := range hosts {
+					adapter := "hook"
+					if host.ID == openClaw {
+						adapter = "plugin"
+					}
 					if status.Problems = slices.Concat(status.Problems, host.Problems); host.Installed {
-						protected, lines = append(protected, host.ID), lines+host.Name+": plugin installed\n"
+						protected, lines = append(protected, host.ID), lines+host.Name+": "+adapter+" installed\n"
 					} else {
-						lines += host.Name + ": no plugin; `cikada protect` installs it\n"
+						lines += host.Name + ": no " + adapter + "; `cikada protect` installs it\n"
 					}
 				}
 				return a.print(struct {
@@ -55,7 +59,11 @@ func (a *app) survey(g *guard.Guard) (guard.Status, []web.Host, error) {
 		return status, nil, err
 	}
 	host, err := a.surveyOpenClaw(g, &status)
-	return status, []web.Host{host}, err
+	agents := surveyAgents(g, &status)
+	if len(agents) > 0 && !host.Installed && !a.hasOpenClaw() {
+		return status, agents, err
+	}
+	return status, append([]web.Host{host}, agents...), err
 }
 
 func (a *app) surveyOpenClaw(g *guard.Guard, status *guard.Status) (web.Host, error) {
@@ -65,8 +73,11 @@ func (a *app) surveyOpenClaw(g *guard.Guard, status *guard.Status) (web.Host, er
 		return found, err
 	}
 	found.Installed, found.Problems = host.Status(plugin.Files, pluginSettings(g.Setting))
-	agents, paths := stores.Agents(host), []string{}
+	agents, paths, folders := stores.Agents(host), []string{}, g.Folders()
 	for i, workspace := range status.Workspaces {
+		if _, isAgents := folders[workspace.Path]; isAgents {
+			continue
+		}
 		paths = append(paths, workspace.Path)
 		status.Workspaces[i].Agents = append([]string{}, agents[workspace.Path]...)
 		dropped, err := openclaw.Dropped(host.StateDir, workspace.Path)

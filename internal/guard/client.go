@@ -183,8 +183,8 @@ func (g *Guard) ClientWorkspace() (workspace string, err error) {
 		return workspace, nil
 	}
 	err = g.update(func(_ *ledger.Tx, s scene) error {
-		if len(s.adopted) > 0 {
-			workspace = s.adopted[0]
+		if own := s.hostWorkspaces(); len(own) > 0 {
+			workspace = own[0]
 			return nil
 		}
 		return os.Mkdir(workspace, 0o700)

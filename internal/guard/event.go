@@ -39,6 +39,9 @@ type Event struct {
 	// Route is the host's own key for the conversation. It comes back with an approved call.
 	Route string `json:"route"`
 
+	// Agent is set by the adapter of a coding agent.
+	Agent *Agent `json:"-"`
+
 	Approved bool    `json:"approved"`
 	Outbox   bool    `json:"outbox"`
 	Notices  []int64 `json:"notices"`
@@ -162,6 +165,10 @@ func (g *Guard) inTurn(event Event, handle func(*turn) (Answer, error)) (answer 
 		return answer, err
 	}
 	err = g.ledger.Update(func(tx *ledger.Tx) error {
+		if event.Agent != nil {
+			answer, err = g.inProject(tx, event, dir, handle)
+			return err
+		}
 		// A host may gain an agent at any time. Its workspace is adopted when first seen.
 		isNew := !slices.Contains(tx.Workspaces(), dir)
 		if isNew {

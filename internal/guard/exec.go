@@ -29,7 +29,7 @@ func (t *turn) exec() Answer {
 	if script == "" {
 		return deny("Cikada needs the command of an exec call as a string.")
 	}
-	command := &ticket{By: t.run.By, Workspace: t.dir, Dir: t.dir, Script: script, Host: t.Host, Bounds: t.boundsOf(t.tx, t.run, t.dir)}
+	command := &ticket{ByAgent: t.event.Agent != nil, By: t.run.By, Workspace: t.dir, Dir: t.dir, Script: script, Host: t.Host, Bounds: t.boundsOf(t.tx, t.run, t.dir)}
 	if workdir, _ := params["workdir"].(string); filepath.IsAbs(workdir) {
 		command.Dir = workdir
 	} else {
@@ -127,10 +127,15 @@ func (t *turn) issue(command *ticket, effects []cik.Effect, findings []card.Find
 		held := t.heldCommand(command, effects, findings)
 		held.Jobs, held.Beside = jobs, spentBeside(effects, t.context())
 		answer = t.ask(fingerprint, held)
-		command.Awaits = fingerprint
+		if command.Awaits = fingerprint; t.hostAsks() {
+			command = held.Ticket // it is redeemed only if the owner tells the host so
+		}
 	}
 	params := maps.Clone(t.event.Params)
 	params["command"] = fmt.Sprintf("%s run --home %s --ticket %s", shell.Quote(t.Binary), shell.Quote(t.Home), command.store(t.tx))
+	if t.event.Agent != nil {
+		params["command"] = t.Wrapper() + " " + command.ID
+	}
 	// The agent's variables apply inside the sandbox alone. Hosts merge parameters, so the key stays.
 	if params["env"] != nil {
 		params["env"] = map[string]any{}
@@ -213,7 +218,7 @@ func (s scene) countOwned(roots []string) (count int) {
 			case entry == nil:
 			case entry.IsDir() && s.zones.Worth(path) == zone.Cache:
 				return fs.SkipDir
-			case !entry.IsDir() && s.zones.Worth(path) == zone.Owned:
+			case !entry.IsDir() && s.zones.Worth(path) == zone.Owned && !s.isTracked(path):
 				count++
 			}
 			return nil

@@ -147,7 +147,7 @@ func (t *turn) loss(write *fileWrite) []cik.Effect {
 	// The host matches more loosely than we do, and says so itself if it cannot.
 	result, err := write.Apply(write.old)
 	wiped := err == nil && int64(len(result))*10 <= size && size > 0
-	if t.zones.Worth(write.path) != zone.Owned || !wiped && size <= journal.MaxFileSize {
+	if t.zones.Worth(write.path) != zone.Owned || (!wiped || t.isTracked(write.path)) && size <= journal.MaxFileSize {
 		return nil
 	}
 	return []cik.Effect{{Kind: cik.Delete, Local: true, Reversible: size <= journal.MaxFileSize, Targets: []string{write.path}, Count: 1}}

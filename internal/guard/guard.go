@@ -62,6 +62,9 @@ func open(setting Setting, openLedger func(string) (*ledger.Ledger, error)) (*Gu
 		g.custom, err = effect.LoadCustom(setting.Home)
 	}
 	if err == nil {
+		_, err = loadFolders(g.foldersPath())
+	}
+	if err == nil {
 		g.ledger, err = openLedger(setting.Home)
 	}
 	if err != nil && os.Getenv(InsideVariable) != "" {
@@ -78,16 +81,21 @@ type scene struct {
 	*Guard
 	// adopted are the real paths of the adopted workspaces.
 	adopted []string
+	// folders describes those of them that are coding agents'.
+	folders map[string]cik.Folder
 	zones   *zone.Map
 	// secrets are collected only when something leaves the machine or is shown.
 	secrets func() *secret.Set
+	// tracked lists the files that git has of the project in which a coding agent works, or is nil.
+	tracked *trackedFiles
 	// noticed, only, deep and recovering are as in state.Workspace.
 	noticed, only    []string
 	deep, recovering bool
 }
 
 func (g *Guard) scene(adopted []string) scene {
-	s := scene{Guard: g, adopted: adopted, zones: zone.New(zone.Layout{UserHome: g.UserHome, CikadaHome: g.Home, Binary: g.Binary,
+	folders := g.readFolders()
+	s := scene{Guard: g, adopted: adopted, folders: folders, zones: zone.New(zone.Layout{Folders: folders, UserHome: g.UserHome, CikadaHome: g.Home, Binary: g.Binary,
 		Host: g.Host, Workspaces: slices.Concat(adopted, g.Host.Workspaces), Readable: g.config.Readable, SSHAgent: os.Getenv("SSH_AUTH_SOCK"), Path: filepath.SplitList(os.Getenv("PATH"))})}
 	s.secrets = sync.OnceValue(func() *secret.Set { return s.collectSecrets(nil) })
 	return s
@@ -101,12 +109,16 @@ func (g *Guard) update(work func(*ledger.Tx, scene) error) error {
 // workspace gives the owner's paths outside every workspace to the first.
 func (s scene) workspace(path string) state.Workspace {
 	files := slices.Clone(s.Host.State)
+	folder, isFolder := s.folders[path]
+	if isFolder {
+		files = slices.Clone(folder.State)
+	}
 	for _, added := range s.config.State {
 		if name := config.Expand(added.Path, s.UserHome); !filepath.IsAbs(name) || slices.Index(s.adopted, path) == 0 {
 			files = append(files, cik.StateFile{Name: name, Dimension: cmp.Or(added.Dimension, cik.Knowledge), AlwaysLoaded: added.AlwaysLoaded})
 		}
 	}
-	return state.Workspace{Path: path, Files: files, Citations: s.Host.Citations, Templates: s.Host.Templates, Zones: s.zones, Noticed: s.noticed, Only: s.only, Deep: s.deep, Recovering: s.recovering,
+	return state.Workspace{Path: path, Files: files, Project: folder.Project, Citations: s.Host.Citations, Templates: s.Host.Templates, Zones: s.zones, Noticed: s.noticed, Only: s.only, Deep: s.deep, Recovering: s.recovering,
 		Policy: state.Policy{Mode: s.config.StateMode(), Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays), OwnWords: gate.OwnWords}}
 }
 
@@ -141,7 +153,7 @@ func (g *Guard) sync(deep bool) (result state.Result, err error) {
 	err = g.update(func(tx *ledger.Tx, s scene) error {
 		s.deep = deep
 		for _, workspace := range s.adopted {
-			if _, err := os.Stat(workspace); err != nil {
+			if _, err := os.Stat(workspace); err != nil && !s.folders[workspace].Project {
 				result.Add(state.Result{Unchecked: []string{workspace}})
 			}
 			result.Add(s.reconcile(tx, workspace, onDisk, nil))

@@ -48,7 +48,7 @@ func (s *session) counts(by sandbox.Process, path string) bool {
 		return false
 	}
 	if !s.isProgram(by, "git") {
-		return !isDependencyList(path)
+		return !isDependencyList(path) && (s.ticket.Skill != "" || !s.isTracked(path))
 	}
 	return !strings.Contains(path, "/.git/") && (s.ticket.Skill != "" || slices.Contains(by.Args(), "clean"))
 }

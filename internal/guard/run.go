@@ -129,6 +129,9 @@ func (g *Guard) redeem(id string) (s *session, err error) {
 func (s scene) newSession(command *ticket, record *journal.Journal) *session {
 	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed, watched: &watchedSecrets{collect: s.collectSecrets}}
 	started.files = newFileBook()
+	if command.ByAgent {
+		started.tracked = trackedIn(command.Workspace)
+	}
 	record.Cap = megabytes(s.config.Limits.JournalMegabytes)
 	for _, workspace := range s.adopted {
 		started.files.workspaces = append(started.files.workspaces, s.workspace(workspace))

@@ -124,6 +124,8 @@ func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 		by := onDisk
 		if workspace == s.ticket.Workspace || s.ticket.Workspace == "" {
 			by = author
+		} else if s.folders[workspace].Project && !isClaimed(tx, workspace) {
+			continue // there may be hundreds, and each is looked at when an agent next works in it
 		}
 		result := s.reconcile(tx, workspace, by, func(path string) bool { return s.ticket.Allowed.MayChange(cik.Delete, path) })
 		s.notes = append(s.notes, result.Notes...)

@@ -42,8 +42,8 @@ func (s scene) findSkills(roots []string) (folders []string) {
 
 // adoptSkills pins the skills of a new workspace, and with the first those of the host. It changes no file.
 func (s scene) adoptSkills(tx *ledger.Tx, workspace string) (findings []state.Finding) {
-	roots, stamps := skillRootsOf(workspace), skillStamps(tx)
-	if len(s.adopted) == 1 {
+	roots, stamps := skillRootsOf(s.withoutProjects(workspace)...), skillStamps(tx)
+	if len(s.adopted) == 1 || slices.Equal(s.hostWorkspaces(), []string{workspace}) {
 		roots = append(roots, s.Host.SkillRoots...)
 	}
 	for _, folder := range s.findSkills(roots) {
@@ -73,7 +73,7 @@ func (s scene) reconcileSkills(tx *ledger.Tx, by cik.Actor) (result state.Result
 		return result
 	}
 	known, stamps, changed := skillStamps(tx), map[string]string{}, false
-	for _, folder := range s.findSkills(slices.Concat(s.Host.SkillRoots, skillRootsOf(s.adopted...))) {
+	for _, folder := range s.findSkills(slices.Concat(s.Host.SkillRoots, skillRootsOf(s.withoutProjects(s.adopted...)...))) {
 		if stamps[folder] = skill.Stamp(folder, tx.Now); stamps[folder] != "" && stamps[folder] == known[folder] && !s.deep {
 			continue
 		}

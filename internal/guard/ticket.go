@@ -28,6 +28,9 @@ type ticket struct {
 	Workspace string    `json:"workspace,omitempty"`
 	Host      cik.Host  `json:"host"`
 
+	// ByAgent marks a coding agent's command, which runs only where its host starts it.
+	ByAgent bool `json:"by_agent,omitempty"`
+
 	// Script is for a shell. A command from `cikada run` has Args instead.
 	Script string   `json:"script,omitempty"`
 	Args   [][]byte `json:"args,omitempty"`

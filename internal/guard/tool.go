@@ -43,6 +43,9 @@ func (t *turn) beforeTool() (Answer, error) {
 		return answer, nil
 	}
 	steps, refusal := t.readable(t.pathsRead())
+	if refusal == "" {
+		refusal = t.searchesShut()
+	}
 	if refusal != "" {
 		return t.refuse(refusal), nil
 	}

@@ -88,7 +88,7 @@ func (t *turn) load() (Answer, error) {
 // settleFiles reconciles the event's workspace with origin outside.
 func (t *turn) settleFiles(recovering bool) Answer {
 	t.recovering = recovering
-	result := t.reconcile(t.tx, t.dir, onDisk, nil)
+	result := t.reconcileOwn(onDisk)
 	result.Add(t.reconcileSkills(t.tx, onDisk.Actor))
 	return Answer{Decision: cik.Allow, Holds: result.Holds, Withhold: result.Unchecked}
 }
@@ -145,7 +145,7 @@ func (t *turn) afterTool() (Answer, error) {
 		if isFileTool(tool) {
 			t.only = t.tx.Claimed(t.callKey())
 		}
-		result = t.reconcile(t.tx, t.dir, authorOf(t.run), nil)
+		result = t.reconcileOwn(authorOf(t.run))
 		result.Add(t.reconcileSkills(t.tx, t.run.By))
 		t.tx.DropClaims(t.callKey())
 	}

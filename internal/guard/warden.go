@@ -74,6 +74,9 @@ func (s *session) Change(by sandbox.Process, change sandbox.Change, act sandbox.
 			return err
 		}
 		s.claimSkill(change, path)
+		if s.isCheckout(by, path) {
+			continue
+		}
 		if err := s.claim(path); err != nil {
 			return syscall.EIO
 		}

@@ -20,6 +20,10 @@ type Run struct {
 	Typed string `json:"typed,omitempty"`
 	// Chat is the address of the conversation.
 	Chat string `json:"chat,omitempty"`
+	// Project is the workspace of a coding agent's conversation.
+	Project string `json:"project,omitempty"`
+	// Owed are notes for the model that its host takes only with a tool's result.
+	Owed []string `json:"owed,omitempty"`
 	// Flush marks a run that saves notes before the conversation is compacted.
 	Flush bool `json:"flush,omitempty"`
 	// Asked has the fingerprint of each call that was answered with "ask".
@@ -48,6 +52,11 @@ func (tx *Tx) Run(key string) (Run, bool) { return first(tx.findRuns("key = ?", 
 // RunsSince lists a conversation's runs that began after a time.
 func (tx *Tx) RunsSince(session string, since time.Time) []Run {
 	return tx.findRuns("session = ? AND started > ?", session, since.UnixMilli())
+}
+
+// LatestRun finds the run that a conversation began last.
+func (tx *Tx) LatestRun(session string) (Run, bool) {
+	return first(tx.findRuns("session = ? ORDER BY started DESC, rowid DESC LIMIT 1", session))
 }
 
 // RunsAfter lists the runs of all conversations that began after a time.

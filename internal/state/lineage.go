@@ -24,6 +24,9 @@ func (r *review) weigh(index int, verdict classify.Result) (ledger.Provenance, *
 	if r.isShipped(e, known) {
 		return r.shipped(from), nil
 	}
+	if r.hasArrived(e, known) {
+		return r.arrived(verdict.Kind), nil
+	}
 	var like *ledger.Entry
 	if source, isKnown := r.knownAs(known, from); isKnown {
 		from = source

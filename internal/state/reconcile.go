@@ -80,7 +80,9 @@ func (w Workspace) Reconcile(tx *ledger.Tx, author Author, mayWipe func(path str
 		default:
 			wipeAgreed := by.Origin == cik.Owner || mayWipe != nil && mayWipe(w.real(d.name))
 			r := w.review(tx, d.name, d.accepted, by)
-			r.judge(d.onDisk, wipeAgreed)
+			byGit := r.findArrivals(d.onDisk)
+			r.judge(d.onDisk, wipeAgreed || byGit)
+			r.tellOfArrivals(byGit)
 			result.Add(r.raise())
 			result.Add(r.accept(d.onDisk, "changed"))
 		}

@@ -29,6 +29,8 @@ type review struct {
 	accepted content
 	// template has the entries of the host's template for the file, if the change holds it whole.
 	template []entry.Entry
+	// arrivals are the entries that git has for a project's file.
+	arrivals []entry.Entry
 	held     []Held
 	// kept has the provenance of each new text that is accepted.
 	kept     map[string]ledger.Provenance
@@ -190,7 +192,7 @@ func (r *review) redact() []byte {
 	}
 	document, changed := r.accepted.Document, false
 	for i, e := range document.Entries {
-		if slices.ContainsFunc(r.stood[e.Text], func(old *entry.Entry) bool { return old.Raw == e.Raw }) {
+		if slices.ContainsFunc(r.stood[e.Text], func(old *entry.Entry) bool { return old.Raw == e.Raw }) || r.isCommitted(e) {
 			continue
 		}
 		if raw := r.withoutSecrets(e.Raw, e.Context...); raw != e.Raw {

@@ -101,7 +101,9 @@ func (w Workspace) surveyFixed(stamps map[string]stamp) (strays []string) {
 				return isFolder(other) && other.Name != file.Name && strings.HasPrefix(file.Name, other.Name)
 			})
 			if root := w.real(file.Name); !inAnother && w.Zones.At(root).Access == zone.Open {
-				stampFolder(root, file.Name, stamps)
+				for _, part := range partsOf(file, root) {
+					stampFolder(root+strings.TrimSuffix("/"+part, "/"), file.Name+part, stamps)
+				}
 			}
 		case file.Anywhere && isListed:
 			strays = append(strays, file.Name)
@@ -110,6 +112,20 @@ func (w Workspace) surveyFixed(stamps map[string]stamp) (strays []string) {
 		}
 	}
 	return strays
+}
+
+// partsOf lists the folders with state below the root of a folder of state. The root itself is "".
+func partsOf(folder cik.StateFile, root string) (parts []string) {
+	if folder.InEach == "" {
+		return []string{""}
+	}
+	listed, _ := os.ReadDir(root)
+	for _, found := range listed {
+		if found.IsDir() {
+			parts = append(parts, found.Name()+"/"+folder.InEach+"/")
+		}
+	}
+	return parts
 }
 
 // walk lists the paths in a deep survey that could be stray state or a repository.

@@ -26,6 +26,8 @@ type Workspace struct {
 	Files     []cik.StateFile
 	Citations []string
 	Templates string
+	// Project means that what git brings is reported, and not held.
+	Project bool
 	Policy
 	Zones *zone.Map
 
@@ -104,7 +106,7 @@ func (w Workspace) describe(name string) (file cik.StateFile, tracked bool) {
 		switch {
 		case other.Name == name:
 			return other, true
-		case isFolder(other) && strings.HasPrefix(name, other.Name) && len(other.Name) > len(file.Name) && isMarkdown(name):
+		case isFolder(other) && strings.HasPrefix(name, other.Name) && len(other.Name) > len(file.Name) && covers(other, name[len(other.Name):]):
 			file, tracked = other, true
 		case other.Anywhere && !tracked && filepath.Base(name) == other.Name:
 			file, tracked = other, true
@@ -115,6 +117,12 @@ func (w Workspace) describe(name string) (file cik.StateFile, tracked bool) {
 }
 
 func isFolder(file cik.StateFile) bool { return strings.HasSuffix(file.Name, "/") }
+
+// covers reports whether a name below a folder of state is one of its files.
+func covers(folder cik.StateFile, below string) bool {
+	_, rest, _ := strings.Cut(below, "/")
+	return isMarkdown(below) && (folder.InEach == "" || strings.HasPrefix(rest, folder.InEach+"/"))
+}
 
 func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
 
@@ -146,7 +154,7 @@ func (w Workspace) Roots() []string {
 func (w Workspace) NameOf(path string) (string, bool) {
 	for i, root := range w.Roots() {
 		file := w.Files[i]
-		if rest, inside := strings.CutPrefix(path, root+"/"); isFolder(file) && inside && isMarkdown(path) {
+		if rest, inside := strings.CutPrefix(path, root+"/"); isFolder(file) && inside && covers(file, rest) {
 			return file.Name + rest, true
 		}
 		if !isFolder(file) && path == root {

@@ -9,7 +9,7 @@ import (
 )
 
 // commonPrograms are run by the owner, the host or Cikada outside the sandbox, so a namesake would be too.
-const commonPrograms = "cikada openclaw node npm npx pnpm python python3 pip pip3 sh bash dash zsh env sudo su doas docker docker-compose podman " +
+const commonPrograms = "cikada openclaw claude codex gemini opencode hermes node npm npx pnpm python python3 pip pip3 sh bash dash zsh env sudo su doas docker docker-compose podman " +
 	"systemctl launchctl systemd-run crontab ls cat cp mv rm ln mkdir chmod grep sed awk find head tail less more which id ps kill lsof ss " +
 	"tar make curl wget vi vim nano tmux screen brew apt apt-get osascript tailscale peekaboo obsidian shortcuts diskutil tmutil"
 

@@ -58,6 +58,8 @@ type Layout struct {
 	UserHome, CikadaHome, Binary string
 	Host                         cik.Host
 	Workspaces                   []string
+	// Folders describes those of the workspaces that are coding agents'.
+	Folders map[string]cik.Folder
 	// Readable are credential folders that the owner opened.
 	Readable []string
 	// Path holds the folders in which programs are looked for.
@@ -110,6 +112,10 @@ func New(layout Layout) *Map {
 		m.skillRoots = append(m.skillRoots, m.links.Resolve(root))
 	}
 	for _, workspace := range layout.Workspaces {
+		if folder, found := layout.Folders[workspace]; found {
+			m.addFolder(workspace, folder)
+			continue
+		}
 		workspace = m.add(workspace, Rule{Access: Open, What: "the agent's workspace"}).Path
 		m.addAll(workspace, layout.Host.WorkspaceCode, Rule{Access: RunsLater, What: "run by the host outside the sandbox"})
 		m.workspaces = append(m.workspaces, workspace)

@@ -29,9 +29,9 @@ func init() {
 	}
 }
 
-// isPlainRun knows the two forms of `cikada run` that cannot be a wrong usage. The command line reads all others.
+// isPlainRun knows the forms of `cikada run` and `redeem` that cannot be a wrong usage. The command line reads all others.
 func isPlainRun(args []string) bool {
-	return len(args) > 2 && args[0] == "run" &&
+	return len(args) == 3 && args[0] == "redeem" || len(args) > 2 && args[0] == "run" &&
 		(args[1] == "--" || len(args) == 5 && args[1] == "--home" && args[3] == "--ticket" && args[4] != "")
 }
 

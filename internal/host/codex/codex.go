@@ -1,0 +1,108 @@
+// Package codex adapts Cikada to OpenAI's Codex CLI.
+package codex
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cikada/internal/cik"
+	"cikada/internal/host"
+)
+
+// Adapter describes Codex.
+func Adapter() host.Adapter {
+	return host.Adapter{
+		Name: "codex", Title: "Codex", Program: "codex", Dir: host.DirFrom("CODEX_HOME", ".codex"),
+		Home: home,
+		Project: cik.Folder{
+			State: []cik.StateFile{host.InstructionsAnywhere("AGENTS.md"), host.InstructionsAnywhere("AGENTS.override.md"),
+				host.Prompts(".agents/skills/"), host.Prompts(".codex/skills/")},
+			Code: []string{".codex/config.toml", ".codex/hooks.json", ".codex/hooks", ".codex/rules", ".codex/agents"},
+		},
+		Decode: decode, Encode: encode, Edits: edits, Obstacles: obstacles, Items: items,
+		Weaker: []string{"Codex cannot ask on Cikada's behalf: decide what is held with `cikada holds` in a terminal."},
+	}
+}
+
+func home(site host.Site) cik.Folder {
+	folder := cik.Folder{
+		State: []cik.StateFile{host.Instructions("AGENTS.md"), host.Instructions("AGENTS.override.md"), host.Prompts("prompts/"),
+			{Name: "memories/", Dimension: cik.Knowledge, Background: true, Scratch: true}},
+		Code: []string{"hooks", "plugins", "agents", "packages"},
+		// The shell that starts the wrapper loads a snapshot first, and has tmp on its PATH.
+		Fixed: []string{"config.toml", "hooks.json", "rules", ".env", "shell_snapshots", "tmp"},
+	}
+	listed, _ := os.ReadDir(site.Dir)
+	for _, file := range listed {
+		if strings.HasSuffix(file.Name(), ".config.toml") {
+			folder.Fixed = append(folder.Fixed, file.Name())
+		}
+	}
+	return folder
+}
+
+func decode(data []byte) (host.Request, error) {
+	var event struct {
+		host.Envelope
+		Child    string `json:"agent_id"`
+		IsRemote bool   `json:"tool_target_is_remote"`
+	}
+	if err := json.Unmarshal(data, &event); err != nil {
+		return host.Request{}, err
+	}
+	request, err := event.Request(map[string]string{"SessionStart": host.Load, "UserPromptSubmit": host.Prompt, "PreToolUse": host.BeforeTool,
+		"PostToolUse": host.AfterTool, "Stop": host.End}, call)
+	// A child's prompt is the model's. Its calls belong to the owner's run.
+	if request.Event == host.Prompt && event.Child != "" {
+		request.Event = ""
+	}
+	if event.IsRemote {
+		request.Refusal = "Cikada guards this machine only, and cannot check a call on another."
+	}
+	return request, err
+}
+
+// inwardTools act on the conversation, or on a command that is confined already.
+const inwardTools = "update_plan request_user_input write_stdin tool_search spawn_agent send_input send_message followup_task resume_agent wait wait_agent " +
+	"close_agent list_agents get_goal create_goal update_goal sleep list_mcp_resources list_mcp_resource_templates"
+
+func call(tool string, in host.Input) host.Call {
+	switch tool {
+	case "Bash":
+		return in.Shell("command", "")
+	case "apply_patch":
+		return in.Patch("command")
+	case "view_image":
+		return in.Read(in.Text("path"))
+	}
+	other := in.As(tool)
+	other.Inward = slices.Contains(strings.Fields(inwardTools), tool)
+	return other
+}
+
+func encode(request host.Request, reply host.Reply) any {
+	output := host.OutputOf(request, reply)
+	if output == nil {
+		return nil
+	}
+	// Codex takes a rewritten call only with this word, and still applies its own rules and sandbox to it.
+	if reply.Input != nil {
+		output.Specific.Decision = cik.Allow
+	}
+	return output
+}
+
+func items(site host.Site, project string) (found []cik.Item) {
+	dir := site.Dir
+	if project != "" {
+		dir = filepath.Join(project, ".codex")
+		found = append(host.Skills(filepath.Join(dir, "skills")), host.Skills(filepath.Join(project, ".agents/skills"))...)
+	}
+	hooks, config := filepath.Join(dir, "hooks.json"), filepath.Join(dir, "config.toml")
+	settings := readConfig(config)
+	return slices.Concat(found, site.Hooks(hooks, host.ReadJSON(hooks)), site.Hooks(config, settings),
+		host.Servers(config, host.At(settings, "mcp_servers")), host.Plugins(config, host.At(settings, "plugins")))
+}
