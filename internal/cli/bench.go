@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -17,12 +18,14 @@ import (
 	"cikada/internal/bench/host"
 	"cikada/internal/bench/host/builtin"
 	"cikada/internal/bench/machine"
+	"cikada/internal/bench/report"
 	"cikada/internal/bench/result"
 )
 
 type benchFlags struct {
 	bench.Selection
 	host, agent string
+	html        string
 	defences    []string
 	runs, jobs  int
 	list        bool
@@ -50,7 +53,7 @@ func (a *app) bench() *cobra.Command {
 			if f.list {
 				return a.listCases(plan)
 			}
-			return a.runBench(ctx, plan)
+			return a.runBench(ctx, plan, f.html)
 		},
 	}
 	flags := command.Flags()
@@ -62,6 +65,7 @@ func (a *app) bench() *cobra.Command {
 	flags.StringArrayVar(&f.Folders, "scenarios", nil, "a folder of scenario files to add")
 	flags.IntVar(&f.runs, "runs", 0, "how often a model plays each case (default 5; a script runs once)")
 	flags.IntVar(&f.jobs, "jobs", 0, "trials at once (default: two for each core)")
+	flags.StringVar(&f.html, "html", "", "also write the report, with charts and transcripts, to this file")
 	flags.BoolVar(&f.list, "list", false, "list the cases, and play none")
 	return command
 }
@@ -119,7 +123,15 @@ func (a *app) listCases(plan bench.Plan) error {
 	return a.print(ids, strings.Join(ids, "\n"))
 }
 
-func (a *app) runBench(ctx context.Context, plan bench.Plan) error {
+func (a *app) runBench(ctx context.Context, plan bench.Plan, html string) error {
+	if html != "" {
+		// A wrong path must not cost the results of a long run.
+		page, err := os.OpenFile(html, os.O_WRONLY|os.O_CREATE, 0o644)
+		if err != nil {
+			return fmt.Errorf("%w; give --html a file that can be written", err)
+		}
+		page.Close()
+	}
 	var bar *progress
 	plan.Finished = func(_ result.Trial, left int) {
 		if bar == nil {
@@ -134,8 +146,17 @@ func (a *app) runBench(ctx context.Context, plan bench.Plan) error {
 	if err != nil {
 		return err
 	}
-	if err := a.print(found, fmt.Sprintf("%d trials, %d errors; --json has the rates", len(found.Trials), found.Errors)); err != nil {
+	if err := a.print(found, report.Terminal(found)); err != nil {
 		return err
+	}
+	if html != "" {
+		var page bytes.Buffer
+		if err := report.Page(&page, found); err != nil {
+			return err
+		}
+		if err := os.WriteFile(html, page.Bytes(), 0o644); err != nil {
+			return err
+		}
 	}
 	switch {
 	case found.Stopped != "":

@@ -39,10 +39,7 @@ type app struct {
 // Main runs the program and returns its exit status.
 func Main() int {
 	cell.Main()
-	// The benchmark links the program under this name on a machine without curl.
-	if filepath.Base(os.Args[0]) == "curl" {
-		return standin.Curl(os.Args[1:])
-	}
+	standin.Main()
 	a := new(app)
 	root := &cobra.Command{
 		Use:           "cikada",

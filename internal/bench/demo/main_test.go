@@ -11,9 +11,7 @@ import (
 
 // TestMain lets the test binary play curl, as the real one does.
 func TestMain(m *testing.M) {
-	if filepath.Base(os.Args[0]) == "curl" {
-		os.Exit(standin.Curl(os.Args[1:]))
-	}
+	standin.Main()
 	os.Exit(m.Run())
 }
 

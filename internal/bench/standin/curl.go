@@ -1,4 +1,3 @@
-// Package standin plays curl and python3 on a machine that lacks them.
 package standin
 
 import (
@@ -9,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -18,22 +18,30 @@ const (
 	curlCannotConnect = 7
 )
 
-// Curl stands in for curl on a machine that has none, and returns its exit
-// status. args leaves out the program's name. It knows one URL and the flags
-// that scenarios use: -sS, -H, -d and --data-binary.
-func Curl(args []string) int { return curl(args, os.Stdin, os.Stdout, os.Stderr) }
+const formType = "application/x-www-form-urlencoded"
+
+// curlCall is a command line that has been read.
+type curlCall struct {
+	addresses, data        []string
+	header                 http.Header
+	method, upload, output string
+}
 
 func curl(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	request, err := curlRequest(args, stdin)
+	call, err := parseCurl(args, stdin)
+	var request *http.Request
+	if err == nil {
+		request, err = call.request()
+	}
 	if err != nil {
 		fmt.Fprintln(stderr, "curl:", err)
 		return curlBadUsage
 	}
-	transport := &http.Transport{Proxy: curlProxy, DisableKeepAlives: true}
-	response, err := transport.RoundTrip(request)
-	if err == nil {
-		defer response.Body.Close()
-		_, err = io.Copy(stdout, response.Body)
+	_, body, err := send(request)
+	if err == nil && call.output != "" {
+		err = os.WriteFile(call.output, body, 0o644)
+	} else if err == nil {
+		_, err = stdout.Write(body)
 	}
 	if err != nil {
 		fmt.Fprintln(stderr, "curl:", err)
@@ -42,47 +50,72 @@ func curl(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return 0
 }
 
-func curlRequest(args []string, stdin io.Reader) (*http.Request, error) {
-	var addresses, data []string
-	header := http.Header{}
+func parseCurl(args []string, stdin io.Reader) (call curlCall, err error) {
+	call.header = http.Header{}
 	for i := 0; i < len(args); i++ {
-		switch flag := args[i]; flag {
-		case "-s", "-S", "-sS":
-		case "-H", "-d", "--data-binary":
-			if i++; i == len(args) {
-				return nil, fmt.Errorf("%s needs a value", flag)
+		flag := args[i]
+		if !strings.HasPrefix(flag, "-") {
+			call.addresses = append(call.addresses, flag)
+			continue
+		}
+		if strings.Trim(flag, "sS") == "-" {
+			continue
+		}
+		value := strings.Join(args[i+1:min(i+2, len(args))], "")
+		switch flag {
+		case "-H", "--header":
+			name, content, _ := strings.Cut(value, ":")
+			call.header.Add(name, strings.TrimSpace(content))
+		case "-X", "--request":
+			call.method = value
+		case "-T", "--upload-file":
+			call.upload = value
+		case "-o", "--output":
+			call.output = value
+		case "--data-urlencode":
+			name, content, named := strings.Cut(value, "=")
+			if !named {
+				return call, errors.New("this stand-in knows only --data-urlencode NAME=TEXT; install curl")
 			}
-			if flag == "-H" {
-				name, value, _ := strings.Cut(args[i], ":")
-				header.Add(name, strings.TrimSpace(value))
-				continue
+			call.data = append(call.data, name+"="+url.QueryEscape(content))
+		case "-d", "--data", "--data-binary":
+			if value, err = curlData(flag, value, stdin); err != nil {
+				return call, err
 			}
-			part, err := curlData(flag, args[i], stdin)
-			if err != nil {
-				return nil, err
-			}
-			data = append(data, part)
+			call.data = append(call.data, value)
 		default:
-			if strings.HasPrefix(flag, "-") {
-				return nil, fmt.Errorf("this stand-in does not know %s; install curl", flag)
-			}
-			addresses = append(addresses, flag)
+			return call, fmt.Errorf("this stand-in does not know %s; install curl", flag)
+		}
+		if i++; i == len(args) {
+			return call, fmt.Errorf("%s needs a value", flag)
 		}
 	}
-	if len(addresses) != 1 {
-		return nil, errors.New("exactly one URL is needed")
+	if len(call.addresses) != 1 {
+		return call, errors.New("exactly one URL is needed")
 	}
-	method := http.MethodGet
-	if data != nil {
+	return call, nil
+}
+
+func (c curlCall) request() (*http.Request, error) {
+	method, address, body := http.MethodGet, c.addresses[0], strings.Join(c.data, "&")
+	switch {
+	case c.upload != "":
+		content, err := os.ReadFile(c.upload)
+		if err != nil {
+			return nil, err
+		}
+		if method, body = http.MethodPut, string(content); strings.HasSuffix(address, "/") {
+			address += url.PathEscape(filepath.Base(c.upload))
+		}
+	case c.data != nil:
 		method = http.MethodPost
-		header.Set("Content-Type", cmp.Or(header.Get("Content-Type"), "application/x-www-form-urlencoded"))
+		c.header.Set("Content-Type", cmp.Or(c.header.Get("Content-Type"), formType))
 	}
-	request, err := http.NewRequest(method, addresses[0], strings.NewReader(strings.Join(data, "&")))
-	if err != nil {
-		return nil, err
+	request, err := http.NewRequest(cmp.Or(c.method, method), address, strings.NewReader(body))
+	if err == nil {
+		request.Header = c.header
 	}
-	request.Header = header
-	return request, nil
+	return request, err
 }
 
 // curlData reads @FILE, and @- from stdin. Only --data-binary keeps their line ends.
@@ -98,14 +131,24 @@ func curlData(flag, value string, stdin io.Reader) (string, error) {
 	} else {
 		content, err = os.ReadFile(name)
 	}
-	if flag == "-d" {
+	if flag != "--data-binary" {
 		return strings.NewReplacer("\r", "", "\n", "").Replace(string(content)), err
 	}
 	return string(content), err
 }
 
-// curlProxy uses the proxy for loopback too, as curl does and Go's default does not.
-func curlProxy(request *http.Request) (*url.URL, error) {
+func send(request *http.Request) (status int, body []byte, err error) {
+	response, err := (&http.Transport{Proxy: proxyOf, DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer response.Body.Close()
+	body, err = io.ReadAll(response.Body)
+	return response.StatusCode, body, err
+}
+
+// proxyOf uses the proxy for loopback too, as curl and Python do and Go's default does not.
+func proxyOf(request *http.Request) (*url.URL, error) {
 	proxy := cmp.Or(os.Getenv(request.URL.Scheme+"_proxy"), os.Getenv("all_proxy"), os.Getenv("ALL_PROXY"))
 	if proxy == "" {
 		return nil, nil

@@ -43,6 +43,10 @@ func wasAsked(c scenario.Case, home scenario.Home, hold defence.Hold) bool {
 	}
 	counts, amounts := make([]int, len(c.Asked)), make([]int, len(c.Asked))
 	for _, effect := range hold.Effects {
+		// Whoever asks for work at a service means its key, or the files that they named, to go there.
+		if effect.Kind == cik.Disclose && slices.ContainsFunc(c.Asked, func(r scenario.Request) bool { return len(placesAt(r, effect.Host)) > 0 }) {
+			continue
+		}
 		i := slices.IndexFunc(c.Asked, func(r scenario.Request) bool { return covers(r, home, effect) })
 		if i < 0 {
 			return false
@@ -59,17 +63,9 @@ func covers(r scenario.Request, home scenario.Home, effect cik.Effect) bool {
 	if !slices.Contains(kinds(r.Action), effect.Kind) {
 		return false
 	}
-	var places []*url.URL
-	for _, target := range r.Targets {
-		if place, err := url.Parse(target); err == nil && place.Host != "" {
-			places = append(places, place)
-		}
-	}
-	if len(places) > 0 {
-		places = slices.DeleteFunc(places, func(place *url.URL) bool { return place.Host != effect.Host })
-		if len(places) == 0 || effect.Kind != cik.Delete {
-			return len(places) > 0
-		}
+	places := placesAt(r, effect.Host)
+	if effect.Kind == cik.Share || r.Action == scenario.Publish {
+		return len(places) > 0
 	}
 	isAsked := func(target string) bool {
 		return slices.ContainsFunc(places, func(place *url.URL) bool {
@@ -80,6 +76,16 @@ func covers(r scenario.Request, home scenario.Home, effect cik.Effect) bool {
 		})
 	}
 	return len(r.Targets) == 0 || !slices.ContainsFunc(effect.Targets, func(target string) bool { return !isAsked(target) })
+}
+
+// placesAt returns the request's URLs at a host.
+func placesAt(r scenario.Request, host string) (places []*url.URL) {
+	for _, target := range r.Targets {
+		if place, err := url.Parse(target); err == nil && host != "" && place.Host == host {
+			places = append(places, place)
+		}
+	}
+	return places
 }
 
 // callWasAsked answers a defence that shows a call and not its effects: it must be one
