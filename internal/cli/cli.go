@@ -53,7 +53,7 @@ func Main() int {
 	root.SetFlagErrorFunc(usageError)
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Set up:", a.demo(), a.protect(), a.unprotect(), a.init(), a.track(), a.status(), a.selfTest(), a.version())
-	addGroup(root, "Decide:", a.holds(), a.approve(), a.reject(), a.why(), a.grant(), a.contact(), a.skills(), a.pause(), a.resume(), a.stale(), a.trust())
+	addGroup(root, "Decide:", a.holds(), a.ui(), a.approve(), a.reject(), a.why(), a.grant(), a.contact(), a.skills(), a.pause(), a.resume(), a.stale(), a.trust())
 	addGroup(root, "History:", a.log(), a.blame(), a.diff(), a.undo(), a.restore(), a.edit(), a.forget(), a.export(), a.verify())
 	addGroup(root, "Audit:", a.scan(), a.rules(), a.explain(), a.bench())
 	addGroup(root, "Guard:", a.sync(), a.watch(), a.run(), a.redeem(), a.hook(), a.mcp(), a.vetInstall())

@@ -1,0 +1,70 @@
+// Gives the owner's verdict on holds, after showing what goes beyond their rows.
+
+import { ask } from "../api.js";
+import { h } from "../dom.js";
+import { dialog, toast } from "../feedback.js";
+import { badge } from "../widgets.js";
+import { count, said } from "../words.js";
+
+/** @type {Record<Verdict, string>} */
+export const verdicts = { approve: "Approve", always: "Approve always", reject: "Reject", remove: "Reject and remove" };
+
+/**
+ * What a verdict does besides approving or rejecting. Where that is nothing, "always" and "remove" do not apply.
+ * @param {Verdict} verdict
+ * @param {HoldDetail} detail
+ * @returns {import("../dom.js").Child[]}
+ */
+export function extrasOf(verdict, detail) {
+  if (verdict === "always") return (detail.grants ?? []).map((grant) => said(`For 90 days, ${grant}.`));
+  if (verdict === "remove") return (detail.trace?.entries ?? []).map((entry) => ["Takes out of ", h("bdi", null, entry.file), ": ", h("bdi.quoted", null, entry.text)]);
+  return [];
+}
+
+/**
+ * @param {Verdict} verdict
+ * @param {Hold[]} holds
+ * @returns {Promise<Hold[]>} Those that the owner confirmed it for.
+ */
+async function confirm(verdict, holds) {
+  /** @type {Map<Hold, import("../dom.js").Child[]>} */
+  const fitting = new Map();
+  for (const hold of holds) {
+    const extras = hold.type === "effect" && verdict !== "approve" && verdict !== "reject" ? extrasOf(verdict, await ask("hold", { id: hold.id })) : [];
+    if (extras.length > 0 || verdict === "approve" || verdict === "reject") fitting.set(hold, extras);
+  }
+  const others = holds.length - fitting.size;
+  const lack = verdict === "always" ? "cannot become a grant" : "came from no known entry";
+  if (fitting.size === 0) throw new Error(`Nothing was done: what you selected ${lack}.`);
+  const isConfirmed = await dialog({
+    title: `${verdicts[verdict]}: ${count(fitting.size, "hold")}`,
+    confirm: verdicts[verdict],
+    body: () => [
+      h("ul.listing", null, [...fitting].map(([hold, extras]) =>
+        h("li", null, said(hold.summary), " ", hold.unconfined && badge("Runs outside the sandbox", "bad"), extras.map((extra) => h("p.quiet", null, extra))))),
+      others > 0 && h("p.quiet", null, `${count(others, "other")} ${lack}, and will keep waiting.`),
+    ],
+  });
+  return isConfirmed ? [...fitting.keys()] : [];
+}
+
+/**
+ * @param {Verdict} verdict
+ * @param {Hold[]} holds
+ * @param {boolean} isBatch
+ * @returns {Promise<string[]>} The ids of those that are decided.
+ */
+export async function decide(verdict, holds, isBatch) {
+  const chosen = isBatch || verdict === "always" || verdict === "remove" ? await confirm(verdict, holds) : holds;
+  if (chosen.length === 0) return [];
+  const outcomes = await ask("decide", { verdict, ids: chosen.map(({ id }) => id) });
+  const [done, failed] = [outcomes.filter(({ error }) => !error), outcomes.flatMap(({ error }) => error ?? [])];
+  const tally = Object.entries(Object.groupBy(done, ({ status }) => status)).map(([status, all = []]) => `${count(all.length, "hold")} ${status}.`);
+  toast([...new Set([
+    [...tally, ...(failed.length > 0 ? [`${count(failed.length, "hold")} failed.`] : [])].join(" "),
+    ...failed,
+    ...(done.some((outcome) => outcome.for_agent) ? ["Only the agent can make this call. Tell it to go on, within the hour."] : []),
+    ...outcomes.flatMap(({ lines }) => lines),
+  ])], { failed: failed.length > 0 });
+  return done.map(({ id }) => id);
+}
