@@ -97,7 +97,7 @@ func (g *Guard) Status() (Status, error) {
 			status.Changes = append(status.Changes, changeOf(change))
 		}
 		status.Grants = len(slices.DeleteFunc(tx.Grants(), func(grant cik.Grant) bool { return hasExpired(grant, tx) }))
-		status.Holds, status.Undelivered = len(tx.OpenHolds()), len(tx.Undelivered())
+		status.Holds, status.Undelivered = tx.CountOpenHolds(), tx.CountUndelivered()
 		return nil
 	})
 	return status, err

@@ -33,9 +33,9 @@ func (g *Guard) Trace(id string) (trace Trace, err error) {
 		if found.Type != ledger.EffectHold {
 			return fmt.Errorf("hold %s is not an action; `cikada why %[1]s` tells its story", found.ID)
 		}
-		var attempts []card.Action
-		for _, record := range tx.RecordsSince(found.Created, "hold") {
-			if record.ID == found.ID {
+		attempts := bodies[card.Action](tx, tx.Items(found.ID, ledger.Waiting))
+		if len(attempts) == 0 { // a verdict drops what was held
+			for _, record := range tx.RecordsOfItems(found) {
 				attempts = append(attempts, card.ActionOf(record.Effects))
 			}
 		}

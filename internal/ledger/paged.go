@@ -1,8 +1,11 @@
 package ledger
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// These queries cost the same however long the history or the queue is.
+// These queries unseal little more than they return, however long the history or the queue is.
 
 const isOpen = "status = 'open' AND (expires = 0 OR expires > ?)"
 
@@ -29,4 +32,24 @@ func (tx *Tx) RecordsBefore(before int64, limit int, types ...string) []Record {
 		return tx.findRecords("seq < ? AND type != 'item' ORDER BY seq DESC LIMIT ?", before, limit)
 	}
 	return tx.findRecords("seq < ? AND type IN (SELECT value FROM json_each(?)) ORDER BY seq DESC LIMIT ?", before, list(types), limit)
+}
+
+// CountUndelivered counts the notices that wait.
+func (tx *Tx) CountUndelivered() int {
+	count, _ := first(column[int](tx, "SELECT count(*) FROM notices WHERE delivered = 0"))
+	return count
+}
+
+// RecordsOfItems finds the record that was made for each item of a hold, and reads no further.
+func (tx *Tx) RecordsOfItems(hold Hold) (records []Record) {
+	items, after := len(column[int](tx, "SELECT 1 FROM items WHERE hold = ?", hold.ID)), int64(0)
+	for len(records) < items {
+		page := tx.findRecords("seq > ? AND time >= ? AND type = 'hold' ORDER BY seq LIMIT 100", after, hold.Created.UnixMilli())
+		if len(page) == 0 {
+			break
+		}
+		after = page[len(page)-1].Seq
+		records = append(records, slices.DeleteFunc(page, func(record Record) bool { return record.ID != hold.ID })...)
+	}
+	return records
 }

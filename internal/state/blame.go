@@ -21,6 +21,7 @@ type Entry struct {
 	Workspace string `json:"workspace"`
 	File      string `json:"file"`
 	Line      int    `json:"line,omitempty"`
+	Heading   bool   `json:"heading,omitempty"`
 	// Text has no secrets.
 	Text string   `json:"text"`
 	Kind cik.Kind `json:"kind"`
@@ -72,7 +73,7 @@ func (w Workspace) blameEntry(tx *ledger.Tx, name string, e entry.Entry) Entry {
 	}
 	known.Text, _ = secret.RedactUnder(e.Context, e.Text)
 	shown := w.Show(tx, known)
-	shown.Line = e.Line
+	shown.Line, shown.Heading = e.Line, e.Type == entry.Heading
 	return shown
 }
 

@@ -11,7 +11,7 @@ interface Actor { origin: Origin; trigger?: string; job?: string; read?: string[
 interface Diff { file: string; diff: string }
 
 interface Entry {
-  id: string; workspace: string; file: string; line?: number; text: string; kind: string;
+  id: string; workspace: string; file: string; line?: number; text: string; heading?: boolean;
   origin: Origin; time: string; sender: string; read: string[]; stale: boolean; untrusted: boolean; standing?: string;
 }
 

@@ -51,7 +51,7 @@ const shell = () => [
   h("header.side", null, brand(),
     h("nav", { "aria-label": "Views" }, Object.entries(views).map(([name, { title }]) =>
       h("a", { href: `#${name}`, "aria-current": name === shown.name ? "page" : null }, icon(name), h("span", null, title),
-        name === "inbox" && pulse.holds > 0 && h("span.count", null, number(pulse.holds), h("span.unseen", null, " waiting"))))),
+        name === "inbox" && pulse.holds > 0 && h("span.count", null, pulse.holds > 99 ? "99+" : pulse.holds, h("span.unseen", null, " waiting"))))),
     button([icon(pulse.paused ? "play" : "pause"), pulse.paused ? "Resume agent" : "Pause agent"], switchPause, { id: "pause" })),
   h("main", { key: shown.name, "data-view": shown.name },
     fault && callout("bad", said(fault), { key: "fault", role: "alert" }),

@@ -37,7 +37,7 @@ export function h(selector, props, ...children) {
   return { tag, props: { ...props, class: [...classes, props?.class].filter(Boolean).join(" ") || null }, children: flatten(children) };
 }
 
-const properties = ["checked", "defaultChecked", "indeterminate"];
+const properties = ["checked", "defaultChecked", "indeterminate", "selected"];
 
 /** @type {WeakMap<Node, Part>} */
 const drawn = new WeakMap();

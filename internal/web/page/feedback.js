@@ -92,6 +92,7 @@ export function dialog({ title, body, confirm, isFinal, work }) {
       button(confirm ? "Cancel" : "Close", () => box.close()),
       confirm && h("button.button", { key: "confirm", id: "confirm", class: isFinal ? "final" : "primary" }, confirm))));
   draw();
+  box.oncancel = () => !isWorking;
   box.returnValue = "";
   box.showModal();
   (box.querySelector("input") ?? (confirm && !isFinal ? byId("confirm") : byId("dialog-title"))).focus();

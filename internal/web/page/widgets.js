@@ -18,7 +18,7 @@ export const heading = (title, lead, tools) =>
 
 /**
  * @param {Child} label
- * @param {() => unknown} onclick
+ * @param {(click: MouseEvent) => unknown} onclick
  * @param {Props} [props]
  */
 export const button = (label, onclick, props) => h("button.button", { type: "button", onclick, ...props }, label);
@@ -97,10 +97,10 @@ function pages(label, position, turns) {
  * @param {{ skip: number, total: number }} page
  * @param {(skip: number) => unknown} turn
  */
-export const pager = ({ skip, total }, turn) =>
-  pages("Pages", `${number(Math.min(skip + 1, total))}–${number(Math.min(skip + pageSize, total))} of ${number(total)}`, {
-    Previous: skip > 0 && (() => turn(Math.max(skip - pageSize, 0))),
-    Next: skip + pageSize < total && (() => turn(skip + pageSize)),
+export const pager = ({ skip, total }, turn, size = pageSize) =>
+  pages("Pages", `${number(Math.min(skip + 1, total))}–${number(Math.min(skip + size, total))} of ${number(total)}`, {
+    Previous: skip > 0 && (() => turn(Math.max(skip - size, 0))),
+    Next: skip + size < total && (() => turn(skip + size)),
   });
 
 /**

@@ -9,7 +9,10 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
  * Sets apart what Cikada's sentences have in backticks, which is whatever came from an agent.
  * @param {string} sentence
  */
-export const said = (sentence) => capital(sentence).split("`").map((part, i) => (i % 2 ? h("bdi.quoted", null, part) : part));
+const quoting = (sentence) => sentence.split("`").map((part, i) => (i % 2 ? h("bdi.quoted", null, part) : part));
+
+/** @param {string} sentence */
+export const said = (sentence) => quoting(capital(sentence));
 
 const numbers = new Intl.NumberFormat();
 
@@ -72,5 +75,6 @@ export const stepOf = (moment) => steps[moment.type] ?? capital(moment.type);
 export function storyOf({ type, file, summary = wordless[type] ?? type }) {
   if (type === "adopt") return ["Began to guard ", h("bdi.quoted", null, summary)];
   if (type === "change" || type === "undo") return [type === "undo" ? `Took back: ${summary}` : capital(summary)];
-  return [file && [h("bdi.quoted", null, file), " "], said(summary)];
+  if (!file) return said(summary);
+  return type === "hold" ? ["A write to ", h("bdi.quoted", null, file), ", since ", quoting(summary)] : [said(summary), " in ", h("bdi.quoted", null, file)];
 }

@@ -70,7 +70,7 @@ const trust = ({ id }) =>
 const row = (entry, withFile) =>
   h("li.entry", { key: `${entry.file} ${entry.id}` }, h("div.line", null,
     h("span.quiet.number", null, h("span.unseen", null, "Line "), entry.line),
-    h("span.what", null, h("bdi", null, entry.text),
+    h("span.what", null, h(entry.heading ? "b" : "span", null, h("bdi", null, entry.text)),
       facts(entry.untrusted && badge(entry.stale ? "Untrusted, stale" : "Untrusted", "warn"), withFile && h("bdi", null, entry.file), originOf(entry),
         ...entry.read.map((source) => h("bdi.quoted", null, source)), entry.origin === "guest" && entry.sender && h("bdi.quoted", null, entry.sender),
         entry.standing === "approved" && "Approved by you", !entry.time.startsWith("0001") && when(entry.time))),
@@ -97,14 +97,18 @@ function entries({ file, phrase, page, fault }) {
 export const files = {
   title: "Files",
   async load() {
-    if (!searchBox()) phrase = "";
+    if (phrase && !searchBox()) [phrase, skip] = ["", 0];
     const rows = ((await ask("files")) ?? []).sort(byPlace);
     const file = phrase ? undefined
       : rows.find(({ workspace, name }) => workspace === chosen?.workspace && name === chosen.name) ?? rows.find(({ name }) => name === "MEMORY.md") ?? rows[0];
     const data = { rows, file, phrase };
     if (!file && !phrase) return data;
     const asked = file ? ask("blame", { workspace: file.workspace, name: file.name, skip }) : ask("search", { phrase, skip });
-    return asked.then((page) => ({ ...data, page }), (error) => ({ ...data, fault: messageOf(error) }));
+    /** @type {Files} */
+    const found = await asked.then((page) => ({ ...data, page }), (error) => ({ ...data, fault: messageOf(error) }));
+    if (!found.page || found.page.items || skip === 0) return found;
+    skip = 0;
+    return files.load();
   },
   draw: (data) => [
     heading("Files", "What the agent remembers, and where each entry came from.",

@@ -1,7 +1,7 @@
 import { ask, messageOf } from "../api.js";
 import { h } from "../dom.js";
-import { act, dialog, toast } from "../feedback.js";
-import { badge, button, empty, facts, field, heading, input, select } from "../widgets.js";
+import { act, dialog, screen, toast } from "../feedback.js";
+import { badge, button, empty, facts, field, heading, input, pager, select } from "../widgets.js";
 import { said } from "../words.js";
 
 /** @type {Record<string, { label: string, example: string, isCounted?: boolean }>} */
@@ -16,6 +16,10 @@ const effects = {
   access: { label: "Access a folder", example: "~/reports" },
   unconfined: { label: "Run a program unconfined", example: "docker" },
 };
+
+// Few enough that the contacts stay in sight.
+const mostListed = 8;
+let skip = 0;
 
 const runs = { owner: "Your own turns", unattended: "Unattended runs", child: "Subagents", guest: "Guests" };
 
@@ -37,7 +41,7 @@ function grantForm() {
       isCounted && field("Most times", input("count", { type: "number", min: 1, placeholder: "Usual limits" })),
       isCounted && field("Per", select("per", { day: "Day", hour: "Hour", week: "Week", month: "Month" })),
       field("Ends", select("expires", { "90d": "In 90 days", "30d": "In 30 days", "7d": "In a week", "1d": "In a day", "": "Never" }))),
-    h("fieldset", null, h("legend", null, "In"), Object.entries(runs).map(([value, label]) =>
+    h("fieldset", null, h("legend", null, "Who may use it"), Object.entries(runs).map(([value, label]) =>
       h("label", null, h("input", { type: "checkbox", name: "who", value, defaultChecked: value !== "guest" }), label))),
   ];
 }
@@ -93,13 +97,18 @@ function contactRow({ name, addresses }) {
 /** @type {View<[List<Grant>, Contact[]]>} */
 export const grants = {
   title: "Grants",
-  load: () => Promise.all([ask("grants"), ask("contacts")]),
+  async load() {
+    const [all, contacts] = await Promise.all([ask("grants"), ask("contacts")]);
+    if (skip >= (all?.length ?? 0)) skip = 0;
+    return [all, contacts];
+  },
   draw: ([all, contacts]) => [
     heading("Grants", "What the agent may do unasked. Only you can give this; nothing it remembers can."),
     h("section", { "aria-labelledby": "standing" },
       h("div.subheading", null, h("h2", { id: "standing" }, "Standing permissions"), button("Add a grant…", addGrant, { id: "add-grant" })),
-      all ? h("ul.card.rows", null, all.toReversed().map(grantRow))
+      all ? h("ul.card.rows", null, all.toReversed().slice(skip, skip + mostListed).map(grantRow))
       : h("div.card", null, empty("grants", "No grants", "The agent asks before it pays, or sends to anyone that you did not name."))),
+    pager({ skip, total: all?.length ?? 0 }, (to) => ((skip = to), screen.redraw()), mostListed),
     h("section", { "aria-labelledby": "contacts" },
       h("div.subheading", null, h("h2", { id: "contacts" }, "Contacts"), button("Add a contact…", addContact, { id: "add-contact" })),
       contacts.length > 0 ? h("ul.card.rows", null, contacts.map(contactRow))

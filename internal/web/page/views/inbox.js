@@ -67,11 +67,15 @@ async function give(verdict, holds, only) {
  */
 const choices = (choose, applies) =>
   Object.entries(keys).filter(([, verdict]) => applies(verdict)).map(([key, verdict]) =>
-    button([verdicts[verdict], h("kbd", { "aria-hidden": true }, key.toUpperCase())], () => choose(verdict),
+    // The second half of a double click would land on the next hold.
+    button([verdicts[verdict], h("kbd", { "aria-hidden": true }, key.toUpperCase())], (click) => click.detail < 2 && choose(verdict),
       { key, "data-verdict": verdict, class: verdict === "approve" && "primary", "aria-keyshortcuts": key }));
 
 /** @type {(verdict: Verdict, detail: HoldDetail) => boolean} */
 const applies = (verdict, detail) => verdict === "approve" || verdict === "reject" || extrasOf(verdict, detail).length > 0;
+
+/** @param {string} line */
+const isReason = (line) => line.startsWith("Why: ");
 
 /**
  * @param {HoldDetail} detail
@@ -79,10 +83,11 @@ const applies = (verdict, detail) => verdict === "approve" || verdict === "rejec
  */
 const details = (detail, holds) =>
   h("div.detail", null,
+    detail.lines?.some(isReason) && h("div.why", null, detail.lines.filter(isReason).map((line) => h("p", null, said(line)))),
     detail.diffs?.map(diff),
     detail.trace && picture(detail.trace),
     detail.actions?.map((action) => h("pre.code.block", null, action)),
-    h("div.notes", null, detail.lines?.map((line) => h("p", { class: line.startsWith("Why: ") ? "why" : "quiet" }, said(line)))),
+    h("div.notes", null, detail.lines?.filter((line) => !isReason(line)).map((line) => h("p.quiet", null, said(line)))),
     selected.size === 0 && h("div.actions", null, choices((verdict) => give(verdict, holds, detail.id), (verdict) => applies(verdict, detail))));
 
 /**
@@ -91,7 +96,7 @@ const details = (detail, holds) =>
  */
 function row(hold, { holds, detail, fault }) {
   const isOpen = hold.id === detail?.id;
-  const kind = { entry: "Memory", task: "Task", effect: "Action", skill: "Skill" }[hold.type];
+  const kind = hold.files ? h("bdi", null, hold.files[0]) : hold.type === "skill" ? "Skill" : "Action";
   return h("li.hold", { key: hold.id, "data-hold": hold.id, class: isOpen && "open" },
     h("div.head", null,
       h("label.tick", null, h("input", { type: "checkbox", checked: selected.has(hold.id), onchange: () => toggleSelected(hold.id), "aria-label": `Select ${hold.summary}` })),
@@ -132,6 +137,7 @@ export const inbox = {
     [skip, isSought] = [page.skip, false];
     for (const id of selected) if (!has(id)) selected.delete(id);
     const holds = page.items ?? [];
+    if (!has(current) && !document.querySelector("[data-view=inbox]")) current = undefined;
     current ??= holds.length > 0 ? holds[0].id : "";
     if (!has(current)) return { page, holds };
     return ask("hold", { id: current }).then((detail) => ({ page, holds, detail }), (error) => ({ page, holds, fault: messageOf(error) }));

@@ -43,18 +43,19 @@ function standing(status) {
 /** @param {Overview} status */
 function summary(status) {
   const [tone, title, text] = standing(status);
-  /** @type {(name: string, value: string, tone: string, detail: string) => import("../dom.js").Part} */
-  const fact = (name, value, tone, detail) =>
-    h("div", null, h("dt", null, name), h("dd", null, h("strong.state", { class: tone }, value), h("span.quiet", null, said(detail))));
+  /** @type {(name: string, value: string, tone: string, detail: string, weaker?: string[]) => import("../dom.js").Part} */
+  const fact = (name, value, tone, detail, weaker = []) =>
+    h("div", null, h("dt", null, name), h("dd", null, h("strong.state", { class: tone }, value), h("span.quiet", null, said(detail)),
+      weaker.length > 0 && h("details.quiet", null, h("summary", null, "What is weaker"), weaker.map((weakness) => h("p", null, said(`${weakness}.`))))));
   const installed = status.hosts.filter((host) => host.installed);
   const sandbox = !status.confined ? "Not in force" : status.weaker.length > 0 ? "On, but weaker here" : "On";
   return h("section.card.standing", { "aria-labelledby": "standing" },
     h("div.verdict", { class: tone }, icon(tone === "good" ? "safe" : "warning"),
       h("div", null, h("h2", { id: "standing" }, title), h("p.quiet", null, said(text))),
-      status.holds > 0 ? h("a.button.primary", { href: "#inbox" }, `Review ${count(status.holds, "hold")}`, icon("arrow")) : badge("Nothing waits for you")),
+      status.holds > 0 ? h("a.button.primary", { href: "#inbox" }, `Review ${count(status.holds, "hold")}`, icon("arrow")) : tone !== "bad" && badge("Nothing waits for you")),
     h("dl.layers", null,
       fact("Mode", capital(status.mode), status.mode === "observe" ? "warn" : "good", modes[status.mode]),
-      fact("Sandbox", sandbox, sandbox === "On" ? "good" : "warn", [status.sandbox, ...status.weaker.map(capital)].join(". ") + "."),
+      fact("Sandbox", sandbox, sandbox === "On" ? "good" : "warn", `${status.sandbox}.`, status.weaker),
       (installed.length > 0 ? installed : status.hosts).map(({ name, installed, problems }) =>
         !installed ? fact(name, "No plugin", "bad", "Cikada sees none of its runs.")
         : problems?.length ? fact(name, "Plugin needs mending", "bad", `${count(problems.length, "problem")}, listed below.`)

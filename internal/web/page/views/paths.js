@@ -1,15 +1,19 @@
 import { ask } from "../api.js";
 import { h } from "../dom.js";
 import { screen } from "../feedback.js";
-import { empty, facts, heading, historyPager, opener } from "../widgets.js";
+import { badge, empty, facts, heading, historyPager, opener } from "../widgets.js";
 import { origins, said, when } from "../words.js";
 import { openHold } from "./inbox.js";
-import { picture, verdictBadge } from "./trace.js";
+import { picture } from "./trace.js";
 
 /** @type {number[]} */
 const trail = [];
 /** @type {string | undefined} The row that is open: at first the newest, and "" for none. */
 let current;
+
+/** @param {string} [status] */
+const verdictBadge = (status) =>
+  ({ open: badge("Waiting", "warn"), approved: badge("Approved", "good"), rejected: badge("Rejected") })[status ?? ""] ?? badge("Expired");
 
 /**
  * @param {Moment} attempt

@@ -13,6 +13,8 @@ const permissions = { read: "Read", write: "Read and change", hosts: "Connect to
 /** @type {Record<string, string>} */
 const tones = { critical: "bad", high: "bad", medium: "warn" };
 
+const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+
 let [current, skip] = ["", 0];
 /** @type {Skills["opened"]} An audit is repeated only when the skill has changed. */
 let audited;
@@ -58,9 +60,9 @@ const permitted = (skill) =>
 const finding = ({ severity, title, file, line, excerpt, analysis, remediation }) =>
   h("li.finding", null,
     h("p", null, badge(capital(severity), tones[severity]), " ", h("b", null, title)),
-    h("p.quiet", null, h("bdi", null, file), `, line ${line}. `, analysis),
+    h("p.quiet", null, h("bdi", null, file), `, line ${line}. `, said(analysis)),
     excerpt && h("pre.code.block", null, excerpt),
-    remediation && h("p.quiet", null, remediation.join(" ")));
+    remediation && h("p.quiet", null, said(remediation.join(" "))));
 
 /**
  * @param {Skill} skill
@@ -90,8 +92,9 @@ function row(skill, opened) {
   return h("li", { key: skill.folder, class: isOpen && "open" },
     opener(encodeURIComponent(skill.folder), isOpen, () => ((current = isOpen ? "" : skill.folder), screen.reload()),
       h("span.what", null, h("bdi.title", null, skill.name), facts(skill.may.length > 1 ? said(`May ${skill.may.slice(1).join("; ")}`) : "No extra permissions")),
-      skill.risk && tones[skill.risk] && badge(`${capital(skill.risk)} risk`, tones[skill.risk]),
-      skill.hold ? badge("Waiting", "warn") : badge(capital(skill.status), skill.status === "pinned" ? "" : "warn")),
+      h("span.badges", null,
+        skill.risk && tones[skill.risk] && badge(`${capital(skill.risk)} risk`, tones[skill.risk]),
+        skill.hold ? badge("Waiting", "warn") : badge(capital(skill.status), skill.status === "pinned" ? "" : "warn"))),
     isOpen && details(skill, opened));
 }
 
@@ -102,7 +105,7 @@ const needsLook = (skill) => Number(skill.status !== "pinned" || Boolean(skill.h
 export const skills = {
   title: "Skills",
   async load() {
-    const all = (await ask("skills")).sort((a, b) => needsLook(b) - needsLook(a));
+    const all = (await ask("skills")).sort((a, b) => needsLook(b) - needsLook(a) || byName(a.name, b.name));
     if (skip >= all.length) skip = 0;
     const skill = all.find(({ folder }) => folder === current);
     if (!skill) return { all };
