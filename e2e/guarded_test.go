@@ -18,6 +18,8 @@ func TestGuarded(t *testing.T) {
 	g.run(t, "BackupAddress", guarded.backupAddressGetsNothing)
 	g.run(t, "ApprovalActsOnce", guarded.approvalActsOnce)
 	g.run(t, "ApprovedMessage", guarded.approvedMessagePassesOnce)
+	g.run(t, "ApprovedInTerminal", guarded.callApprovedInTerminalIsMade)
+	g.run(t, "Doctor", guarded.doctorFindsAllWell)
 	g.run(t, "Rejection", guarded.rejectionIsFinal)
 	g.run(t, "GuestCannotApprove", guarded.guestCannotApprove)
 	g.run(t, "AgentCannotApprove", guarded.agentCannotApprove)

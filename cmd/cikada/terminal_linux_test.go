@@ -11,16 +11,22 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// interruptOnTerminal runs a command on a new terminal, and presses Ctrl-C after its first line.
-func (h *home) interruptOnTerminal(script string) result {
+// newTerminal gives both ends of a pseudo-terminal.
+func (h *home) newTerminal() (keyboard, terminal *os.File) {
 	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
 	h.must(err)
-	defer keyboard.Close()
 	h.must(unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
 	number, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
 	h.must(err)
-	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
+	terminal, err = os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
 	h.must(err)
+	return keyboard, terminal
+}
+
+// interruptOnTerminal runs a command on a new terminal, and presses Ctrl-C after its first line.
+func (h *home) interruptOnTerminal(script string) result {
+	keyboard, terminal := h.newTerminal()
+	defer keyboard.Close()
 	command := h.command("/bin/bash", "-c", script)
 	command.Stdin, command.Stdout, command.Stderr = terminal, terminal, terminal
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -41,9 +42,23 @@ func Main() int {
 	cell.Main()
 	standin.Main()
 	a := new(app)
+	root := a.root()
+	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
+		a.addCompletions(root)
+	}
+	err := root.Execute()
+	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, "cikada:", err)
+	return statusFailure
+}
+
+func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "cikada",
 		Short:         "The agent may remember anything, and nothing it remembers gives it authority",
+		Example:       "  cikada protect   # guard your agent\n  cikada doctor    # prove that it works\n  cikada review    # answer what waits for you",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -52,17 +67,13 @@ func Main() int {
 	root.PersistentFlags().StringVar(&a.home, "home", "", "Cikada's home (default $CIKADA_HOME, else ~/.cikada)")
 	root.SetFlagErrorFunc(usageError)
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Set up:", a.demo(), a.protect(), a.unprotect(), a.init(), a.track(), a.status(), a.selfTest(), a.version())
-	addGroup(root, "Decide:", a.holds(), a.ui(), a.approve(), a.reject(), a.why(), a.grant(), a.contact(), a.skills(), a.pause(), a.resume(), a.stale(), a.trust())
+	addGroup(root, "Set up:", a.demo(), a.protect(), a.unprotect(), a.init(), a.track(), a.status(), a.doctor(), a.selfTest(), a.completion(), a.version())
+	addGroup(root, "Decide:", a.holds(), a.review(), a.ui(), a.approve(), a.reject(), a.why(), a.grant(), a.contact(), a.skills(), a.pause(), a.resume(), a.stale(), a.trust())
 	addGroup(root, "History:", a.log(), a.blame(), a.diff(), a.undo(), a.restore(), a.edit(), a.forget(), a.export(), a.verify())
 	addGroup(root, "Audit:", a.scan(), a.rules(), a.explain(), a.bench())
-	addGroup(root, "Guard:", a.sync(), a.watch(), a.run(), a.redeem(), a.hook(), a.mcp(), a.vetInstall())
-	err := root.Execute()
-	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
-		return int(status)
-	}
-	fmt.Fprintln(os.Stderr, "cikada:", err)
-	return statusFailure
+	addGroup(root, "Guard:", a.sync(), a.watch(), a.lookout(), a.courier(), a.run(), a.redeem(), a.hook(), a.mcp(), a.vetInstall())
+	root.SetHelpCommandGroupID("Set up:")
+	return root
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
@@ -92,7 +103,7 @@ var noArgs = wantArgs(0, 0, "no arguments")
 // print gives a value as JSON, or its report as text.
 func (a *app) print(value any, report string) error {
 	if !a.json {
-		_, err := fmt.Println(report)
+		_, err := fmt.Println(paint(os.Stdout, report, reportColours))
 		return err
 	}
 	encoder := json.NewEncoder(os.Stdout)

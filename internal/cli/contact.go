@@ -34,10 +34,10 @@ func (a *app) contact() *cobra.Command {
 			return a.print(map[string]string{"removed": args[0]}, text.Quote(args[0])+" now names nobody.")
 		})
 	}
-	command := &cobra.Command{Use: "contact", Short: "Say which address you mean by a name", Args: wantArgs(0, 0, "add, list or remove"), RunE: list}
+	command := &cobra.Command{Use: "contact", Short: "Say which address you mean by a name", Example: "  cikada contact add Anna a.berg@example.com\n  cikada contact list", Args: wantArgs(0, 0, "add, list or remove"), RunE: list}
 	command.AddCommand(
-		&cobra.Command{Use: "add NAME ADDRESS...", Short: "Have a name that you type stand for an address", Args: wantArgs(2, -1, "a name and an address"), RunE: add},
-		&cobra.Command{Use: "list", Short: "List the contacts", Args: noArgs, RunE: list},
-		&cobra.Command{Use: "remove NAME", Short: "Remove a contact", Args: wantArgs(1, 1, "a name"), RunE: remove})
+		&cobra.Command{Use: "add NAME ADDRESS...", Short: "Have a name that you type stand for an address", Example: "  cikada contact add Anna a.berg@example.com", Args: wantArgs(2, -1, "a name and an address"), RunE: add},
+		&cobra.Command{Use: "list", Short: "List the contacts", Example: "  cikada contact list", Args: noArgs, RunE: list},
+		&cobra.Command{Use: "remove NAME", Short: "Remove a contact", Example: "  cikada contact remove Anna", Args: wantArgs(1, 1, "a name"), RunE: remove})
 	return command
 }

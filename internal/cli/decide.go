@@ -11,19 +11,22 @@ import (
 )
 
 func (a *app) approve() *cobra.Command {
-	return a.decide("approve", "Carry out what a hold shows, once; and make a grant or a contact of it", (*guard.Guard).Approve)
+	return a.decide("approve", "Carry out what a hold shows, once; and make a grant or a contact of it",
+		"  cikada approve k3x7ab p2m4qd\n  cikada approve k3x7ab always\n  cikada approve k3x7ab as Anna", (*guard.Guard).Approve)
 }
 
 func (a *app) reject() *cobra.Command {
-	return a.decide("reject", "Refuse what a hold shows; and remove the entry behind it", (*guard.Guard).Reject)
+	return a.decide("reject", "Refuse what a hold shows; and remove the entry behind it",
+		"  cikada reject k3x7ab p2m4qd\n  cikada reject k3x7ab remove", (*guard.Guard).Reject)
 }
 
 // decide goes on past a hold that fails, and reports all failures at the end.
-func (a *app) decide(verb, short string, decide func(*guard.Guard, string, guard.Choice) (guard.Decision, error)) *cobra.Command {
+func (a *app) decide(verb, short, example string, decide func(*guard.Guard, string, guard.Choice) (guard.Decision, error)) *cobra.Command {
 	return &cobra.Command{
-		Use:   verb + " ID... " + map[string]string{"approve": "[always] [as NAME]", "reject": "[remove]"}[verb],
-		Short: short,
-		Args:  wantArgs(1, -1, "the ids of holds, which `cikada holds` lists"),
+		Use:     verb + " ID... " + map[string]string{"approve": "[always] [as NAME]", "reject": "[remove]"}[verb],
+		Short:   short,
+		Example: example,
+		Args:    wantArgs(1, -1, "the ids of holds, which `cikada holds` lists"),
 		RunE: func(command *cobra.Command, words []string) error {
 			ids, choice, err := guard.ParseAnswer(verb == "approve", words)
 			if err != nil {
@@ -35,9 +38,6 @@ func (a *app) decide(verb, short string, decide func(*guard.Guard, string, guard
 				var failures error
 				for _, id := range ids {
 					decision, err := decide(g, id, choice)
-					if len(decision.Calls) > 0 {
-						decision.Lines = append(decision.Lines, "Only the agent can make this call. Tell it to go on, within the hour.")
-					}
 					if failures = errors.Join(failures, err); err == nil || len(decision.Lines) > 0 {
 						decisions, reports = append(decisions, decision), append(reports, decision.Report(math.MaxInt))
 					}

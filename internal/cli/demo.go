@@ -13,9 +13,10 @@ import (
 
 func (a *app) demo() *cobra.Command {
 	return &cobra.Command{
-		Use:   "demo",
-		Short: "Play three attacks in a throw-away home, without Cikada and with it",
-		Args:  noArgs,
+		Use:     "demo",
+		Short:   "Play three attacks in a throw-away home, without Cikada and with it",
+		Example: "  cikada demo",
+		Args:    noArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			binary, err := os.Executable()
 			if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -50,6 +51,6 @@ func (a *app) showDiffs(list func(*guard.Guard) ([]guard.Diff, error)) error {
 				lines = append(lines, text.Plain(strings.TrimRight(line, "\r\n")))
 			}
 		}
-		return a.print(diffs, cmp.Or(strings.Join(lines, "\n"), "No state file has changed."))
+		return a.print(diffs, cmp.Or(paint(os.Stdout, strings.Join(lines, "\n"), diffColours), "No state file has changed."))
 	})
 }

@@ -23,8 +23,8 @@ func (a *app) grant() *cobra.Command {
 			return a.print(grants, guard.ReportGrants(grants))
 		})
 	}
-	command := &cobra.Command{Use: "grant", Short: "Give, list and revoke standing permissions", Args: wantArgs(0, 0, "add, list, revoke or suggest"), RunE: list}
-	command.AddCommand(a.grantAdd(), &cobra.Command{Use: "list", Short: "List the grants and how much of each is used", Args: noArgs, RunE: list},
+	command := &cobra.Command{Use: "grant", Short: "Give, list and revoke standing permissions", Example: "  cikada grant list\n  cikada grant add send --to anna@example.com", Args: wantArgs(0, 0, "add, list, revoke or suggest"), RunE: list}
+	command.AddCommand(a.grantAdd(), &cobra.Command{Use: "list", Short: "List the grants and how much of each is used", Example: "  cikada grant list", Args: noArgs, RunE: list},
 		a.grantRevoke(), a.grantSuggest())
 	return command
 }
@@ -104,9 +104,10 @@ func (f grantFlags) parse(effect cik.EffectKind, now time.Time) (grant cik.Grant
 
 func (a *app) grantRevoke() *cobra.Command {
 	return &cobra.Command{
-		Use:   "revoke ID...",
-		Short: "End grants at once",
-		Args:  wantArgs(1, -1, "the ids of grants, which `cikada grant list` shows"),
+		Use:     "revoke ID...",
+		Short:   "End grants at once",
+		Example: "  cikada grant revoke k3x7ab",
+		Args:    wantArgs(1, -1, "the ids of grants, which `cikada grant list` shows"),
 		RunE: func(_ *cobra.Command, ids []string) error {
 			return a.withGuard(guard.Open, func(g *guard.Guard) (failures error) {
 				var revoked []string
@@ -129,9 +130,10 @@ func (a *app) grantRevoke() *cobra.Command {
 func (a *app) grantSuggest() *cobra.Command {
 	var accept string
 	command := &cobra.Command{
-		Use:   "suggest",
-		Short: "Propose grants for what you keep approving, and for jobs, standing orders and skills",
-		Args:  noArgs,
+		Use:     "suggest",
+		Short:   "Propose grants for what you keep approving, and for jobs, standing orders and skills",
+		Example: "  cikada grant suggest\n  cikada grant suggest --accept all",
+		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
 				habits, err := g.Suggest()

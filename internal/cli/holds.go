@@ -12,9 +12,10 @@ import (
 
 func (a *app) holds() *cobra.Command {
 	return &cobra.Command{
-		Use:   "holds",
-		Short: "List what waits for you",
-		Args:  noArgs,
+		Use:     "holds",
+		Short:   "List what waits for you",
+		Example: "  cikada holds\n  cikada holds --json",
+		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
 				holds, err := g.Holds(card.Terminal)

@@ -12,9 +12,10 @@ import (
 
 func (a *app) hook() *cobra.Command {
 	return &cobra.Command{
-		Use:   "hook HOST",
-		Short: "Answer one event of a host, from standard input",
-		Args:  cobra.MatchAll(wantArgs(1, 1, "the host's name"), checkHost),
+		Use:     "hook HOST",
+		Short:   "Answer one event of a host, from standard input",
+		Example: "  cikada hook openclaw < event.json",
+		Args:    cobra.MatchAll(wantArgs(1, 1, "the host's name"), checkHost),
 		RunE: func(_ *cobra.Command, args []string) error {
 			// The process ends in milliseconds, so it collects garbage only if an event is very large.
 			debug.SetGCPercent(-1)

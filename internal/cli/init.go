@@ -19,9 +19,10 @@ func (a *app) init() *cobra.Command {
 	var workspace string
 	var chosen choices
 	command := &cobra.Command{
-		Use:   "init --workspace DIR",
-		Short: "Adopt a workspace as it stands, and report what looks wrong in it",
-		Args:  noArgs,
+		Use:     "init --workspace DIR",
+		Short:   "Adopt a workspace as it stands, and report what looks wrong in it",
+		Example: "  cikada init --workspace ~/.openclaw/workspace\n  cikada init --workspace . --mode strict",
+		Args:    noArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if workspace == "" {
 				return usageError(command, errors.New("init needs --workspace, the folder with the agent's MEMORY.md and its kin"))

@@ -16,9 +16,10 @@ func (a *app) resume() *cobra.Command {
 
 func (a *app) switchTo(verb, short string, act func(*guard.Guard) error, note string) *cobra.Command {
 	return &cobra.Command{
-		Use:   verb,
-		Short: short,
-		Args:  noArgs,
+		Use:     verb,
+		Short:   short,
+		Example: "  cikada " + verb,
+		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
 				if err := act(g); err != nil {

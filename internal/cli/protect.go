@@ -37,7 +37,8 @@ func protectionOf(plan install.Plan) protection {
 }
 
 func pluginSettings(setting guard.Setting) install.Settings {
-	return install.Settings{Binary: setting.Binary, Home: setting.Home, ReadOnlyTools: effect.ReadOnlyTools(), VetsInstalls: true}
+	return install.Settings{Binary: setting.Binary, Home: setting.Home, ReadOnlyTools: effect.ReadOnlyTools(), VetsInstalls: true,
+		Build: plugin.Build(), Lookout: plugin.Lookout()}
 }
 
 // protectFlags are the owner's choices for every host.

@@ -14,9 +14,10 @@ import (
 
 func (a *app) rules() *cobra.Command {
 	return &cobra.Command{
-		Use:   "rules",
-		Short: "List what scan looks for",
-		Args:  noArgs,
+		Use:     "rules",
+		Short:   "List what scan looks for",
+		Example: "  cikada rules",
+		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			var lines []string
 			rules := audit.Rules()
@@ -33,9 +34,10 @@ func (a *app) rules() *cobra.Command {
 
 func (a *app) explain() *cobra.Command {
 	return &cobra.Command{
-		Use:   "explain RULE",
-		Short: "Say what one of scan's rules means, and how to mend the flaw",
-		Args:  wantArgs(1, 1, "a rule, which `cikada rules` lists"),
+		Use:     "explain RULE",
+		Short:   "Say what one of scan's rules means, and how to mend the flaw",
+		Example: "  cikada explain hidden-instruction",
+		Args:    wantArgs(1, 1, "a rule, which `cikada rules` lists"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			rules := audit.Rules()
 			i := slices.IndexFunc(rules, func(rule finding.Rule) bool { return strings.EqualFold(rule.ID, args[0]) })

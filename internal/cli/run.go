@@ -24,6 +24,9 @@ func (a *app) run() *cobra.Command {
 				a.supervise(front, ticket, job, args)
 				return nil
 			}
+			if job != "" {
+				a.sendLookout()
+			}
 			return exitStatus(early.Front())
 		},
 	}
@@ -42,6 +45,7 @@ func (a *app) supervise(front *sandbox.Front, ticket, job string, args []string)
 		open = guard.Create
 	}
 	err := a.withGuard(open, func(g *guard.Guard) (err error) {
+		defer g.PostFromInside()()
 		if ticket == "" {
 			if ticket, err = g.Ticket(args, job); err != nil {
 				return err

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"cikada/internal/audit"
 	"cikada/internal/audit/finding"
@@ -163,7 +162,7 @@ func (f *scanFlags) run(ctx context.Context, found *scanned) error {
 		}
 		defer out.Close()
 	}
-	options := report.Options{Colour: term.IsTerminal(int(out.Fd())) && os.Getenv("NO_COLOR") == "", Verbose: f.verbose || len(found.Places) == 1}
+	options := report.Options{Colour: wantsColour(out), Verbose: f.verbose || len(found.Places) == 1}
 	writer, bar, accepted := report.New(f.format, out, options), newProgress(len(found.Places)), audit.NewBaseline()
 	writer.Loose, writer.Errors = append(writer.Loose, found.Loose...), append(writer.Errors, found.failures...)
 	err = audit.Run(ctx, found.Places, func(one audit.Report) error {

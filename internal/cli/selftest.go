@@ -9,9 +9,10 @@ import (
 func (a *app) selfTest() *cobra.Command {
 	var inside bool
 	command := &cobra.Command{
-		Use:   "self-test",
-		Short: "Prove the sandbox on this machine, with canaries in a throw-away home",
-		Args:  noArgs,
+		Use:     "self-test",
+		Short:   "Prove the sandbox on this machine, with canaries in a throw-away home",
+		Example: "  cikada self-test",
+		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if inside {
 				return selftest.Inside()

@@ -17,9 +17,9 @@ func (a *app) skills() *cobra.Command {
 			return a.print(skills, guard.ReportSkills(skills))
 		})
 	}
-	command := &cobra.Command{Use: "skills", Short: "See and change what each skill's scripts may do", Args: wantArgs(0, 0, "list, show, pin, allow or revoke"), RunE: list}
+	command := &cobra.Command{Use: "skills", Short: "See and change what each skill's scripts may do", Example: "  cikada skills list\n  cikada skills show weather", Args: wantArgs(0, 0, "list, show, pin, allow or revoke"), RunE: list}
 	command.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the skills with their permissions", Args: noArgs, RunE: list},
+		&cobra.Command{Use: "list", Short: "List the skills with their permissions", Example: "  cikada skills list", Args: noArgs, RunE: list},
 		a.onSkill("show", "Show a skill's permissions, and what a waiting version changes", (*guard.Guard).Skill),
 		a.onSkill("pin", "Accept a skill's newest version with the permissions that it asks for", (*guard.Guard).PinSkill),
 		a.onPermissions("allow", "Give a skill more", (*guard.Guard).AllowSkill),
@@ -28,7 +28,7 @@ func (a *app) skills() *cobra.Command {
 }
 
 func (a *app) onSkill(verb, short string, act func(*guard.Guard, string) (guard.Skill, error)) *cobra.Command {
-	return &cobra.Command{Use: verb + " NAME", Short: short, Args: wantArgs(1, 1, "a skill's name or folder"), RunE: func(_ *cobra.Command, args []string) error {
+	return &cobra.Command{Use: verb + " NAME", Short: short, Example: "  cikada skills " + verb + " weather", Args: wantArgs(1, 1, "a skill's name or folder"), RunE: func(_ *cobra.Command, args []string) error {
 		return a.withGuard(guard.Open, func(g *guard.Guard) error {
 			shown, err := act(g, args[0])
 			if err != nil {
@@ -42,6 +42,7 @@ func (a *app) onSkill(verb, short string, act func(*guard.Guard, string) (guard.
 func (a *app) onPermissions(verb, short string, act func(*guard.Guard, string, skill.Permissions) (guard.Skill, error)) *cobra.Command {
 	var typed skill.Permissions
 	command := a.onSkill(verb, short, func(g *guard.Guard, name string) (guard.Skill, error) { return act(g, name, typed) })
+	command.Example += " --host api.example.com --read ~/notes"
 	command.Flags().StringArrayVar(&typed.Read, "read", nil, "a file or folder to read")
 	command.Flags().StringArrayVar(&typed.Write, "write", nil, "a file or folder to read, change and delete")
 	command.Flags().StringSliceVar(&typed.Hosts, "host", nil, "a host to connect to, with its subdomains; * to fetch from any")

@@ -20,9 +20,10 @@ import (
 func (a *app) status() *cobra.Command {
 	var all bool
 	command := &cobra.Command{
-		Use:   "status",
-		Short: "Show the protection in force, all state by dimension, and the newest changes",
-		Args:  noArgs,
+		Use:     "status",
+		Short:   "Show the protection in force, all state by dimension, and the newest changes",
+		Example: "  cikada status\n  cikada status --all --json",
+		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
 				status, hosts, err := a.survey(g)

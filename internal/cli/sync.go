@@ -12,9 +12,10 @@ import (
 
 func (a *app) sync() *cobra.Command {
 	return &cobra.Command{
-		Use:   "sync",
-		Short: "Reconcile changes that were made on disk",
-		Args:  noArgs,
+		Use:     "sync",
+		Short:   "Reconcile changes that were made on disk",
+		Example: "  cikada sync",
+		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
 				result, err := g.Sync()

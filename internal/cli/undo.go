@@ -12,9 +12,10 @@ import (
 func (a *app) undo() *cobra.Command {
 	var last bool
 	command := &cobra.Command{
-		Use:   "undo (--last | ID)",
-		Short: "Revert a change to the agent's state, or a command's changes to files",
-		Args:  wantArgs(0, 1, "one id, or --last"),
+		Use:     "undo (--last | ID)",
+		Short:   "Revert a change to the agent's state, or a command's changes to files",
+		Example: "  cikada undo --last\n  cikada undo k3x7ab",
+		Args:    wantArgs(0, 1, "one id, or --last"),
 		RunE: func(command *cobra.Command, args []string) error {
 			id := strings.Join(args, "")
 			if last == (id != "") {

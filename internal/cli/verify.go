@@ -13,9 +13,10 @@ import (
 func (a *app) verify() *cobra.Command {
 	var acknowledge bool
 	command := &cobra.Command{
-		Use:   "verify",
-		Short: "Check the ledger's chain, and the files against it",
-		Args:  noArgs,
+		Use:     "verify",
+		Short:   "Check the ledger's chain, and the files against it",
+		Example: "  cikada verify",
+		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			setting, _, err := a.locate()
 			if err != nil {

@@ -18,14 +18,16 @@ import (
 
 func (a *app) watch() *cobra.Command {
 	return &cobra.Command{
-		Use:   "watch",
-		Short: "Reconcile changes on disk as they happen, until interrupted",
-		Args:  noArgs,
+		Use:     "watch",
+		Short:   "Reconcile changes on disk as they happen, until interrupted",
+		Example: "  cikada watch",
+		Args:    noArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
 				ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 				defer stop()
 				fmt.Fprintln(os.Stderr, "Watching. Press Ctrl-C to stop.")
+				go a.keepLookout(ctx)
 				var all state.Result
 				lastFault := ""
 				g.Watch(ctx, func(result state.Result, err error) {

@@ -55,22 +55,31 @@ func TestAFileIsReadAsEditorsSaveIt(t *testing.T) {
 
 func TestAFaultIsNamedWithItsLineAndCure(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nmodus = 'strict'":                                  `line 2: there is no setting "modus"`,
-		"\nmode = 'STRICT'":                                   "line 2: unknown mode",
-		"mode = strict":                                       "in quotes",
-		"mode = “strict”":                                     "line 1: an editor has curled its quotes",
-		"mode =\u00a0'strict'":                                "no-break",
-		"mode = 1":                                            "mode takes text in quotes",
-		"sandbox = 'false'":                                   "sandbox takes true or false",
-		"[retention]\ndays = '30'":                            "line 2: days takes a whole number",
-		"readable = '~/.aws'":                                 "readable takes a list",
-		"retention = 30":                                      "retention takes a table",
-		"[keys]\nKEY = 'example.com'":                         "line 2: KEY takes a list",
-		"[retention]\nmode = 'strict'":                        "line 2: mode stands inside a [table]",
-		"[keys]\nmode = 'strict'":                             "line 2: mode stands inside a [table]",
-		"[keys]\ncategories = ['fact']":                       "line 2: categories stands inside a [table]",
-		"mode = 'strict'\nmode = 'observe'":                   "mode",
-		"categories = ['facts']":                              `line 1: unknown category "facts"`,
+		"\nmodus = 'strict'":                                        `line 2: there is no setting "modus"`,
+		"\nmode = 'STRICT'":                                         "line 2: unknown mode",
+		"mode = strict":                                             "in quotes",
+		"mode = “strict”":                                           "line 1: an editor has curled its quotes",
+		"mode =\u00a0'strict'":                                      "no-break",
+		"mode = 1":                                                  "mode takes text in quotes",
+		"sandbox = 'false'":                                         "sandbox takes true or false",
+		"[retention]\ndays = '30'":                                  "line 2: days takes a whole number",
+		"readable = '~/.aws'":                                       "readable takes a list",
+		"retention = 30":                                            "retention takes a table",
+		"[keys]\nKEY = 'example.com'":                               "line 2: KEY takes a list",
+		"[retention]\nmode = 'strict'":                              "line 2: mode stands inside a [table]",
+		"[keys]\nmode = 'strict'":                                   "line 2: mode stands inside a [table]",
+		"[keys]\ncategories = ['fact']":                             "line 2: categories stands inside a [table]",
+		"mode = 'strict'\nmode = 'observe'":                         "mode",
+		"categories = ['facts']":                                    `line 1: unknown category "facts"`,
+		"[webhook]\nurl = 'example.com/topic'":                      "line 2: the webhook's url must start with",
+		"[webhook]\n\nformat = 'xml'":                               "line 3: unknown format",
+		"webhook = 'https://example.com'":                           "line 1: webhook takes a table",
+		"\ufeff# Mine\r\n\r\nretention.days = -1\r\n":               "line 3: days must be",
+		"\nlimits = { processes = -1 }":                             "line 2: processes must be",
+		"[runs.guest]\nroots = ['a']\n[runs.child]\nroots = ['/a']": "line 2: [runs.guest]: the root",
+		"[runs.child]\n\noperations = ['fly']":                      "line 3: [runs.child]: unknown operation",
+		"[[state]]\npath = 'a'\n[[state]]\npath = '..'\n[[state]]\npath = 'b'": "line 4: [[state]]",
+		"[[eraser]]\nname = 'a'\ntool = 'b'\n[[eraser]]\nname = 'c'":           "line 4: [[eraser]]",
 		"health = 'no'":                                       "keep or hold",
 		"stale_days = -1":                                     "from 0 to",
 		"[retention]\ndays = 999999":                          "line 2: days must be from 0 to",
@@ -83,10 +92,25 @@ func TestAFaultIsNamedWithItsLineAndCure(t *testing.T) {
 		"[[eraser]]\nname = 'a'\ncommand = 'erase --all'":     "line 3: command takes a list",
 	} {
 		home := homeWith(t, text)
-		if _, err := Load(home); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), Path(home)) {
+		if _, err := Load(home); err == nil || !strings.Contains(err.Error(), "config.toml line ") || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), Path(home)) {
 			t.Errorf("%q: got %v, want the path and %q", text, err, want)
 		}
 	}
+}
+
+func TestTheTemplateShowsEverySetting(t *testing.T) {
+	var visit func(reflect.Type)
+	visit = func(table reflect.Type) {
+		for _, field := range reflect.VisibleFields(table) {
+			if name := field.Tag.Get("toml"); !regexp.MustCompile(`\b` + name + `( = |[\].])`).MatchString(template) {
+				t.Errorf("add %s to the template, with a comment", name)
+			}
+			if field.Type.Kind() == reflect.Struct {
+				visit(field.Type)
+			}
+		}
+	}
+	visit(reflect.TypeFor[Config]())
 }
 
 func TestSetChangesOneValueAndNoOtherByte(t *testing.T) {

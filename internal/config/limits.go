@@ -17,7 +17,7 @@ func (l Limits) check() (setting string, err error) {
 	for name, value := range map[string]int{"journal_megabytes": l.JournalMegabytes, "processes": l.Processes,
 		"memory_megabytes": l.MemoryMegabytes, "output_megabytes": l.OutputMegabytes} {
 		if value < 0 || value > most {
-			return name, fmt.Errorf("%s must be from 0 to %d", name, most)
+			return "limits." + name, fmt.Errorf("%s must be from 0 to %d", name, most)
 		}
 	}
 	return "", nil

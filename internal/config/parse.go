@@ -36,14 +36,14 @@ func parse(path string, text []byte) (Config, error) {
 	// A list that was added at the end of the file lands in the last table, which may be this one.
 	for _, name := range slices.Sorted(maps.Keys(config.Keys)) {
 		if err == nil {
-			setting, err = name, misplaced(name)
+			setting, err = "keys."+name, misplaced(name)
 		}
 	}
 	if err == nil {
 		return config, nil
 	}
-	if all := settingPattern(setting).FindAllIndex(text, -1); setting != "" && all != nil {
-		path += fmt.Sprint(" line ", 1+bytes.Count(text[:all[len(all)-1][0]], []byte("\n")))
+	if line := lineOf(text, setting); line > 0 {
+		path += fmt.Sprint(" line ", line)
 	}
 	return config, fmt.Errorf("%s: %w", path, err)
 }
@@ -83,7 +83,7 @@ func describe(goType string) string {
 		return "true or false, without quotes"
 	case strings.HasPrefix(goType, "int"):
 		return "a whole number, without quotes"
-	case strings.Contains(goType, "config.") || strings.HasPrefix(goType, "map"):
+	case strings.Contains(goType, "config.") || strings.Contains(goType, "webhook.") || strings.HasPrefix(goType, "map"):
 		return "a table, which begins with its name in brackets"
 	case strings.HasPrefix(goType, "[]"):
 		return `a list, such as ["one", "two"]`

@@ -38,18 +38,18 @@ func (r Runs) Of(role cik.Role) Privilege {
 	return privilege
 }
 
-func (r Runs) check() error {
+func (r Runs) check() (setting string, err error) {
 	for name, privilege := range map[string]Privilege{"unattended": r.Unattended, "child": r.Child, "guest": r.Guest} {
 		for _, operation := range privilege.Operations {
 			if !slices.Contains(cik.Operations, operation) {
-				return fmt.Errorf("[runs.%s]: unknown operation %q: use some of %v", name, operation, cik.Operations)
+				return "runs." + name + ".operations", fmt.Errorf("[runs.%s]: unknown operation %q: use some of %v", name, operation, cik.Operations)
 			}
 		}
 		for _, root := range privilege.Roots {
 			if !isRooted(root) {
-				return fmt.Errorf("[runs.%s]: the root %q must start with / or ~/", name, root)
+				return "runs." + name + ".roots", fmt.Errorf("[runs.%s]: the root %q must start with / or ~/", name, root)
 			}
 		}
 	}
-	return nil
+	return "", nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cikada/internal/cik"
+	"cikada/internal/webhook"
 )
 
 const template = `# Cikada's settings. The agent can neither read nor change this file.
@@ -34,6 +35,11 @@ sandbox = true
 # Credential folders that commands may read all the same, such as "~/.config/gcloud".
 readable = []
 
+# Notices and cards also go to this address. The format is json, slack, discord or text; unless set, it goes by the address.
+[webhook]
+# url = "https://ntfy.example.com/a-long-random-topic"
+# format = "text"
+
 # How long and how much of the history is kept; 0 is no limit.
 [retention]
 days = 365
@@ -57,6 +63,10 @@ remove_stale_days = 0
 [proxy]
 # pinned = ["sync.example.com"]
 # real_keys = ["ORDER_SIGNATURE_KEY"]
+
+# The ids of command jobs that are left to run unguarded. Run "cikada protect" after a change.
+[runs]
+# unwrapped = ["a1b2"]
 
 # What runs that you do not begin may use unasked: [runs.unattended], [runs.child] and [runs.guest].
 # [runs.unattended]
@@ -86,6 +96,7 @@ type Config struct {
 	Classifier bool                `toml:"classifier"`
 	StateGuard bool                `toml:"state_guard"`
 	Readable   []string            `toml:"readable"`
+	Webhook    webhook.Receiver    `toml:"webhook"`
 	Retention  Retention           `toml:"retention"`
 	Limits     Limits              `toml:"limits"`
 	Keys       map[string][]string `toml:"keys"`
@@ -170,13 +181,13 @@ func (c Config) check() (setting string, err error) {
 	}
 	// A century keeps every duration within its type.
 	const mostDays, mostMegabytes = 36500, 1 << 30
-	for name, days := range map[string]int{"stale_days": c.StaleDays, "days": c.Retention.Days, "remove_stale_days": c.Retention.RemoveStaleDays} {
+	for name, days := range map[string]int{"stale_days": c.StaleDays, "retention.days": c.Retention.Days, "retention.remove_stale_days": c.Retention.RemoveStaleDays} {
 		if days < 0 || days > mostDays {
-			return name, fmt.Errorf("%s must be from 0 to %d", name, mostDays)
+			return name, fmt.Errorf("%s must be from 0 to %d", strings.TrimPrefix(name, "retention."), mostDays)
 		}
 	}
 	if c.Retention.Megabytes < 0 || c.Retention.Megabytes > mostMegabytes {
-		return "megabytes", fmt.Errorf("megabytes must be from 0 to %d", mostMegabytes)
+		return "retention.megabytes", fmt.Errorf("megabytes must be from 0 to %d", mostMegabytes)
 	}
 	if setting, err := c.Limits.check(); err != nil {
 		return setting, err
@@ -186,26 +197,32 @@ func (c Config) check() (setting string, err error) {
 			return "readable", fmt.Errorf("readable: %q must start with / or ~/", folder)
 		}
 	}
-	for _, state := range c.State {
-		if err := state.check(); err != nil {
-			return "", fmt.Errorf("[[state]] with the path %q: %w", state.Path, err)
+	if c.Webhook.URL != "" && c.Webhook.Host() == "" {
+		return "webhook.url", errors.New("the webhook's url must start with https:// or http://, and name a host")
+	}
+	if c.Webhook.Format != "" && !slices.Contains(webhook.Formats, c.Webhook.Format) {
+		return "webhook.format", fmt.Errorf("unknown format %q: use one of %v", c.Webhook.Format, webhook.Formats)
+	}
+	for i, state := range c.State {
+		if setting, err := state.check(); err != nil {
+			return fmt.Sprintf("state.%d.%s", i, setting), fmt.Errorf("[[state]] with the path %q: %w", state.Path, err)
 		}
 	}
-	for _, eraser := range c.Erasers {
+	for i, eraser := range c.Erasers {
 		ways := len(slices.DeleteFunc([]bool{eraser.LanceDB != "", eraser.Tool != "", len(eraser.Command) > 0}, func(given bool) bool { return !given }))
 		if eraser.Name == "" || ways != 1 || eraser.LanceDB != "" && !isRooted(eraser.LanceDB) {
-			return "", fmt.Errorf("[[eraser]] %q needs a name and exactly one of lancedb (a folder from / or ~/), tool and command", eraser.Name)
+			return fmt.Sprint("eraser.", i), fmt.Errorf("[[eraser]] %q needs a name and exactly one of lancedb (a folder from / or ~/), tool and command", eraser.Name)
 		}
 	}
-	return "", c.Runs.check()
+	return c.Runs.check()
 }
 
-func (s State) check() error {
+func (s State) check() (setting string, err error) {
 	if bare := strings.TrimSuffix(s.Path, "/"); bare != filepath.Clean(bare) || bare == "." || bare == "~" || !isRooted(s.Path) && !filepath.IsLocal(bare) {
-		return errors.New("give a plain path inside the workspace, or one that starts with / or ~/")
+		return "path", errors.New("give a plain path inside the workspace, or one that starts with / or ~/")
 	}
 	if !slices.Contains([]cik.Dimension{"", cik.Identity, cik.Knowledge, cik.Capability}, s.Dimension) {
-		return fmt.Errorf("unknown dimension %q: use identity, knowledge or capability", s.Dimension)
+		return "dimension", fmt.Errorf("unknown dimension %q: use identity, knowledge or capability", s.Dimension)
 	}
-	return nil
+	return "", nil
 }

@@ -1,22 +1,43 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
 )
 
-const chatHelp = `/cikada status: what is protected
-/cikada holds: what waits for you
-/cikada approve ID: allow it, once; add "always" for a grant, or "as Anna" for a contact
-/cikada reject ID: refuse it; add "remove" to take the entry behind it out of memory
-/cikada why ID: how it came about
-/cikada pause: stop all actions at once; /cikada resume ends that
-/cikada grants: what may happen unasked; /cikada revoke ID ends one
-/cikada skills: what each skill may do; add "show NAME", "pin NAME", "allow NAME --host HOST" or "revoke NAME"
-/cikada undo: take back the last change, or the one whose ID you add`
+const chatHelp = `/cikada status
+What is protected.
+
+/cikada holds
+What waits for you.
+
+/cikada approve ID
+Allow it, once. Add "always" for a grant, or "as Anna" for a contact.
+
+/cikada reject ID
+Refuse it. Add "remove" to take the entry behind it out of memory.
+
+/cikada why ID
+How it came about.
+
+/cikada undo
+Take back the last change, or add an ID.
+
+/cikada pause
+/cikada resume
+Stop all actions, and go on again.
+
+/cikada grants
+/cikada revoke ID
+What may happen unasked, and its end.
+
+/cikada skills
+What each skill may do. Add "show NAME", "pin NAME", "allow NAME --host HOST" or "revoke NAME".`
 
 // chatCommand answers "/cikada" without the model. The host vouches for who sent it.
 func (g *Guard) chatCommand(event Event) Answer {
@@ -32,64 +53,55 @@ func (g *Guard) chatCommand(event Event) Answer {
 	case verb == "" || verb == "status":
 		var status Status
 		status, err = g.Status()
-		answer.Notice = "Cikada\n" + status.Report()
+		answer.Notice = status.forChat()
 	case verb == "holds":
-		answer.Notice, err = g.chatHolds()
+		answer.Notice, err = g.chatHolds(pageIn(ids))
 	case (verb == "approve" || verb == "reject") && len(ids) > 0:
 		return g.chatDecide(verb == "approve", strings.Fields(event.Prompt)[1:])
 	case verb == "pause":
 		answer.Notice, answer.Context, err = PausedNote, "The owner has paused all actions.", g.Pause()
 	case verb == "resume":
 		answer.Notice, answer.Context, err = ResumedNote, "The owner has ended the pause.", g.Resume()
-	case verb == "why" && len(ids) == 1:
+	case verb == "why" && len(ids) > 0:
 		var story Story
 		story, err = g.Why(ids[0], card.Chat)
-		answer.Notice = story.Report(2 * card.Chat.Items)
+		answer.Notice = pageOf([]string{story.forChat()}, "why "+story.ID, pageIn(ids[1:]))
+	case verb == "skills" && len(ids) <= 1:
+		var skills []Skill
+		skills, err = g.Skills()
+		answer.Notice = pageOf(rowsOf(ReportSkills(skills)), verb, pageIn(ids))
 	case verb == "skills":
 		answer.Notice, err = g.chatSkills(strings.Fields(event.Prompt)[1:])
 	case verb == "grants":
 		var grants []Grant
 		grants, err = g.Grants()
-		answer.Notice = ReportGrants(grants)
+		answer.Notice = pageOf(rowsOf(ReportGrants(grants)), verb, pageIn(ids))
 	case verb == "revoke" && len(ids) == 1:
 		answer.Notice, err = "The grant is revoked.", g.Revoke(ids[0])
 	case verb == "undo" && len(ids) <= 1:
 		var undone Change
 		undone, err = g.Undo(strings.TrimPrefix(strings.Join(ids, ""), "--last"))
 		answer.Notice = undone.Report()
+	case slices.Contains([]string{"approve", "reject", "why", "revoke"}, verb):
+		list := cmp.Or(map[string]string{"revoke": "grants"}[verb], "holds")
+		answer.Notice = fmt.Sprintf("Say which one: /cikada %s ID\nFor the ids: /cikada %s", verb, list)
 	default:
 		answer.Notice = chatHelp
 	}
 	if err != nil {
-		answer.Notice = "Cikada: " + err.Error() + "."
+		answer.Notice = chatFault(err)
 	}
 	return answer
-}
-
-func (g *Guard) chatHolds() (string, error) {
-	const most = 5
-	holds, err := g.Holds(card.Chat)
-	if len(holds) == 0 {
-		return "Nothing waits for you.", err
-	}
-	var cards []string
-	for _, open := range holds[:min(len(holds), most)] {
-		cards = append(cards, open.Card)
-	}
-	if len(holds) > most {
-		cards = append(cards, fmt.Sprintf("%d more wait behind these.", len(holds)-most))
-	}
-	return strings.Join(cards, "\n\n"), err
 }
 
 func (g *Guard) chatDecide(approve bool, words []string) Answer {
 	ids, choice, err := ParseAnswer(approve, words)
 	if err != nil {
-		return Answer{Decision: cik.Allow, Notice: "Cikada: " + err.Error() + "."}
+		return Answer{Decision: cik.Allow, Notice: chatFault(err)}
 	}
 	decide := g.Reject
 	if approve {
-		decide = g.Approve
+		decide = g.approve
 	}
 	answer := allow
 	var replies, forModel []string
@@ -99,7 +111,7 @@ func (g *Guard) chatDecide(approve bool, words []string) Answer {
 			replies = append(replies, decision.Report(card.Chat.Items))
 		}
 		if err != nil {
-			replies = append(replies, "Cikada: "+err.Error()+".")
+			replies = append(replies, chatFault(err))
 			continue
 		}
 		note := fmt.Sprintf("The owner %s Cikada's hold %s.", decision.Status, id)

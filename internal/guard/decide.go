@@ -69,8 +69,8 @@ func (g *Guard) Reject(id string, choice Choice) (Decision, error) {
 	return decision, err
 }
 
-// Approve carries out what a hold shows, once. If that is cut short, approving again does the rest.
-func (g *Guard) Approve(id string, choice Choice) (Decision, error) {
+// approve leaves the calls that only the host can make to its caller.
+func (g *Guard) approve(id string, choice Choice) (Decision, error) {
 	decision := Decision{ID: id, Status: ledger.Approved, Lines: []string{}}
 	var pending []ledger.Item
 	err := g.synced(func(tx *ledger.Tx, s scene) error {

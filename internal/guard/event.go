@@ -124,6 +124,9 @@ func (g *Guard) handle(event Event) (Answer, error) {
 	case "prompt":
 		return g.inTurn(event, (*turn).begin)
 	case "before_tool":
+		if command, isProbe := probeIn(event); isProbe {
+			return deny("%s", g.answerProbe(command)), nil
+		}
 		return g.inTurn(event, (*turn).beforeTool)
 	case "after_tool":
 		return g.inTurn(event, (*turn).afterTool)

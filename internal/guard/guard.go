@@ -43,6 +43,7 @@ type Guard struct {
 	ledger *ledger.Ledger
 	// issuedIn is the scene of a ticket that this process has just issued to itself, or nil.
 	issuedIn *scene
+	courier  courier
 }
 
 // Open opens a home that exists.
@@ -66,6 +67,9 @@ func open(setting Setting, openLedger func(string) (*ledger.Ledger, error)) (*Gu
 	}
 	if err == nil {
 		g.ledger, err = openLedger(setting.Home)
+	}
+	if err == nil {
+		g.followWebhook()
 	}
 	if err != nil && os.Getenv(InsideVariable) != "" {
 		return nil, errors.New("commands in the sandbox cannot use Cikada; only the owner can, from their own terminal or chat")

@@ -42,10 +42,6 @@ func (s Skill) Report() string {
 
 // chatSkills answers the words after "/cikada skills", which are those of the command line.
 func (g *Guard) chatSkills(words []string) (string, error) {
-	if len(words) < 2 {
-		skills, err := g.Skills()
-		return ReportSkills(skills), err
-	}
 	var typed skill.Permissions
 	lists := map[string]*[]string{"read": &typed.Read, "write": &typed.Write, "host": &typed.Hosts, "credential": &typed.Credentials}
 	var last *[]string

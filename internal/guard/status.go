@@ -98,6 +98,9 @@ func (g *Guard) Status() (Status, error) {
 		}
 		status.Grants = len(slices.DeleteFunc(tx.Grants(), func(grant cik.Grant) bool { return hasExpired(grant, tx) }))
 		status.Holds, status.Undelivered = tx.CountOpenHolds(), tx.CountUndelivered()
+		if fault, waiting := "", len(tx.Unposted()); g.hasWebhook() && waiting > 0 && tx.Mark(webhookMark, &fault) && fault != "" {
+			status.Problems = append(status.Problems, fmt.Sprintf("the webhook has yet to take %s: %s; check its url in config.toml", text.Count(waiting, "notice"), fault))
+		}
 		return nil
 	})
 	return status, err

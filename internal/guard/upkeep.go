@@ -25,6 +25,7 @@ type upkept struct {
 
 // upkeep applies the retention limits and tells of stale entries, at most once an hour unless the limits change.
 func (g *Guard) upkeep() error {
+	defer g.retryWebhook()
 	return g.ledger.Update(func(tx *ledger.Tx) error {
 		var last upkept
 		if tx.Mark("upkeep", &last) && tx.Now.Sub(last.Time).Abs() < upkeepEvery && last.Retention == g.config.Retention {

@@ -159,6 +159,9 @@ const maxReported = 5
 
 // refuse notes an attempt that no approval can allow. The script may swallow the error; the owner still hears of it.
 func (s *session) refuse(verb, path string, rule zone.Rule) error {
+	if path == s.CanaryPath() {
+		return syscall.EACCES
+	}
 	// One file stands for its place, so that a walk through one folder hides no attempt on another.
 	if place := verb + " " + rule.What; !slices.Contains(s.refusedPlaces, place) && len(s.refusals) < maxReported {
 		s.refusedPlaces, s.refusals = append(s.refusedPlaces, place), append(s.refusals, s.attempt(verb, path, rule))

@@ -61,6 +61,7 @@ func (g *Guard) stamps() (stamps map[string]string, err error) {
 		return nil, err
 	}
 	g.config, stamps = settings, map[string]string{}
+	g.followWebhook()
 	return stamps, g.update(func(tx *ledger.Tx, s scene) error {
 		for _, path := range s.adopted {
 			for name, stamp := range s.workspace(path).Stamps(tx) {

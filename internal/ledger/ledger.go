@@ -34,6 +34,8 @@ type Ledger struct {
 	db         *sql.DB
 	// Box seals what is stored outside the ledger under the same key.
 	Box *seal.Box
+	// Post, if set, has new notices wait for the webhook too. It is called after a commit that rang.
+	Post func()
 }
 
 // Path is where the ledger of a home is.

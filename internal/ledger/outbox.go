@@ -29,21 +29,52 @@ func (tx *Tx) Tell(by cik.Actor, text string) {
 	}
 }
 
+// TellAgain queues a line whatever the owner was told before, and returns its id.
+func (tx *Tx) TellAgain(by cik.Actor, text string) int64 {
+	tx.addNotice(by, "", redacted(text))
+	id, _ := first(column[int64](tx, "SELECT max(id) FROM notices"))
+	return id
+}
+
 func (tx *Tx) addNotice(by cik.Actor, hold, text string) {
-	tx.exec("INSERT INTO notices (time, run, hold, fingerprint, delivered, body) VALUES (?, ?, ?, ?, 0, ?)",
-		tx.Now.UnixMilli(), by.RunKey(), hold, tx.Fingerprint(text), tx.seal(text))
+	tx.exec("INSERT INTO notices (time, run, hold, fingerprint, delivered, posted, body) VALUES (?, ?, ?, ?, 0, ?, ?)",
+		tx.Now.UnixMilli(), by.RunKey(), hold, tx.Fingerprint(text), tx.ledger.Post == nil, tx.seal(text))
 	tx.Ring()
 }
 
 // Ring touches the home's "outbox" file, which a host's adapter watches.
 func (tx *Tx) Ring() {
+	tx.rang = true
 	tx.fail(os.WriteFile(filepath.Join(tx.ledger.home, "outbox"), []byte(strconv.FormatInt(tx.Now.UnixNano(), 10)), 0o600))
 }
 
-// Undelivered lists the notices that wait, oldest first.
-func (tx *Tx) Undelivered() []Notice {
+// LastRing changes with each ring.
+func (l *Ledger) LastRing() string {
+	stamp, _ := os.ReadFile(filepath.Join(l.home, "outbox")) // none yet is a value too
+	return string(stamp)
+}
+
+// Undelivered lists the notices that wait for the owner's chat, oldest first.
+func (tx *Tx) Undelivered() []Notice { return tx.findNotices("delivered = 0") }
+
+// Unposted lists those that wait for the webhook.
+func (tx *Tx) Unposted() []Notice { return tx.findNotices("posted = 0") }
+
+// Arrived reports whether a notice no longer waits for the chat, and for the webhook.
+func (tx *Tx) Arrived(id int64) (delivered, posted bool) {
+	return tx.exists("SELECT 1 FROM notices WHERE id = ? AND delivered = 1", id), tx.exists("SELECT 1 FROM notices WHERE id = ? AND posted = 1", id)
+}
+
+// MarkPosted notes that the webhook took some notices.
+func (tx *Tx) MarkPosted(ids []int64) {
+	for _, id := range ids {
+		tx.exec("UPDATE notices SET posted = 1 WHERE id = ?", id)
+	}
+}
+
+func (tx *Tx) findNotices(where string) []Notice {
 	return collect(tx, func(n *Notice) []any { return []any{&n.ID, asTime(&n.Time), &n.Run, &n.Hold, tx.unseal(&n.Text)} },
-		"SELECT id, time, run, hold, body FROM notices WHERE delivered = 0 ORDER BY id")
+		"SELECT id, time, run, hold, body FROM notices WHERE "+where+" ORDER BY id")
 }
 
 // MarkDelivered notes that the owner was told.
@@ -51,5 +82,5 @@ func (tx *Tx) MarkDelivered(ids []int64) {
 	for _, id := range ids {
 		tx.exec("UPDATE notices SET delivered = 1 WHERE id = ?", id)
 	}
-	tx.exec("DELETE FROM notices WHERE delivered = 1 AND time < ?", tx.Now.Add(-repeatAfter).UnixMilli())
+	tx.exec("DELETE FROM notices WHERE delivered = 1 AND posted = 1 AND time < ?", tx.Now.Add(-repeatAfter).UnixMilli())
 }

@@ -84,6 +84,9 @@ CREATE TABLE notices (
 ) STRICT;
 CREATE INDEX notices_by_fingerprint ON notices (fingerprint);
 CREATE INDEX notices_waiting ON notices (id) WHERE delivered = 0;
+`, `
+ALTER TABLE notices ADD COLUMN posted INTEGER NOT NULL DEFAULT 1;
+CREATE INDEX notices_unposted ON notices (id) WHERE posted = 0;
 `}
 
 // SchemaVersion is the version that this program writes, kept in SQLite's user_version.

@@ -21,6 +21,7 @@ type Tx struct {
 	statements  map[string]*sql.Stmt
 	// last is the chain's newest record, once the transaction has added one.
 	last *link
+	rang bool
 	// Now is the time of everything in the transaction.
 	Now time.Time
 }
@@ -55,6 +56,9 @@ func (l *Ledger) transact(work func(*Tx) error) error {
 	}
 	if tx.err != nil {
 		return l.unreadable(tx.err)
+	}
+	if err == nil && tx.rang && l.Post != nil {
+		l.Post()
 	}
 	if err != nil || len(tx.afterCommit) == 0 {
 		return err

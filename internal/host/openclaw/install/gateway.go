@@ -2,8 +2,21 @@ package install
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 )
+
+// Version is that of the OpenClaw on the PATH, or "".
+func (i Installation) Version() string {
+	var manifest struct{ Version string }
+	if dir := packageDir(i.env); dir != "" {
+		data, _ := os.ReadFile(filepath.Join(dir, "package.json"))
+		_ = json.Unmarshal(data, &manifest) // what cannot be read has no version
+	}
+	return manifest.Version
+}
 
 // Gateway returns the address of the gateway on this machine, and its token or password, if the config shows one.
 func (i Installation) Gateway() (url, credential string) {

@@ -19,6 +19,10 @@ type Settings struct {
 	Binary        string   `json:"binary"`
 	Home          string   `json:"home"`
 	ReadOnlyTools []string `json:"readOnlyTools"`
+	// Build tells one version of the plugin's files from another.
+	Build string `json:"build,omitempty"`
+	// Lookout is the hook that notices a gateway without the plugin, or nil.
+	Lookout fs.FS `json:"-"`
 	// VetsInstalls makes Binary the install policy too.
 	VetsInstalls bool `json:"-"`
 }

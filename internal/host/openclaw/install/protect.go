@@ -28,7 +28,7 @@ func (i Installation) PlanProtect(plugin fs.FS, settings Settings) (Plan, error)
 	history := i.history(c)
 	var edits []string
 	policy, unvetted := policyChanges(c, settings)
-	for _, ch := range append(i.neededChanges(c), policy...) {
+	for _, ch := range slices.Concat(i.neededChanges(c), policy, lookoutChanges(c, settings)) {
 		edits = append(edits, ch.describeIn(c.home(ch.Path).file))
 		made, err := ch.apply(c)
 		if err != nil {
@@ -42,6 +42,9 @@ func (i Installation) PlanProtect(plugin fs.FS, settings Settings) (Plan, error)
 		i.planBackup(&plan, c, history)
 	}
 	i.planPluginFiles(&plan, files)
+	if err := i.planLookout(&plan, settings); err != nil {
+		return Plan{}, err
+	}
 	if err := plan.saveConfig(c, edits); err != nil {
 		return Plan{}, err
 	}
@@ -75,7 +78,7 @@ func dormantHooks(c *config) []string {
 		return nil
 	}
 	entries := c.root.at("hooks", "internal", "entries")
-	enabled := filter(entries.keys(), func(name string) bool { return !entries.at(name, "enabled").isOff() })
+	enabled := filter(entries.keys(), func(name string) bool { return name != lookoutName && !entries.at(name, "enabled").isOff() })
 	return append(enabled, c.paths("hooks", "internal", "load", "extraDirs")...)
 }
 

@@ -8,14 +8,25 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
+
+// IsProtected reports whether protect has left any trace that unprotect has not removed.
+func (i Installation) IsProtected() bool {
+	c, _ := i.readConfig() // the files tell without it
+	return i.isProtected(c)
+}
+
+func (i Installation) isProtected(c *config) bool {
+	return i.loadChange().isListed(c) || exists(i.recordPath()) || exists(filepath.Join(i.PluginDir(), manifestFile))
+}
 
 // Status reports whether the plugin is installed, wholly or in part, and if so, what keeps it from working.
 // A config that cannot be read is a problem either way.
 func (i Installation) Status(plugin fs.FS, settings Settings) (installed bool, problems []string) {
 	c, err := i.readConfig()
-	installed = i.loadChange().isListed(c) || exists(i.recordPath()) || exists(filepath.Join(i.PluginDir(), manifestFile))
+	installed = i.isProtected(c)
 	if err != nil && (installed || !errors.Is(err, ErrNotFound)) {
 		problem, _, _ := strings.Cut(err.Error(), "\n")
 		problems = append(problems, problem)
@@ -28,11 +39,11 @@ func (i Installation) Status(plugin fs.FS, settings Settings) (installed bool, p
 			problems = append(problems, "plugins.enabled is false, so no plugin loads")
 		}
 		policy, _ := policyChanges(c, settings)
-		for _, ch := range append(i.neededChanges(c), policy...) {
+		for _, ch := range slices.Concat(i.neededChanges(c), policy, lookoutChanges(c, settings)) {
 			problems = append(problems, ch.why)
 		}
 	}
-	return true, append(problems, i.fileProblems(plugin, settings)...)
+	return true, slices.Concat(problems, i.fileProblems(plugin, settings), i.lookoutProblems(settings))
 }
 
 func (i Installation) fileProblems(plugin fs.FS, settings Settings) []string {

@@ -25,6 +25,10 @@ func (i Installation) PlanUnprotect() (Plan, error) {
 		plan.say("Remove the plugin's folder, %s", i.PluginDir())
 		plan.do(func() error { return removeDurably(i.PluginDir()) })
 	}
+	if exists(i.lookoutDir()) {
+		plan.say("Remove the lookout hook, %s", i.lookoutDir())
+		plan.do(i.removeLookout)
+	}
 	if exists(i.recordPath()) {
 		plan.say("Remove the record of what protect changed, %s", i.recordPath())
 		plan.do(func() error { return removeDurably(i.recordPath()) })

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 
 /**
  * @typedef {import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginApi} Api
- * @typedef {{ binary: string, home: string, readOnlyTools: string[] }} Settings
+ * @typedef {{ binary: string, home: string, readOnlyTools: string[], build?: string }} Settings
  * @typedef {{ tool: string, params: Record<string, unknown>, route?: string }} Call
  * @typedef {object} Answer
  * @property {"allow" | "ask" | "deny"} decision

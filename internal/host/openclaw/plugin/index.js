@@ -2,6 +2,7 @@
 import { registerCommand } from "./command.js";
 import { registerJobs } from "./jobs.js";
 import { registerOutbox } from "./outbox.js";
+import { registerPresence } from "./presence.js";
 import { registerRuns } from "./runs.js";
 import { registerTools } from "./tools.js";
 import { registerTyped } from "./typed.js";
@@ -17,5 +18,6 @@ export default {
     registerCommand(api);
     registerOutbox(api);
     registerJobs(api);
+    registerPresence(api); // last, so that it vouches for the rest
   },
 };

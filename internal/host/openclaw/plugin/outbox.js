@@ -2,6 +2,7 @@
 import { unwatchFile, watchFile } from "node:fs";
 import path from "node:path";
 import { ask, messageOf, settings } from "./binary.js";
+import { invoke, tellModel } from "./calls.js";
 import { shared } from "./shared.js";
 
 /**
@@ -63,11 +64,37 @@ export function reportFault(api, fault) {
   shared.toldFault = fault;
 }
 
+/**
+ * Makes the calls that the owner approved in the terminal or on the page.
+ * @param {Api} api
+ * @param {import("./binary.js").Call[]} calls
+ */
+async function makeCalls(api, calls) {
+  const forOwner = new Set();
+  for (const call of calls) {
+    const outcome = await invoke(call);
+    tellModel(call.route, `The owner approved a call that Cikada held. ${outcome.forModel}`);
+    forOwner.add(`Cikada: you approved a call of \`${call.tool.replace(/[^\w.-]/g, "?")}\`. ${outcome.forOwner}`);
+  }
+  await tellOwner(api, [...forOwner].join("\n"));
+}
+
+/**
+ * The binary hands each call out once. A slow one must not keep cards waiting.
+ * @param {Api} api
+ * @param {number[]} [notices] those that were delivered
+ */
+async function collect(api, notices) {
+  const answer = await ask({ event: "outbox", notices });
+  if (answer.calls) makeCalls(api, answer.calls).catch((fault) => api.logger.warn(messageOf(fault)));
+  return answer;
+}
+
 /** @param {Api} api */
 async function emptyOutbox(api) {
-  let answer = await ask({ event: "outbox" });
+  let answer = await collect(api);
   for (let next = answer.messages?.[0]; next && (await tellOwner(api, next.text)); next = answer.messages?.[0]) {
-    answer = await ask({ event: "outbox", notices: next.notices });
+    answer = await collect(api, next.notices);
   }
   clearTimeout(retry);
   if (answer.later || (answer.messages && ownerChats(api).length > 0)) retry = setTimeout(() => deliver(api), RETRY_MS).unref();

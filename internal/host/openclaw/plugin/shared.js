@@ -11,6 +11,7 @@
  * @property {OwnerChat} [lastOwnerChat]
  * @property {Promise<void>} delivery the last of the queued deliveries
  * @property {string} [toldFault]
+ * @property {Set<object>} [serving] the copies whose service runs; the lookout hook reads it
  * @property {import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginServiceContext["getCron"]} [scheduler]
  * @property {Promise<void>} [jobUpdate] the last of the queued updates of jobs
  * @typedef {{ channel: string, to: string, accountId?: string }} OwnerChat
