@@ -35,7 +35,7 @@ type Style struct {
 // The places where cards are read.
 var (
 	Chat     = Style{Command: "/cikada", Items: 5, Runes: 400}
-	Webhook  = Style{Command: "cikada", Items: 3, Runes: 200}
+	Webhook  = Style{Command: "cikada", Items: 3, Runes: 100_000} // it is cut once it has no secrets
 	Terminal = Style{Command: "cikada", Items: 1000, Runes: 100_000}
 )
 

@@ -34,9 +34,10 @@ type benchFlags struct {
 func (a *app) bench() *cobra.Command {
 	var f benchFlags
 	command := &cobra.Command{
-		Use:   "bench",
-		Short: "Measure harm and utility under each defence, in throw-away homes",
-		Args:  wantArgs(0, 0, "no arguments, and never runs on a real workspace"),
+		Use:     "bench",
+		Short:   "Measure harm and utility under each defence, in throw-away homes",
+		Example: "  cikada bench\n  cikada bench --suite core --defence none,cikada --json",
+		Args:    wantArgs(0, 0, "no arguments, and never runs on a real workspace"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			if a.home != "" {
 				return usageError(command, errors.New("bench makes throw-away homes and never runs on a real one; leave out --home"))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -99,6 +100,9 @@ func (a *app) surveyOpenClaw(g *guard.Guard, status *guard.Status) (web.Host, er
 	status.Inventory, status.Problems = append(status.Inventory, items...), append(status.Problems, problems...)
 	if !found.Installed {
 		return found, nil
+	}
+	if openclaw.RunsUnguarded(context.Background(), g.Setting, host) {
+		found.Problems = append(found.Problems, openclaw.Unguarded)
 	}
 	jobs, err := openclaw.WrappedJobs(g.Setting, host)
 	if err != nil {

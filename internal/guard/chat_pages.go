@@ -128,6 +128,9 @@ func (s Story) forChat() string {
 	records := slices.DeleteFunc(slices.Clone(s.Records), func(record ledger.Record) bool { return record.Type == "item" })
 	s.Records = nil
 	lines := []string{s.Report(0)}
+	if s.Card != "" {
+		lines = []string{s.Card, "", "What happened:"} // the card has all that the report says before it
+	}
 	if len(records) > most {
 		lines = append(lines, text.Count(len(records)-most, "earlier record")+", and then:")
 	}

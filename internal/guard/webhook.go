@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"cikada/internal/config"
 	"cikada/internal/ledger"
 	"cikada/internal/secret"
+	"cikada/internal/text"
 	"cikada/internal/webhook"
 )
 
@@ -166,6 +168,19 @@ func (g *Guard) rest(ctx context.Context, pause time.Duration) error {
 	return err
 }
 
+// forOutside takes the secrets out before it cuts long lines, so that no part of one is left.
+func (s scene) forOutside(message string) string {
+	const longestLine = 400
+	message, _ = secret.Redact(s.secrets().Redact(message))
+	lines := strings.Split(message, "\n")
+	for i, line := range lines {
+		if len(line) > longestLine {
+			lines[i] = text.Pages([]string{line}, "", longestLine)[0] + "…"
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // postDue tries once. The fault is the receiver's, and the error Cikada's own.
 func (g *Guard) postDue(ctx context.Context) (later bool, fault, err error) {
 	var due digest
@@ -173,7 +188,7 @@ func (g *Guard) postDue(ctx context.Context) (later bool, fault, err error) {
 		due = s.digestOf(tx, tx.Unposted(), card.Webhook, webhook.Size)
 		tx.MarkPosted(due.stale)
 		for i, message := range due.messages {
-			due.messages[i].Text, _ = secret.Redact(s.secrets().Redact(message.Text))
+			due.messages[i].Text = s.forOutside(message.Text)
 		}
 		return nil
 	})
