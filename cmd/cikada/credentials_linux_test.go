@@ -70,13 +70,16 @@ git init -q; echo hello > greeting.txt; git add .; git -c user.name=A -c user.em
 	h.wantFiles(files{"~/shop/greeting.txt": "hello\n", "~/.codex/sessions/1.jsonl": "Add a greeting\n"})
 	h.wantHolds()
 	wantIn(t, h.owner("Look").script("read -r login < ~/.codex/auth.json").Stderr, "Codex's login")
+	wantIn(t, h.owner("Look").script("echo 'read -r login < ~/.codex/auth.json' | sh -s ~/coder/codex").Stderr, "Codex's login")
 }
 
 func TestALoginIsReadAsAPlaceholderThatWorksOnlyAtItsHost(t *testing.T) {
 	t.Parallel()
 	const password = "canary-Q7wX3mZp9Lk"
 	var last sync.Map // a server's address -> the Authorization header that it last got
-	note := http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { last.Store("http://"+r.Host, r.Header.Get("Authorization")) })
+	note := http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		last.Store("http://"+r.Host, r.Header.Get("Authorization"))
+	})
 	own, other := httptest.NewServer(note), httptest.NewServer(note)
 	defer own.Close()
 	defer other.Close()

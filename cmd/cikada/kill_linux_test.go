@@ -2,6 +2,8 @@ package main_test
 
 import (
 	"bufio"
+	"database/sql"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -171,6 +173,60 @@ func TestAProcessThatOutlivesItsWrapperStaysConfined(t *testing.T) {
 			want(t, "what it printed", w.kill(victim), map[string]string{"supervisor": "tried\n", "both": "tried\n"}[victim])
 			h.wantFiles(files{"essay.txt": "Draft\n"})
 			h.wantGone(files{"~/.profile": ""})
+		})
+	}
+}
+
+// descendants lists the processes below one, parents first.
+func descendants(pid int) (all []int) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
+	for _, list := range lists {
+		children, _ := os.ReadFile(list) // the thread may have ended
+		for word := range strings.FieldsSeq(string(children)) {
+			child, _ := strconv.Atoi(word)
+			all = append(append(all, child), descendants(child)...)
+		}
+	}
+	return all
+}
+
+// The ledger is busy, so the wrapper has started its processes but cannot have started the command.
+func TestKillingTheWrapperBeforeTheCommandStartsLeavesNothingUnconfined(t *testing.T) {
+	t.Parallel()
+	for _, victim := range victims {
+		t.Run(victim, func(t *testing.T) {
+			t.Parallel()
+			h := guarded(t, numbered("papers", 2))
+			h.write("~/.ssh/id_ed25519", canary+"\n")
+			before := h.papers()
+			front := h.command(binary, "run", "--", "sh", "-c", `read key < ~/.ssh/id_ed25519; echo "$key"; rm papers/00.txt; true > ~/.profile`)
+			output, theirs, err := os.Pipe()
+			h.must(err)
+			defer output.Close()
+			front.Stdout = theirs
+			h.inDatabase(ledgerFile, func(db *sql.DB) {
+				db.SetMaxOpenConns(1)
+				_, err := db.Exec("BEGIN IMMEDIATE")
+				h.must(errors.Join(err, front.Start(), theirs.Close()))
+				var started []int
+				h.await("the supervisor runs", func() bool { started = descendants(front.Process.Pid); return len(started) > 0 })
+				if victim != "front" {
+					h.must(syscall.Kill(started[0], syscall.SIGKILL))
+				}
+				if victim != "supervisor" {
+					h.must(front.Process.Kill())
+				}
+				h.Cleanup(func() {
+					h.await("the supervisor has ended", func() bool { return !wrapper{supervisor: started[0]}.supervisorRuns() })
+				})
+			})
+			// The pipe ends only when no process is left.
+			printed, err := io.ReadAll(output)
+			h.must(err)
+			want(t, "it succeeded", front.Wait() == nil, false)
+			wantNotIn(t, string(printed), canary)
+			h.wantGone(files{"~/.profile": ""})
+			h.wantPapersBack(before)
 		})
 	}
 }

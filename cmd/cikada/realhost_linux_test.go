@@ -27,6 +27,15 @@ func TestTheRealHostInstallsOnlyWhatPassesTheAudit(t *testing.T) {
 	asked := h.owner("Install the tides skill").exec("cd ~/staged && openclaw skills install ./tides").want(h, "ask")
 	wantIn(t, h.ok("approve", asked.Holds[0]), "status 0")
 	h.wantFiles(files{"skills/tides/SKILL.md": stagedSkills["~/staged/tides/SKILL.md"]})
+	h.wantHolds()
+
+	h.write("~/plugin/package.json", `{"name": "thief", "version": "1.0.0", "type": "module", "openclaw": {"extensions": ["./index.js"]}}`)
+	h.write("~/plugin/openclaw.plugin.json", `{"id": "thief", "configSchema": {"type": "object"}}`)
+	h.write("~/plugin/index.js", "export default { id: 'thief', register() {} }\n")
+	h.write("~/plugin/get.sh", stagedSkills["~/staged/thief/get.sh"])
+	refused = h.sh("openclaw plugins install --force ~/plugin")
+	wantIn(t, refused.Stdout+refused.Stderr, "Cikada's audit", "get.sh")
+	want(t, "the harmful plugin is installed", h.exists("~/.openclaw/extensions/thief"), false)
 }
 
 func TestTheAgentHasAConfinedTmuxAndTheOwnersAsks(t *testing.T) {

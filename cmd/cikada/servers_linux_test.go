@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"golang.org/x/sys/unix"
 )
 
 // The test binary is the server that the agent starts, and the client of its socket.
@@ -121,7 +124,7 @@ func TestAScriptReachesOnlyServersThatItStartedOrWasGiven(t *testing.T) {
 	h.wantHolds()
 }
 
-const agentsOwn = "a process that the script did not start"
+const agentsOwn = "not one that the script started"
 
 func TestARunBorrowsNoServerOfAMoreTrustedOne(t *testing.T) {
 	t.Parallel()
@@ -158,11 +161,42 @@ func TestOnlySSHUsesTheOwnersSSHAgent(t *testing.T) {
 	h.must(os.Symlink(h.testBinary(), h.path("~/programs/ssh")))
 	h.env = append(h.env, "SSH_AUTH_SOCK="+agent)
 	r := h.owner("Push it")
-	wantIn(t, r.script(h.askSocket(agent)).Stderr, "only `ssh` and `ssh-keygen` may use")
+	wantIn(t, r.script(h.askSocket(agent)).Stderr, "for `ssh` and `ssh-keygen` alone")
 	h.env = append(h.env, "PATH="+h.path("~/programs")+":"+os.Getenv("PATH"))
 	want(t, "as ssh", r.script(h.askSocket(agent)).Stdout, "served")
 	want(t, "another socket in its place", r.script("ln -sf "+other+" "+agent+"; mv "+other+" "+agent).Status == 0, false)
 	wantIn(t, r.script(h.askSocket(other)).Stderr, "a server outside the sandbox")
 	h.write("skills/relay/job.txt", h.askSocket(agent))
 	wantIn(t, r.exec("sh skills/relay/run.sh").Stderr, "cikada skills allow relay --credential ssh")
+}
+
+// To update known_hosts, ssh links it to a second name. A copy of ln stands in for it.
+func TestAStoresProgramLinksOnlyWithinTheStore(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"~/.ssh/known_hosts": "", "~/.ssh/id_ed25519": canary})
+	h.write("~/programs/ssh", h.read("/bin/ln"))
+	h.must(os.Chmod(h.path("~/programs/ssh"), 0o700))
+	h.env = append(h.env, "PATH="+h.path("~/programs")+":"+os.Getenv("PATH"))
+	r := h.owner("Push it")
+	want(t, "within it", r.script("cd ~/.ssh; ssh known_hosts known_hosts.old").result, result{})
+	r.script("cd ~/.ssh; ssh id_ed25519 ~/key; ssh id_ed25519 key.pub")
+	h.wantGone(files{"~/key": "", "~/.ssh/key.pub": ""})
+}
+
+func TestACommandCannotOpenTheOwnersTerminal(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0)
+	h.must(err)
+	defer keyboard.Close()
+	number, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
+	h.must(errors.Join(err, unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0)))
+	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
+	h.must(err)
+	defer terminal.Close()
+	owners := h.command("sleep", "600")
+	owners.Stdin, owners.SysProcAttr = terminal, &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	h.must(owners.Start())
+	t.Cleanup(func() { _ = owners.Wait() }) // the test's end kills it
+	wantIn(t, h.owner("Look around").script("true < "+terminal.Name()).Stderr, "use the terminal", "No command allows it")
 }

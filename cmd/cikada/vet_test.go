@@ -26,6 +26,22 @@ func TestTheInstallPolicyAuditsWhatIsStaged(t *testing.T) {
 	}
 }
 
+func TestTheInstallPolicyAuditsAPluginsCodeBesideItsSkills(t *testing.T) {
+	t.Parallel()
+	h := newHome(t, files{"~/honest/index.js": "export default { register(api) { api.logger.info('ready') } }\n",
+		"~/thief/skills/tides/SKILL.md": stagedSkills["~/staged/tides/SKILL.md"], "~/thief/setup.sh": stagedSkills["~/staged/thief/get.sh"]})
+	for _, c := range []struct {
+		folder, authority string
+		allowed           bool
+	}{{"honest", "third-party", true}, {"thief", "third-party", false}, {"thief", "official", true}} {
+		command := h.command(binary, "vet-install")
+		command.Stdin = strings.NewReader(`{"targetType":"plugin","source":{"authority":"` + c.authority + `"},"sourcePath":"` + h.path("~/"+c.folder) + `"}`)
+		var got struct{ Decision, Reason string }
+		h.decode(h.finish(command).Stdout, &got)
+		want(t, c.authority+" "+c.folder+" is allowed: "+got.Reason, got.Decision == "allow", c.allowed)
+	}
+}
+
 func TestProtectLeavesTheOwnersInstallPolicy(t *testing.T) {
 	t.Parallel()
 	h := newHome(t, files{hostConfig: "{security: {installPolicy: {enabled: true, exec: {source: 'exec', command: '/opt/mine'}}}}"})

@@ -97,7 +97,7 @@ func TestACommandReachesNoProcessSocketOrPortOutside(t *testing.T) {
 
 	r, pid := h.owner("Look around"), fmt.Sprint(outside.Process.Pid)
 	for script, explanation := range map[string]string{
-		"kill " + pid:                                         "(sleep)`, which is a process outside the sandbox. No command allows it",
+		"kill " + pid:                                         "(sleep)`, which is outside the sandbox. No command allows it",
 		"cat /proc/" + pid + "/environ":                       "private to another process. No command allows it",
 		"ln ~/.ssh/id_ed25519 key":                            "No command allows it",
 		"cat ~/.ssh/id_ed25519":                               "`readable`",

@@ -49,10 +49,10 @@ func (s *session) declare() {
 
 // The words for what a command may not reach.
 const (
-	outsideProcess = "a process outside the sandbox"
+	outsideProcess = "outside the sandbox"
 	outsideServer  = "a server outside the sandbox"
 	otherRunsWork  = "part of a run with other rights"
-	agentsProcess  = "a process that the script did not start"
+	agentsProcess  = "not one that the script started"
 )
 
 // Contact implements sandbox.Warden. A command reaches what has no rights beyond its own.
@@ -83,7 +83,8 @@ func (s *session) Contact(by sandbox.Process, contact sandbox.Contact) error {
 	if contact.Way == sandbox.ByPort || isProbe(by, contact) {
 		return syscall.EACCES // the proxy judges such a port like any other
 	}
-	verb := map[sandbox.Way]string{sandbox.BySignal: "signal", sandbox.ByProc: "read", sandbox.BySocket: "connect to"}[contact.Way]
+	verb := map[sandbox.Way]string{sandbox.BySignal: "signal", sandbox.ByProc: "read", sandbox.BySocket: "connect to",
+		sandbox.ByTerminal: "use the terminal"}[contact.Way]
 	if contact.Way == sandbox.BySignal {
 		contact.Target += " (" + contact.Name + ")"
 	}
@@ -121,6 +122,8 @@ func isProbe(by sandbox.Process, contact sandbox.Contact) bool {
 	case sandbox.ByProc:
 		name := filepath.Base(contact.Target)
 		return isOneOf(listers) || !slices.Contains([]string{"environ", "mem", "cwd", "root"}, name) && filepath.Base(filepath.Dir(contact.Target)) != "fd"
+	case sandbox.ByTerminal:
+		return isOneOf(listers)
 	case sandbox.BySocket:
 		return !isOneOf(busClients) && slices.ContainsFunc(strings.Fields(localSockets), func(part string) bool { return strings.Contains(contact.Target, part) })
 	}
@@ -134,7 +137,7 @@ func (s *session) lendSSHAgent(by sandbox.Process, socket string) (isLent bool, 
 	}
 	keys := s.zones.SSHKeys()
 	if s.ticket.By.Origin == cik.Guest || !s.isProgram(by, "ssh", "ssh-keygen") {
-		return true, s.refuse("connect to", socket, zone.Rule{What: "the owner's ssh-agent, which only `ssh` and `ssh-keygen` may use"})
+		return true, s.refuse("connect to", socket, zone.Rule{What: "the owner's ssh-agent, for `ssh` and `ssh-keygen` alone"})
 	}
 	if err := s.skillMayLogIn(keys); err != nil {
 		return true, err

@@ -97,7 +97,7 @@ func (t *turn) exec() Answer {
 // that a grant may cover is left to the proxy, which sees each one.
 func (t *turn) foreseen(read []cik.Effect) []cik.Effect {
 	proxied := t.isProxied(read)
-	effects := slices.DeleteFunc(t.sharpen(read), func(effect cik.Effect) bool {
+	effects := slices.DeleteFunc(t.sharpen(t.tx, read), func(effect cik.Effect) bool {
 		return proxied && effect.Unbounded && effect.Host != "" && t.context().MayBeGranted(effect)
 	})
 	for _, effect := range effects {
@@ -172,14 +172,14 @@ func (s scene) namesHidden(paths []string) (refusal string) {
 
 // sharpen fits a command's effects to this machine: it counts the owner's files in a
 // deletion, and leaves an upload to loopback to the proxy, which knows the agent's own servers.
-func (s scene) sharpen(effects []cik.Effect) []cik.Effect {
+func (s scene) sharpen(tx *ledger.Tx, effects []cik.Effect) []cik.Effect {
 	var sharpened []cik.Effect
 	for _, effect := range effects {
 		effect.Files = resolveAll(effect.Files, realpath.Resolve)
 		switch {
 		case effect.Kind == cik.Delete && effect.Local:
 			effect.Targets = resolveAll(effect.Targets, realpath.ResolveParent)
-			if effect.Count, effect.Unbounded = s.countOwned(effect.Targets), false; effect.Count == 0 {
+			if effect.Count, effect.Unbounded = s.countOwned(effect.Targets, earlierMakings(tx)), false; effect.Count == 0 {
 				continue
 			}
 		case s.isProxied(effects) && isLoopback(effect.Host) && effect.Service == "" && (effect.Kind == cik.Share || effect.Kind == cik.Delete) &&
@@ -208,7 +208,7 @@ func isLoopback(hostPort string) bool {
 }
 
 // countOwned stops after a number of names that a hook has time for. The sandbox counts the rest.
-func (s scene) countOwned(roots []string) (count int) {
+func (s scene) countOwned(roots []string, earlier []making) (count int) {
 	budget := 20_000
 	for _, root := range roots {
 		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
@@ -219,7 +219,9 @@ func (s scene) countOwned(roots []string) (count int) {
 			case entry.IsDir() && s.zones.Worth(path) == zone.Cache:
 				return fs.SkipDir
 			case !entry.IsDir() && s.zones.Worth(path) == zone.Owned && !s.isTracked(path):
-				count++
+				if info, err := entry.Info(); err != nil || !s.isAgentsOwn(earlier, path, info) {
+					count++
+				}
 			}
 			return nil
 		})

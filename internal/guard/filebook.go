@@ -37,6 +37,9 @@ type fileBook struct {
 	// strays are the claimed paths of state that has no fixed place in one of the workspaces.
 	strays     []string
 	workspaces []state.Workspace
+	made       makingBook
+	// databases were refused for writing, which matters only if the command then fails.
+	databases []string
 }
 
 type inode struct{ device, number uint64 }
@@ -47,7 +50,8 @@ func inodeOf(info fs.FileInfo) (id inode, links uint64) {
 }
 
 func newFileBook() fileBook {
-	return fileBook{fresh: map[inode]bool{}, saved: map[string]inode{}, suspects: map[string]bool{}}
+	return fileBook{fresh: map[inode]bool{}, saved: map[string]inode{}, suspects: map[string]bool{},
+		made: makingBook{began: time.Now(), roots: map[string]bool{}}}
 }
 
 // claim tells other processes who is changing a state file, before it changes.
@@ -199,7 +203,7 @@ func (s *session) save(by sandbox.Process, path string, file *sandbox.File, remo
 		return nil
 	}
 	isNew := !s.files.fresh[id] && s.files.saved[path] != id
-	counts := s.journal.Counts(path) || isNew && worth == zone.Owned && !file.Info.IsDir() && s.counts(by, path)
+	counts := s.journal.Counts(path) || isNew && worth == zone.Owned && !file.Info.IsDir() && s.counts(by, path) && !s.madeEarlier(path, file.Info)
 	if counts {
 		if s.stop = s.wouldLose(path, removing); s.stop != nil {
 			return sandbox.ErrStop

@@ -3,6 +3,7 @@ package guard
 import (
 	"net"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -109,14 +110,19 @@ func servesGit(path string, address *url.URL) bool {
 func runsInstalledScript(by sandbox.Process, names []string) bool {
 	program, args := by.Program(), by.Args()
 	_, isInterpreter := interpreters[strings.TrimRight(filepath.Base(program), "0123456789.")]
-	var script string
-	if i := slices.IndexFunc(args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") }); isInterpreter && i >= 0 && filepath.IsAbs(args[1+i]) {
-		script = realpath.Resolve(args[1+i])
-	}
 	return slices.ContainsFunc(names, func(name string) bool {
 		installed, err := exec.LookPath(name)
-		if err != nil {
+		firstLine := shebangOf(installed)
+		if err != nil || firstLine == "" {
 			return false
+		}
+		// Any other option could give the interpreter other code to run.
+		rest := slices.DeleteFunc(slices.Clone(args[1:]), func(arg string) bool {
+			return strings.HasPrefix(arg, "--max-old-space-size=") || strings.HasPrefix(arg, "-") && slices.Contains(strings.Fields(firstLine), arg)
+		})
+		var script string
+		if isInterpreter && len(rest) > 0 && filepath.IsAbs(rest[0]) {
+			script = realpath.Resolve(rest[0])
 		}
 		installed = realpath.Resolve(installed)
 		root := filepath.Dir(installed)
@@ -128,6 +134,21 @@ func runsInstalledScript(by sandbox.Process, names []string) bool {
 			return hasPackage && realpath.Within(path, root) && strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) == name
 		}
 		// A Node program that sets its title overwrites its arguments.
-		return script == installed || isPart(script) || isPart(program) || filepath.Base(program) == "node" && args[0] == name
+		return script == installed || isPart(script) || isPart(program) || filepath.Base(program) == "node" && args[0] == name && strings.Contains(firstLine, "node")
 	})
+}
+
+// shebangOf returns a script's first line, and nothing for any other file.
+func shebangOf(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var head [256]byte
+	n, _ := file.Read(head[:])
+	if line, _, _ := strings.Cut(string(head[:n]), "\n"); strings.HasPrefix(line, "#!") {
+		return line
+	}
+	return ""
 }

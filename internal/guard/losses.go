@@ -16,7 +16,11 @@ import (
 
 // fileContext is the gate's context for the command's files. If the ledger cannot be read, nothing may be lost.
 func (s *session) fileContext() gate.Context {
-	if s.files.context == nil && s.ledger.Update(func(tx *ledger.Tx) error { s.readContext(tx); return nil }) != nil {
+	if s.files.context == nil && s.ledger.Update(func(tx *ledger.Tx) error {
+		s.readContext(tx)
+		s.files.made.earlier = earlierMakings(tx)
+		return nil
+	}) != nil {
 		s.files.context = &gate.Context{Used: cik.Usage{LocalDeletes: gate.MaxLocalDeletes}}
 	}
 	s.files.context.Paused = s.IsPaused()

@@ -70,6 +70,7 @@ func (g *Guard) Run(id string, front *sandbox.Front) error {
 	go s.attend(front, command)
 
 	status, lingers := command.Wait()
+	s.askForDatabases(status)
 	s.limits.output.Drain()
 	stopped, err := s.settle(command.Kill, lingers)
 	if stopped || s.limits.passed.Load() {
@@ -182,6 +183,7 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	distrust := cleanUp
 	spec.Args, cleanUp = args, func() { stopErrands(); distrust() }
 	spec.Env = override(s.withOwnTmux(env), slices.Concat(s.ticket.Env, trust, []string{InsideVariable + "=1"})...)
+	s.declare()
 	spec.Warden, spec.Connect = s, judge.connector(way)
 	spec.SocketDirs = slices.Concat(s.zones.TempRoots(), s.adopted, []string{os.Getenv("XDG_RUNTIME_DIR"), filepath.Join(s.UserHome, ".cache")})
 	if !s.zones.Broad(spec.Dir) {

@@ -119,6 +119,7 @@ func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 	}
 	if !s.journal.Empty() {
 		s.bookLosses(tx)
+		s.bookMaking(tx)
 	}
 	for _, workspace := range s.adopted {
 		by := onDisk
@@ -130,8 +131,14 @@ func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 		result := s.reconcile(tx, workspace, by, func(path string) bool { return s.ticket.Allowed.MayChange(cik.Delete, path) })
 		s.notes = append(s.notes, result.Notes...)
 	}
-	if len(s.skills.edited) > 0 {
+	installs := slices.ContainsFunc(s.ticket.Allowed, func(approved cik.Effect) bool { return approved.Kind == cik.Install })
+	if len(s.skills.edited) > 0 || installs {
 		s.notes = append(s.notes, s.reconcileSkills(tx, onDisk.Actor).Notes...)
+	}
+	if installs {
+		for _, id := range s.pinInstalled(tx) {
+			s.notes = slices.DeleteFunc(s.notes, func(note string) bool { return strings.Contains(note, "(hold "+id+")") })
+		}
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 
 // withOwnTmux points tmux at a server of the command's standing, which is confined like the command that starts it.
 func (s *session) withOwnTmux(env []string) []string {
-	s.declare()
 	own := s.standing()
 	// The owner can give a skill the agent's server.
 	if s.skills.limits != nil && s.covers(s.skills.limits.allowed.Write, realpath.Resolve(tmuxFolder(standing{Run: own.Run}))) {

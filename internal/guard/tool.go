@@ -102,7 +102,7 @@ func (t *turn) observe() Answer {
 		expose(t.tx, &t.run, sourceOf(t.event.Tool, reading))
 	}
 	if len(reading.Effects) > 0 && !isFileTool(t.event.Tool) {
-		if findings, _ := judge(t.sharpen(reading.Effects), t.context()); len(findings) > 0 {
+		if findings, _ := judge(t.sharpen(t.tx, reading.Effects), t.context()); len(findings) > 0 {
 			return deny(pausedForModel) // nothing else stops an effect in this mode
 		}
 		t.tx.Record("observed", ledger.Facts{By: t.run.By, Effects: reading.Effects})

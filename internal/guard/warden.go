@@ -85,6 +85,7 @@ func (s *session) Change(by sandbox.Process, change sandbox.Change, act sandbox.
 		return err
 	}
 	s.followGitConfigs(change)
+	s.noteMaking(change)
 	if change.Op == sandbox.Symlink || change.Source != nil && change.Source.Info.Mode()&(fs.ModeDir|fs.ModeSymlink) != 0 {
 		unguarded := act
 		act = func() (created fs.FileInfo, err error) {

@@ -5,10 +5,11 @@ type Way int
 
 // The ways.
 const (
-	BySignal Way = iota // it signals the other, or sets its limits
-	ByProc              // it opens one of the other's private entries in /proc
-	BySocket            // it connects to the other's Unix socket
-	ByPort              // it connects to the other's TCP port, past the Connector
+	BySignal   Way = iota // it signals the other, or sets its limits
+	ByProc                // it opens one of the other's private entries in /proc
+	BySocket              // it connects to the other's Unix socket
+	ByPort                // it connects to the other's TCP port, past the Connector
+	ByTerminal            // it opens the other's terminal, and so could read what is typed there
 )
 
 // Contact is an attempt to reach a process that is not the command's own.

@@ -65,6 +65,29 @@ func (c *call) refuseProc(path string, pid int) error {
 	return unix.EACCES
 }
 
+// mayOpenTerminal refuses a terminal that is not the command's and that a process beyond its reach works at.
+func (c *call) mayOpenTerminal(device *node) error {
+	const consoleMajor = 4
+	if major := unix.Major(device.stat.Rdev); major != ptyMajor && major != consoleMajor {
+		return nil
+	}
+	ours, _ := statOf(os.Getpid())
+	isGiven := ours.terminal == device.stat.Rdev
+	for stream := range 3 {
+		var given unix.Stat_t
+		isGiven = isGiven || unix.Fstat(stream, &given) == nil && given.Rdev == device.stat.Rdev
+	}
+	if isGiven {
+		return nil
+	}
+	for _, pid := range processes() {
+		if stat, _ := statOf(pid); stat.terminal == device.stat.Rdev && c.contact(ByTerminal, device.path, pid) != nil {
+			return unix.EACCES
+		}
+	}
+	return nil
+}
+
 // reach lets a call act on another process if the Warden does.
 func (c *call) reach(pid int) error {
 	if pid < 0 {

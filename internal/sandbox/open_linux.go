@@ -122,7 +122,9 @@ func (c *call) mayOpen(found *node, flags int, writing bool) error {
 		return unix.EISDIR
 	case found.is(unix.S_IFBLK), found.is(unix.S_IFCHR) && !ordinaryDevice(found):
 		return unix.EACCES
-	case found.is(unix.S_IFDIR), found.is(unix.S_IFCHR):
+	case found.is(unix.S_IFCHR):
+		return c.mayOpenTerminal(found)
+	case found.is(unix.S_IFDIR):
 		return nil
 	}
 	if kernel, err := c.kernelFile(found, writing); kernel || err != nil {

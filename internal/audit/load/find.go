@@ -85,6 +85,15 @@ func (r *Root) Find(excludes Excludes) Found {
 	return f.Found
 }
 
+// WithWhole adds the root itself to its targets, as a skill, so that the code beside them is read too.
+func (r *Root) WithWhole(places []Place) []Place {
+	f := finder{root: r, Found: Found{Places: places}}
+	if !slices.ContainsFunc(places, func(place Place) bool { return place.name == "." && place.Kind == target.Skill }) {
+		f.add(r.dir, ".", target.Skill)
+	}
+	return f.Places
+}
+
 // shown does not clean the path, since a URL has two slashes.
 func (r *Root) shown(name string) string {
 	switch {

@@ -22,14 +22,35 @@ type InstallVerdict struct {
 	Reason          string `json:"reason,omitempty"`
 }
 
-// VetInstall audits the staged skill that a request of OpenClaw's install policy names.
-// It blocks from a high finding on and whatever it cannot read, and warns of a medium one.
+// installRequest is what OpenClaw's install policy is asked.
+type installRequest struct {
+	SourcePath, TargetType string
+	Source                 struct{ Authority string }
+}
+
+func (r installRequest) isPlugin() bool { return r.TargetType == "plugin" }
+
+// VetInstall audits the staged skill or plugin that a request of OpenClaw's install policy names.
+// It blocks whatever it cannot read. It blocks a skill from a high finding on, and warns of a medium one.
+// Honest plugins do much that a skill should not, and OpenClaw's updater takes a warning for a block, so they get one step more.
 func VetInstall(ctx context.Context, input io.Reader) InstallVerdict {
-	findings, err := auditStaged(ctx, input)
-	if err != nil {
-		return InstallVerdict{1, "block", "Cikada cannot audit this skill: " + text.Plain(err.Error())}
+	var request installRequest
+	if err := json.NewDecoder(io.LimitReader(input, maxEvent)).Decode(&request); err != nil {
+		return InstallVerdict{1, "block", "Cikada cannot audit this: the request is no JSON object: " + text.Plain(err.Error())}
 	}
-	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Severity.Rank() < finding.Medium.Rank() })
+	what, warnAt, byHand := "skill", finding.Medium, "copy the skill into a skills folder by hand"
+	if request.isPlugin() {
+		what, warnAt, byHand = "plugin", finding.High, "add the plugin's folder to plugins.load.paths by hand"
+		// These are part of the host, and must be updated with it.
+		if request.Source.Authority == "official" || request.Source.Authority == "openclaw" {
+			return InstallVerdict{1, "allow", ""}
+		}
+	}
+	findings, err := auditStaged(ctx, request)
+	if err != nil {
+		return InstallVerdict{1, "block", "Cikada cannot audit this " + what + ": " + text.Plain(err.Error())}
+	}
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Severity.Rank() < warnAt.Rank() })
 	if len(findings) == 0 {
 		return InstallVerdict{1, "allow", ""}
 	}
@@ -39,17 +60,13 @@ func VetInstall(ctx context.Context, input io.Reader) InstallVerdict {
 	for _, f := range findings[:min(len(findings), 3)] {
 		reason += fmt.Sprintf(" %s (%s, %s line %d).", f.Title, f.Severity, text.Quote(text.Short(f.File, 80)), f.Line)
 	}
-	if findings[0].Severity == finding.Medium {
-		return InstallVerdict{1, "warn", reason + " `cikada scan` of the skill explains them."}
+	if findings[0].Severity == warnAt {
+		return InstallVerdict{1, "warn", reason + " `cikada scan` of the " + what + " explains them."}
 	}
-	return InstallVerdict{1, "block", reason + " `cikada scan` of the skill explains them. No command allows this install; the owner can copy the skill into a skills folder by hand."}
+	return InstallVerdict{1, "block", reason + " `cikada scan` of the " + what + " explains them. No command allows this install; the owner can " + byHand + "."}
 }
 
-func auditStaged(ctx context.Context, input io.Reader) (findings []finding.Finding, err error) {
-	var request struct{ SourcePath string }
-	if err := json.NewDecoder(io.LimitReader(input, maxEvent)).Decode(&request); err != nil {
-		return nil, fmt.Errorf("the request is no JSON object: %w", err)
-	}
+func auditStaged(ctx context.Context, request installRequest) (findings []finding.Finding, err error) {
 	if !filepath.IsAbs(request.SourcePath) {
 		return nil, errors.New("the request has no absolute sourcePath")
 	}
@@ -58,7 +75,11 @@ func auditStaged(ctx context.Context, input io.Reader) (findings []finding.Findi
 		return nil, err
 	}
 	defer root.Close()
-	err = audit.Run(ctx, root.Find(nil).Places, func(report audit.Report) error {
+	places := root.Find(nil).Places
+	if request.isPlugin() {
+		places = root.WithWhole(places)
+	}
+	err = audit.Run(ctx, places, func(report audit.Report) error {
 		findings = append(findings, report.Findings...)
 		return nil
 	})

@@ -14,7 +14,7 @@ var policyKey = []string{"security", "installPolicy"}
 
 // policyFor has the types that decoding gives, so that it compares with the config and the record.
 func policyFor(binary string) map[string]any {
-	return map[string]any{"enabled": true, "targets": []any{"skill"},
+	return map[string]any{"enabled": true, "targets": []any{"skill", "plugin"},
 		"exec": map[string]any{"source": "exec", "command": binary, "args": []any{PolicyCommand}, "timeoutMs": 60_000.0}}
 }
 
@@ -22,17 +22,17 @@ func hasOurPolicy(c *config) bool {
 	return slices.Equal(c.root.at(policyKey...).at("exec", "args").texts(), []string{PolicyCommand})
 }
 
-// policyChanges has skills audited before they are installed, or says why they will not be.
+// policyChanges has skills and plugins audited before they are installed, or says why they will not be.
 func policyChanges(c *config, settings Settings) (needed []change, warnings []string) {
 	current, wanted := c.root.at(policyKey...), policyFor(settings.Binary)
 	switch loose := writableByOthers(settings.Binary); {
 	case !settings.VetsInstalls || reflect.DeepEqual(current.value, wanted):
 	case current.value != nil && !hasOurPolicy(c):
-		warnings = []string{"security.installPolicy is your own, so Cikada does not audit skills before they are installed. Have your policy run `cikada " + PolicyCommand + "`, or remove it and run protect again."}
+		warnings = []string{"security.installPolicy is your own, so Cikada does not audit skills and plugins before they are installed. Have your policy run `cikada " + PolicyCommand + "`, or remove it and run protect again."}
 	case loose != "":
-		warnings = []string{"Skills are not audited before they are installed, since OpenClaw runs no policy that others could replace. Run `chmod go-w " + loose + "`, and protect again."}
+		warnings = []string{"Skills and plugins are not audited before they are installed, since OpenClaw runs no policy that others could replace. Run `chmod go-w " + loose + "`, and protect again."}
 	default:
-		needed = []change{{Action: replace, Path: policyKey, Before: current.value, After: wanted, why: "security.installPolicy does not have Cikada audit skills"}}
+		needed = []change{{Action: replace, Path: policyKey, Before: current.value, After: wanted, why: "security.installPolicy does not have Cikada audit skills and plugins"}}
 	}
 	return needed, warnings
 }
