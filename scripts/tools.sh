@@ -2,6 +2,8 @@
 # Installs pinned tools into a cache folder. Sourced by the other scripts.
 
 openclaw_version=2026.9.6
+codex_version=0.177.3
+gemini_version=0.72.0
 node_version=24.16.0
 typescript_version=6.0.3
 node_types_version=24.10.1
@@ -81,6 +83,16 @@ installed() {
 use_openclaw() {
   use_node
   npm_install "$cache/host" "openclaw@$openclaw_version"
+}
+
+use_codex() {
+  use_node
+  npm_install "$cache/codex" "@openai/codex@$codex_version"
+}
+
+use_gemini() {
+  use_node
+  npm_install "$cache/gemini" "@google/gemini-cli@$gemini_version"
 }
 
 use_typescript() {

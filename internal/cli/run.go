@@ -40,7 +40,7 @@ func (a *app) run() *cobra.Command {
 func (a *app) supervise(front *sandbox.Front, ticket, job string, args []string) {
 	sandbox.Prepare(front.Group)
 	defer sandbox.Unprepare()
-	open := guard.Open
+	open := func(setting guard.Setting) (*guard.Guard, error) { return guard.OpenFor(setting, ticket) }
 	if ticket == "" {
 		open = guard.Create
 	}

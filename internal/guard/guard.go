@@ -41,6 +41,8 @@ type Guard struct {
 	config config.Config
 	custom effect.Custom
 	ledger *ledger.Ledger
+	// lodge is set in a supervisor that cannot write the home, whose ledger is then a copy.
+	lodge *lodge
 	// issuedIn is the scene of a ticket that this process has just issued to itself, or nil.
 	issuedIn *scene
 	courier  courier
@@ -98,9 +100,12 @@ type scene struct {
 }
 
 func (g *Guard) scene(adopted []string) scene {
-	folders := g.readFolders()
+	folders, host := g.readFolders(), g.Host
+	if len(folders) > 0 {
+		host.Hidden = slices.Concat(host.Hidden, g.lodgings())
+	}
 	s := scene{Guard: g, adopted: adopted, folders: folders, zones: zone.New(zone.Layout{Folders: folders, UserHome: g.UserHome, CikadaHome: g.Home, Binary: g.Binary,
-		Host: g.Host, Workspaces: slices.Concat(adopted, g.Host.Workspaces), Readable: g.config.Readable, SSHAgent: os.Getenv("SSH_AUTH_SOCK"), Path: filepath.SplitList(os.Getenv("PATH"))})}
+		Host: host, Workspaces: slices.Concat(adopted, g.Host.Workspaces), Readable: g.config.Readable, SSHAgent: os.Getenv("SSH_AUTH_SOCK"), Path: filepath.SplitList(os.Getenv("PATH"))})}
 	s.secrets = sync.OnceValue(func() *secret.Set { return s.collectSecrets(nil) })
 	return s
 }

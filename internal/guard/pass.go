@@ -28,6 +28,10 @@ func (s *session) pass(tx *ledger.Tx, effects []cik.Effect) []card.Finding {
 		s.left, s.ticket.Foreseen = left, foreseen
 		tx.Spend(ledger.Spender{Run: run, Ticket: s.ticket.ID}, spent)
 		recordEffects(tx, s.ticket.By, effects, spent)
+		if s.lodge != nil {
+			s.lodge.report.Effects, s.lodge.report.Spent = append(s.lodge.report.Effects, effects...), append(s.lodge.report.Spent, spent...)
+			s.lodge.unsaved = true
+		}
 	}
 	return findings
 }

@@ -100,7 +100,7 @@ func (g *Guard) redeem(id string) (s *session, err error) {
 	err = g.ledger.Update(func(tx *ledger.Tx) error {
 		command := new(ticket)
 		if !tx.RedeemTicket(id, command) {
-			return errors.New("this command's ticket is unknown or used; the agent must call the tool again")
+			return errUsedTicket
 		}
 		var done result
 		var approved action
@@ -144,7 +144,12 @@ func (s scene) newSession(command *ticket, record *journal.Journal) *session {
 	return started
 }
 
-func (g *Guard) journalPath(id string) string { return filepath.Join(g.Home, "journal", id) }
+func (g *Guard) journalPath(id string) string {
+	if g.lodge != nil {
+		return filepath.Join(g.lodge.dir, "journal", id)
+	}
+	return filepath.Join(g.Home, "journal", id)
+}
 
 func (g *Guard) newJournal(id string) *journal.Journal {
 	return journal.New(g.journalPath(id), g.ledger.Box)
@@ -156,7 +161,8 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	}
 	env := s.withoutHostSecrets(os.Environ())
 	spec := sandbox.Spec{Args: s.ticket.argv(), Dir: s.ticket.Dir, Group: group, Env: override(slices.Clone(env), s.ticket.Env...)}
-	if !s.config.Sandbox || s.config.Mode == cik.Observe || s.ticket.leavesSandbox() {
+	// Seatbelt does not nest, so on macOS a host's own sandbox has the command to itself.
+	if !s.config.Sandbox || s.config.Mode == cik.Observe || s.lodge != nil && sandbox.NeedsProfile || s.ticket.leavesSandbox() {
 		if s.config.Sandbox && s.ticket.leavesSandbox() {
 			s.notes = append(s.notes, "Cikada ran this command unconfined, as the owner approved. What it did cannot be undone.")
 		}
@@ -231,6 +237,7 @@ func (s *session) attend(front *sandbox.Front, command sandbox.Command) {
 func (s *session) finish() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	defer s.lodge.leave()
 	return errors.Join(s.ledger.Update(func(tx *ledger.Tx) error {
 		tx.DropClaims(s.ticket.ID)
 		tx.DropTicket(s.ticket.ID)

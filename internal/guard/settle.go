@@ -47,6 +47,9 @@ func (s *session) settle(kill func(), lingers bool) (stopped bool, err error) {
 	if s.stop == nil {
 		s.stop = s.judgeGitConfigs()
 	}
+	if s.lodge != nil {
+		return s.stop != nil, errors.Join(err, s.settleLodged(kill, lingers))
+	}
 	var putBack *ledger.Change
 	if stopped = s.stop != nil; stopped {
 		// A dying process may still wait for an answer, which needs the mutex.
@@ -174,7 +177,9 @@ func (s *session) report(tx *ledger.Tx, reverted bool) {
 
 // reportIfInBackground does not wait for a server that may run for days.
 func (s *session) reportIfInBackground() {
-	if s.inBackground {
+	if s.lodge != nil {
+		_ = s.ledger.Update(s.leaveReport) // the host may kill the supervisor with the command
+	} else if s.inBackground {
 		_ = s.ledger.Update(func(tx *ledger.Tx) error { s.report(tx, false); return nil }) // the refusal stands either way
 	}
 }
@@ -188,7 +193,7 @@ func (s *session) stoppedBefore() *card.Finding {
 
 // recover settles the commands whose supervisor was killed.
 func (g *Guard) recover() error {
-	if err := g.recoverSnapshots(); err != nil {
+	if err := errors.Join(g.recoverSnapshots(), g.collectLodges()); err != nil {
 		return err
 	}
 	var orphans []*session

@@ -113,10 +113,7 @@ func (w *wire) passNow(effects []cik.Effect) bool {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	var findings []card.Finding
-	err := w.ledger.Update(func(tx *ledger.Tx) error {
-		findings = w.pass(tx, effects)
-		return nil
-	})
+	err := w.onWire(func(tx *ledger.Tx) { findings = w.pass(tx, effects) })
 	if denies(findings) {
 		w.tellModel(deniedNote(findings))
 		return false

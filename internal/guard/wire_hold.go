@@ -38,10 +38,7 @@ func (w *wire) dispatch(p parcel) (verdict proxy.Verdict) {
 	if w.lastUpload.covers(p.effects) && !w.IsPaused() {
 		return verdict
 	}
-	err := w.ledger.Update(func(tx *ledger.Tx) error {
-		verdict = w.decide(tx, p)
-		return nil
-	})
+	err := w.onWire(func(tx *ledger.Tx) { verdict = w.decide(tx, p) })
 	if err != nil {
 		w.lastUpload = upload{}
 		return proxy.Verdict{Instead: p.refusal("Cikada cannot work, so nothing was sent: " + err.Error())}
@@ -66,6 +63,9 @@ func (w *wire) decide(tx *ledger.Tx, p parcel) proxy.Verdict {
 	if len(findings) == 0 {
 		w.lastUpload = uncountedUpload(tx, p.effects)
 		return proxy.Verdict{}
+	}
+	if w.lodge != nil {
+		return proxy.Verdict{Instead: p.refusal(w.refuseLodged(findings))}
 	}
 	if w.heldRequests++; w.heldRequests > maxHeldRequests {
 		return proxy.Verdict{Instead: p.refusal("Cikada holds no more requests of this command.")}
@@ -103,7 +103,8 @@ func (u upload) covers(effects []cik.Effect) bool {
 // the server refuses the login again, as it does to a program that renews its token only then.
 func (w *wire) useApproval(tx *ledger.Tx, fingerprint string, findings []card.Finding) (giveBack func(*proxy.Response), approved bool) {
 	item, found := tx.FindItem(fingerprint, ledger.Approved)
-	if !found || tx.Now.Sub(item.Changed) > effectsWait {
+	// A lodge could not use the approval up.
+	if !found || w.lodge != nil || tx.Now.Sub(item.Changed) > effectsWait {
 		return nil, false
 	}
 	var held action

@@ -194,6 +194,9 @@ func (c *call) mode(arg int) uint32 { return uint32(c.args[arg]) & 0xffff }
 func (c *call) read(address uint64, into []byte) (int, error) {
 	local := []unix.Iovec{{Base: &into[0], Len: uint64(len(into))}}
 	n, err := unix.ProcessVMReadv(c.tid, local, []unix.RemoteIovec{{Base: uintptr(address), Len: len(into)}}, 0)
+	if errors.Is(err, unix.EPERM) {
+		n, err = c.readThroughProc(address, into)
+	}
 	if err != nil {
 		return 0, unix.EFAULT
 	}
