@@ -14,7 +14,10 @@ import (
 	"cikada/internal/ledger"
 )
 
-// heavy is a home with 1,000 state files, a MEMORY.md of 100 KB and 100,000 records.
+// size is how far a home has grown.
+type size struct{ notes, memoryBytes, records, skills int }
+
+// heavy is a home in which events are timed.
 type heavy struct {
 	*testing.B
 	dir, workspace, memory string
@@ -31,32 +34,38 @@ func note(n int) string {
 	return fmt.Sprintf("- Order %d for the Lisbon shop arrived in %d boxes, and shelf %d is full again.\n", 70000+n, n%9+2, n%40)
 }
 
-func newHeavy(b *testing.B) heavy {
+func newHeavy(b *testing.B, grown size) heavy {
 	h := heavy{B: b, dir: b.TempDir()}
 	h.workspace = filepath.Join(h.dir, ".openclaw", "workspace")
 	h.must(os.MkdirAll(filepath.Join(h.workspace, "memory"), 0o700))
-	for day := range 1000 {
-		name := time.Date(2024, 1, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+	for day := range grown.notes {
+		name := time.Now().AddDate(0, 0, day+1-grown.notes).Format(time.DateOnly)
 		content := "# " + name + "\n\n"
 		for i := range 15 {
 			content += note(10000 + day*15 + i)
 		}
 		h.must(os.WriteFile(filepath.Join(h.workspace, "memory", name+".md"), []byte(content), 0o600))
 	}
-	for n := 0; len(h.memory) < 100<<10; n++ {
+	for n := 0; len(h.memory) < grown.memoryBytes; n++ {
 		if n%20 == 0 {
 			h.memory += fmt.Sprintf("\n## Week %d\n\n", n/20)
 		}
 		h.memory += note(n)
 	}
 	h.must(os.WriteFile(filepath.Join(h.workspace, "MEMORY.md"), []byte(h.memory), 0o600))
+	for n := range grown.skills {
+		folder := filepath.Join(h.workspace, "skills", fmt.Sprint("tides-", n))
+		h.must(os.MkdirAll(filepath.Join(folder, "scripts"), 0o700))
+		h.must(os.WriteFile(filepath.Join(folder, "SKILL.md"), []byte(tidesManual+note(n)), 0o600))
+		h.must(os.WriteFile(filepath.Join(folder, "scripts", "get.sh"), fmt.Append(nil, "echo ", n), 0o600))
+	}
 	h.run("", "init", "--workspace", h.workspace)
 
 	l, err := ledger.Open(filepath.Join(h.dir, ".cikada"))
 	h.must(err)
 	defer l.Close()
 	h.must(l.Update(func(tx *ledger.Tx) error {
-		for n := range 100_000 {
+		for n := range grown.records {
 			by := cik.Actor{Origin: cik.Turn, Session: "s0", Run: fmt.Sprint("r", n)}
 			tx.AddChange(ledger.Change{ID: fmt.Sprint("c", n), Type: ledger.GroupChange, By: by, Summary: note(n)})
 		}
@@ -69,6 +78,7 @@ func newHeavy(b *testing.B) heavy {
 }
 
 // run returns the output of one process, and the time from its start to its end.
+// With CIKADA_BENCH_CPU set it gives processor time, which a busy machine disturbs less.
 func (h heavy) run(input string, args ...string) (string, time.Duration) {
 	command := exec.Command(binary, args...)
 	command.Env, command.Stdin = []string{"HOME=" + h.dir, "PATH=" + os.Getenv("PATH")}, strings.NewReader(input)
@@ -76,6 +86,9 @@ func (h heavy) run(input string, args ...string) (string, time.Duration) {
 	output, err := command.Output()
 	took := time.Since(started)
 	h.must(err)
+	if os.Getenv("CIKADA_BENCH_CPU") != "" {
+		took = command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	}
 	return string(output), took
 }
 
@@ -91,7 +104,7 @@ func (h heavy) hook(event object, wanted string) time.Duration {
 
 // BenchmarkHook times whole processes in turn, so that each figure has the same machine under it.
 func BenchmarkHook(b *testing.B) {
-	h := newHeavy(b)
+	h := newHeavy(b, size{notes: 1000, memoryBytes: 100 << 10, records: 100_000})
 	times := map[string][]time.Duration{}
 	add := func(name string, took time.Duration) { times[name] = append(times[name], took) }
 	prompt := func(run string) time.Duration {

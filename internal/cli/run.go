@@ -2,10 +2,12 @@ package cli
 
 import (
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"cikada/internal/guard"
+	"cikada/internal/proxy"
 	"cikada/internal/sandbox"
 	"cikada/internal/sandbox/early"
 )
@@ -40,16 +42,19 @@ func (a *app) run() *cobra.Command {
 func (a *app) supervise(front *sandbox.Front, ticket, job string, args []string) {
 	sandbox.Prepare(front.Group)
 	defer sandbox.Unprepare()
+	proxy.Prepare(os.Environ())
 	open := func(setting guard.Setting) (*guard.Guard, error) { return guard.OpenFor(setting, ticket) }
 	if ticket == "" {
 		open = guard.Create
 	}
-	err := a.withGuard(open, func(g *guard.Guard) (err error) {
+	openAtOnce := func(setting guard.Setting) (*guard.Guard, error) {
+		setting.AtOnce = true
+		return open(setting)
+	}
+	err := a.withGuard(openAtOnce, func(g *guard.Guard) error {
 		defer g.PostFromInside()()
 		if ticket == "" {
-			if ticket, err = g.Ticket(args, job); err != nil {
-				return err
-			}
+			return g.RunGiven(args, job, front)
 		}
 		return g.Run(ticket, front)
 	})

@@ -106,6 +106,7 @@ func Handle(setting Setting, event Event) (answer Answer) {
 	if isWriteTool(event.Tool) {
 		go classify.Warm()
 	}
+	setting.AtOnce = event.Workspace != ""
 	g, err := Open(setting)
 	if err == nil {
 		defer g.Close()
@@ -182,6 +183,7 @@ func (g *Guard) inTurn(event Event, handle func(*turn) (Answer, error)) (answer 
 			t.workspace(dir).Adopt(tx)
 			t.adoptSkills(tx, dir)
 		}
+		t.glancing = !mayUseAnyNote(event.Tool, event.Params)
 		t.run = runOf(tx, cik.Actor{Origin: cik.Unattended, Session: event.Session, Run: event.Run})
 		answer, err = handle(t)
 		return err

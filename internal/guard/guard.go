@@ -33,6 +33,8 @@ const InsideVariable = "CIKADA_SANDBOX"
 type Setting struct {
 	UserHome, Home, Binary string
 	Host                   cik.Host
+	// AtOnce says that one event or command follows at once, for which work can begin meanwhile.
+	AtOnce bool
 }
 
 // Guard is Cikada with its home open.
@@ -43,8 +45,8 @@ type Guard struct {
 	ledger *ledger.Ledger
 	// lodge is set in a supervisor that cannot write the home, whose ledger is then a copy.
 	lodge *lodge
-	// issuedIn is the scene of a ticket that this process has just issued to itself, or nil.
-	issuedIn *scene
+	// foreseen is made while the ledger opens, or is nil.
+	foreseen *foreseenMap
 	courier  courier
 }
 
@@ -59,15 +61,19 @@ func open(setting Setting, openLedger func(string) (*ledger.Ledger, error)) (*Gu
 	if gitnotes.Scratch != setting.Home { // the page opens one home many times at once
 		gitnotes.Scratch = setting.Home
 	}
+	var folders map[string]cik.Folder
 	var err error
 	if g.config, err = config.Load(setting.Home); err == nil {
 		classify.Enable(g.config.Classifier)
 		g.custom, err = effect.LoadCustom(setting.Home)
 	}
 	if err == nil {
-		_, err = loadFolders(g.foldersPath())
+		folders, err = loadFolders(g.foldersPath())
 	}
 	if err == nil {
+		if setting.AtOnce {
+			g.foreseen = mapMeanwhile(g.layout(nil, folders))
+		}
 		g.ledger, err = openLedger(setting.Home)
 	}
 	if err == nil {
@@ -94,18 +100,14 @@ type scene struct {
 	secrets func() *secret.Set
 	// tracked lists the files that git has of the project in which a coding agent works, or is nil.
 	tracked *trackedFiles
-	// noticed, only, deep and recovering are as in state.Workspace.
-	noticed, only    []string
-	deep, recovering bool
+	// noticed, only, deep, glancing and recovering are as in state.Workspace.
+	noticed, only              []string
+	deep, glancing, recovering bool
 }
 
 func (g *Guard) scene(adopted []string) scene {
-	folders, host := g.readFolders(), g.Host
-	if len(folders) > 0 {
-		host.Hidden = slices.Concat(host.Hidden, g.lodgings())
-	}
-	s := scene{Guard: g, adopted: adopted, folders: folders, zones: zone.New(zone.Layout{Folders: folders, UserHome: g.UserHome, CikadaHome: g.Home, Binary: g.Binary,
-		Host: host, Workspaces: slices.Concat(adopted, g.Host.Workspaces), Readable: g.config.Readable, SSHAgent: os.Getenv("SSH_AUTH_SOCK"), Path: filepath.SplitList(os.Getenv("PATH"))})}
+	folders := g.readFolders()
+	s := scene{Guard: g, adopted: adopted, folders: folders, zones: g.zonesFor(adopted, folders)}
 	s.secrets = sync.OnceValue(func() *secret.Set { return s.collectSecrets(nil) })
 	return s
 }
@@ -127,7 +129,7 @@ func (s scene) workspace(path string) state.Workspace {
 			files = append(files, cik.StateFile{Name: name, Dimension: cmp.Or(added.Dimension, cik.Knowledge), AlwaysLoaded: added.AlwaysLoaded})
 		}
 	}
-	return state.Workspace{Path: path, Files: files, Project: folder.Project, Citations: s.Host.Citations, Templates: s.Host.Templates, Zones: s.zones, Noticed: s.noticed, Only: s.only, Deep: s.deep, Recovering: s.recovering,
+	return state.Workspace{Path: path, Files: files, Project: folder.Project, Citations: s.Host.Citations, Templates: s.Host.Templates, Zones: s.zones, Noticed: s.noticed, Only: s.only, Deep: s.deep, Glancing: s.glancing, Recovering: s.recovering,
 		Policy: state.Policy{Mode: s.config.StateMode(), Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays), OwnWords: gate.OwnWords}}
 }
 

@@ -46,6 +46,9 @@ type session struct {
 	refusals, refusedPlaces, notes []string
 	reportedAsks, reportedRefusals int
 	limits                         limitWatch
+	// resting are the folders to judge before the command uses them, and hasChanged whether it has changed a file by then.
+	resting    []string
+	hasChanged bool
 	// inBackground means that the command has ended and only its children still run.
 	inBackground bool
 }
@@ -57,6 +60,10 @@ func (g *Guard) Run(id string, front *sandbox.Front) error {
 	if err != nil {
 		return err
 	}
+	return s.supervise(front)
+}
+
+func (s *session) supervise(front *sandbox.Front) error {
 	if done := s.ticket.Done; done != nil {
 		fmt.Print(done.Output)
 		front.Report(sandbox.Outcome{Status: done.Status, Message: "Cikada ran this command when the owner approved it, and did not repeat it. That was its output."})
@@ -116,15 +123,19 @@ func (g *Guard) redeem(id string) (s *session, err error) {
 		if len(command.Allowed) > 0 && g.IsPaused() {
 			return errPaused
 		}
-		now := g.issuedIn
-		if g.Host = command.Host; now == nil {
-			now = new(g.scene(tx.Workspaces()))
-		}
-		s = now.newSession(command, g.newJournal(id))
-		s.findScripts(tx)
+		g.Host = command.Host
+		s = g.scene(tx.Workspaces()).beginSession(tx, command)
 		return nil
 	})
 	return s, err
+}
+
+// beginSession is for a ticket that has just been redeemed.
+func (s scene) beginSession(tx *ledger.Tx, command *ticket) *session {
+	begun := s.newSession(command, s.newJournal(command.ID))
+	begun.findScripts(tx)
+	begun.findResting(tx)
+	return begun
 }
 
 func (s scene) newSession(command *ticket, record *journal.Journal) *session {
@@ -159,10 +170,16 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	if err := s.ticket.checkHashes(); err != nil {
 		return nil, nil, err
 	}
+	// Seatbelt does not nest, so on macOS a host's own sandbox has the command to itself.
+	unconfined := !s.config.Sandbox || s.config.Mode == cik.Observe || s.lodge != nil && sandbox.NeedsProfile || s.ticket.leavesSandbox()
+	if s.glancing = !unconfined && !sandbox.NeedsProfile && len(s.ticket.Errands) == 0; !s.glancing {
+		if err := s.wakeForAll(); err != nil {
+			return nil, nil, err
+		}
+	}
 	env := s.withoutHostSecrets(os.Environ())
 	spec := sandbox.Spec{Args: s.ticket.argv(), Dir: s.ticket.Dir, Group: group, Env: override(slices.Clone(env), s.ticket.Env...)}
-	// Seatbelt does not nest, so on macOS a host's own sandbox has the command to itself.
-	if !s.config.Sandbox || s.config.Mode == cik.Observe || s.lodge != nil && sandbox.NeedsProfile || s.ticket.leavesSandbox() {
+	if unconfined {
 		if s.config.Sandbox && s.ticket.leavesSandbox() {
 			s.notes = append(s.notes, "Cikada ran this command unconfined, as the owner approved. What it did cannot be undone.")
 		}

@@ -134,6 +134,9 @@ func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 		result := s.reconcile(tx, workspace, by, func(path string) bool { return s.ticket.Allowed.MayChange(cik.Delete, path) })
 		s.notes = append(s.notes, result.Notes...)
 	}
+	if !s.glancing {
+		setRestingSkills(tx, "") // nothing saw which of them it changed
+	}
 	installs := slices.ContainsFunc(s.ticket.Allowed, func(approved cik.Effect) bool { return approved.Kind == cik.Install })
 	if len(s.skills.edited) > 0 || installs {
 		s.notes = append(s.notes, s.reconcileSkills(tx, onDisk.Actor).Notes...)

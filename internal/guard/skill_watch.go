@@ -73,6 +73,9 @@ func (s scene) reconcileSkills(tx *ledger.Tx, by cik.Actor) (result state.Result
 		return result
 	}
 	known, stamps, changed := skillStamps(tx), map[string]string{}, false
+	if s.skillsLookSame(tx, known) {
+		return result
+	}
 	for _, folder := range s.findSkills(slices.Concat(s.Host.SkillRoots, skillRootsOf(s.withoutProjects(s.adopted...)...))) {
 		if stamps[folder] = skill.Stamp(folder, tx.Now); stamps[folder] != "" && stamps[folder] == known[folder] && !s.deep {
 			continue
@@ -97,7 +100,7 @@ func (s scene) reconcileSkills(tx *ledger.Tx, by cik.Actor) (result state.Result
 	if !maps.Equal(stamps, known) {
 		tx.SetMark(stampsMark, stamps)
 	}
-	if changed {
+	if s.letSkillsRest(tx, stamps); changed {
 		dropUnusedSkillFiles(tx)
 	}
 	return result

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
@@ -9,19 +10,30 @@ import (
 	"cikada/internal/gate"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
+	"cikada/internal/sandbox"
 )
 
-// Ticket issues a ticket for a command that the owner gives `cikada run`, or that one of the host's jobs does.
+// RunGiven is Run for a command that the owner gives `cikada run`, or that one of the host's jobs does.
+func (g *Guard) RunGiven(args []string, job string, front *sandbox.Front) error {
+	s, err := g.issueToSelf(args, job)
+	if err != nil {
+		return err
+	}
+	return s.supervise(front)
+}
+
+// issueToSelf stores a command's ticket as redeemed.
 // Nobody typed a message for it, so it names no target. A job stays within its folder and the paths that it is given.
-func (g *Guard) Ticket(args []string, job string) (id string, err error) {
+func (g *Guard) issueToSelf(args []string, job string) (begun *session, err error) {
 	command := &ticket{Host: g.Host, Args: asBytes(args)}
 	if command.Dir, err = os.Getwd(); err != nil {
-		return "", fmt.Errorf("cannot find the working folder: %w; change to one that exists", err)
+		return nil, fmt.Errorf("cannot find the working folder: %w; change to one that exists", err)
 	}
 	if err := g.recover(); err != nil {
-		return "", err
+		return nil, err
 	}
 	err = g.update(func(tx *ledger.Tx, s scene) error {
+		s.glancing = true
 		for _, workspace := range s.adopted {
 			s.reconcile(tx, workspace, onDisk, nil)
 		}
@@ -41,10 +53,11 @@ func (g *Guard) Ticket(args []string, job string) (id string, err error) {
 		}) {
 			return errPaused
 		}
-		id, g.issuedIn = command.store(tx), &s
+		tx.RedeemTicket(command.store(tx), new(json.RawMessage))
+		begun = s.beginSession(tx, command)
 		return nil
 	})
-	return id, err
+	return begun, err
 }
 
 // endOwnRun ends the run of a command from `cikada run`, of which no host reports the end, so that its cards go out.

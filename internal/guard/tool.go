@@ -52,6 +52,8 @@ func (t *turn) beforeTool() (Answer, error) {
 	readsState := len(t.stateRead(tool, t.event.Params)) > 0
 	if readsState || strings.HasPrefix(tool, "memory_") {
 		t.beforeRecall(steps)
+	} else {
+		t.beforeSkillRead(steps)
 	}
 	if readsState {
 		t.noteOpened()

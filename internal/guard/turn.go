@@ -133,6 +133,7 @@ func (t *turn) afterTool() (Answer, error) {
 	if inner, isEnvelope := params["id"].(string); tool == "tool_call" && isEnvelope {
 		tool = inner[strings.LastIndexByte(inner, ':')+1:]
 		params, _ = params["args"].(map[string]any)
+		t.glancing = !mayUseAnyNote(tool, params)
 	}
 	if !isFileTool(tool) && !isExec(tool) {
 		if reading := t.reader(t.dir, nil).Tool(tool, params); reading.Outside {

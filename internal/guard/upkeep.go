@@ -23,7 +23,7 @@ type upkept struct {
 	Retention config.Retention `json:"retention"`
 }
 
-// upkeep applies the retention limits and tells of stale entries, at most once an hour unless the limits change.
+// upkeep judges what rests, applies the retention limits and tells of stale entries, at most once an hour unless the limits change.
 func (g *Guard) upkeep() error {
 	defer g.retryWebhook()
 	return g.ledger.Update(func(tx *ledger.Tx) error {
@@ -33,6 +33,7 @@ func (g *Guard) upkeep() error {
 		}
 		s := g.scene(tx.Workspaces())
 		last.Time, last.Retention = tx.Now, g.config.Retention
+		s.wake(tx, onDisk)
 		if s.reviewStale(tx, tx.Now.Sub(last.Reminded).Abs() > remindEvery) {
 			last.Reminded = tx.Now
 		}

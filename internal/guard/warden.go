@@ -18,6 +18,9 @@ import (
 func (s *session) Read(by sandbox.Process, path string) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if err := s.wakeForRead(path); err != nil {
+		return err
+	}
 	if err := s.noticeScript(by, path); err != nil {
 		return err
 	}
@@ -63,6 +66,9 @@ func (s *session) isProgram(by sandbox.Process, names ...string) bool {
 func (s *session) Change(by sandbox.Process, change sandbox.Change, act sandbox.Act) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if err := s.wakeForChange(change); err != nil {
+		return err
+	}
 	for _, path := range []string{change.From, change.Path} {
 		if path == "" {
 			continue

@@ -1,5 +1,10 @@
 package ledger
 
+import (
+	"slices"
+	"strings"
+)
+
 // Workspaces lists the real paths of the adopted workspaces.
 func (tx *Tx) Workspaces() []string {
 	return column[string](tx, "SELECT path FROM workspaces ORDER BY adopted, path")
@@ -26,6 +31,24 @@ type File struct {
 // Files lists a workspace's accepted state files.
 func (tx *Tx) Files(workspace string) []File {
 	return collect(tx, fileFields, "SELECT name, stamp, replaces FROM files WHERE workspace = ? ORDER BY name", workspace)
+}
+
+// restless are the few files that are no Markdown, or not known to be in step with the disk.
+const restless = "FROM files INDEXED BY files_restless WHERE workspace = ?1 AND (stamp = '' OR replaces != '' OR name NOT LIKE '%.md')"
+
+// FilesAwake is Files without the Markdown files in some folders that are in step with the disk and not named.
+// It takes no longer for many of those. A folder ends in a slash.
+func (tx *Tx) FilesAwake(workspace string, folders, named []string) []File {
+	const fields = "SELECT name, stamp, replaces "
+	files := collect(tx, fileFields, fields+restless+" UNION "+fields+"FROM files WHERE workspace = ?1 AND name IN (SELECT value FROM json_each(?2))", workspace, list(named))
+	from := ""
+	// No text has the byte 0xff, so it sorts after every name.
+	for _, folder := range append(slices.Sorted(slices.Values(folders)), "\xff/") {
+		files = append(files, collect(tx, fileFields, fields+"FROM files WHERE workspace = ? AND name >= ? AND name < ?", workspace, from, folder)...)
+		from = strings.TrimSuffix(folder, "/") + "0"
+	}
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	return slices.Compact(files)
 }
 
 // File finds one accepted state file.
@@ -69,7 +92,7 @@ func (tx *Tx) NamesUnder(workspace, folder string) []string {
 	return column[string](tx, "SELECT name FROM files WHERE workspace = ?1 AND name > ?2 AND name < rtrim(?2, '/') || '0'", workspace, folder)
 }
 
-// NamesEnding lists the accepted state files that have an extension.
-func (tx *Tx) NamesEnding(workspace, extension string) []string {
-	return column[string](tx, "SELECT name FROM files WHERE workspace = ? AND name GLOB '*' || ?", workspace, extension)
+// JSONNames lists the accepted state files that are JSON.
+func (tx *Tx) JSONNames(workspace string) []string {
+	return column[string](tx, "SELECT name "+restless+" AND name GLOB '*.json' ORDER BY name", workspace)
 }

@@ -5,6 +5,7 @@
 package ledger
 
 import (
+	"cmp"
 	"crypto/rand"
 	"database/sql"
 	"errors"
@@ -142,7 +143,7 @@ func connect(path string) (*sql.DB, error) {
 
 func (l *Ledger) upgrade(needLock bool) error {
 	var id, version int
-	if err := l.db.QueryRow("SELECT * FROM pragma_application_id, pragma_user_version").Scan(&id, &version); err != nil {
+	if err := cmp.Or(l.db.QueryRow("PRAGMA application_id").Scan(&id), l.db.QueryRow("PRAGMA user_version").Scan(&version)); err != nil {
 		return l.unreadable(err)
 	}
 	switch {

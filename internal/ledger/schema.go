@@ -87,6 +87,8 @@ CREATE INDEX notices_waiting ON notices (id) WHERE delivered = 0;
 `, `
 ALTER TABLE notices ADD COLUMN posted INTEGER NOT NULL DEFAULT 1;
 CREATE INDEX notices_unposted ON notices (id) WHERE posted = 0;
+`, `
+CREATE INDEX files_restless ON files (workspace) WHERE stamp = '' OR replaces != '' OR name NOT LIKE '%.md';
 `}
 
 // SchemaVersion is the version that this program writes, kept in SQLite's user_version.

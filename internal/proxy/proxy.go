@@ -55,20 +55,20 @@ type Response struct {
 
 // Proxy serves the connections of one command.
 type Proxy struct {
-	judge     Judge
-	uplink    *Uplink
-	authority *authority
-	names     resolver
+	judge  Judge
+	uplink *Uplink
+	preparation
+	names resolver
 	// admitted holds the servers that the command has named to a proxy, and may reach.
 	admitted sync.Map
 }
 
 // New returns a proxy for one command.
-func New(judge Judge, network Network) (p *Proxy, err error) {
-	p = &Proxy{judge: judge}
+func New(judge Judge, network Network) (*Proxy, error) {
+	p := &Proxy{judge: judge}
 	p.uplink = NewUplink(network, func(to netip.AddrPort) bool { return judge.Reach(to, p.names.all(to.Addr().String())) })
-	p.authority, err = newAuthority()
-	return p, err
+	p.preparation = takePreparation()
+	return p, p.err
 }
 
 // route is where a command's connection is going.

@@ -31,11 +31,7 @@ func (p *Proxy) Certificate() []byte {
 // Variables returns what to set in a command's environment, and a function that removes the files they name.
 // The command keeps the real authorities too, for the connections that are passed on unopened.
 func (p *Proxy) Variables(environ []string) (variables []string, remove func(), err error) {
-	files := p.uplink.Trust
-	if at := slices.IndexFunc(systemBundles, exists); at >= 0 && !slices.Contains(files, systemBundles[at]) {
-		files = append(slices.Clone(files), systemBundles[at])
-	}
-	all, allErr := p.writeBundle(files...)
+	all, allErr := p.writeBundle(withSystemBundle(p.uplink.Trust)...)
 	extra, extraErr := p.writeBundle(valueIn(environ, nodeTrust))
 	remove = func() {
 		os.Remove(all)
@@ -53,6 +49,13 @@ func (p *Proxy) Variables(environ []string) (variables []string, remove func(), 
 	return slices.Concat(variables, []string{nodeTrust + "=" + extra}, withoutSOCKS(environ)), remove, nil
 }
 
+func withSystemBundle(files []string) []string {
+	if at := slices.IndexFunc(systemBundles, exists); at >= 0 && !slices.Contains(files, systemBundles[at]) {
+		return append(slices.Clone(files), systemBundles[at])
+	}
+	return files
+}
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -64,7 +67,7 @@ func (p *Proxy) writeBundle(files ...string) (path string, err error) {
 		return "", err
 	}
 	_, ownErr := bundle.Write(p.Certificate())
-	_, err = bundle.Write(certificatesIn(files))
+	_, err = bundle.Write(p.certificatesIn(files))
 	return bundle.Name(), errors.Join(ownErr, err, bundle.Close())
 }
 

@@ -54,7 +54,7 @@ func (l Links) Trace(path string, visit func(step string)) string {
 	for links := 0; rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, "/")
-		next := filepath.Join(resolved, name)
+		next := enter(resolved, name)
 		if next == resolved {
 			continue
 		}
@@ -70,6 +70,17 @@ func (l Links) Trace(path string, visit func(step string)) string {
 		rest = target + "/" + rest
 	}
 	return resolved
+}
+
+// enter is filepath.Join for a clean folder and one name. Every event takes a thousand.
+func enter(folder, name string) string {
+	switch name {
+	case "", ".":
+		return folder
+	case "..":
+		return filepath.Dir(folder)
+	}
+	return strings.TrimSuffix(folder, "/") + "/" + name
 }
 
 // ResolveParent resolves all but the last name. As for the kernel, a final slash makes that a folder to follow.

@@ -78,6 +78,9 @@ type Act func() (created fs.FileInfo, err error)
 // ErrStop is returned by a Warden to end the command and all that it started.
 var ErrStop = errors.New("the command must stop")
 
+// ErrAgain is returned by a Warden that may have changed files itself, to have the paths of the call resolved anew.
+var ErrAgain = errors.New("the call must be read again")
+
 // Substitute is returned by a Warden's Read to have the command read this text in place of the file.
 // Where that cannot be done, it refuses the call.
 type Substitute string

@@ -83,7 +83,13 @@ func (s *supervisor) serve() {
 			c.answer(unix.EPERM)
 			continue
 		}
-		c.answer(table[int(received.number)](c))
+		handle := table[int(received.number)]
+		result := handle(c)
+		for errors.Is(result, ErrAgain) {
+			c.release()
+			result = handle(c)
+		}
+		c.answer(result)
 	}
 }
 

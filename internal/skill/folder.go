@@ -104,10 +104,11 @@ func walk(folder, prefix string, visit func(name string)) {
 	}
 }
 
+const settling = 2 * time.Second
+
 // Stamp changes whenever a folder's code or prose does. It is empty while a change is so
 // new that another within the same tick of a coarse clock would not show.
 func Stamp(folder string, now time.Time) string {
-	const settling = 2 * time.Second
 	hash, settled := fnv.New128a(), true
 	walk(folder, "", func(name string) {
 		var stat unix.Stat_t

@@ -44,7 +44,7 @@ func (w Workspace) Recall(tx *ledger.Tx, named []string, result string) (recalle
 	if len(shown) > 0 {
 		recalled.Notes = []string{w.caution(tx, shown)}
 	}
-	for _, name := range tx.NamesEnding(w.Path, ".json") {
+	for _, name := range tx.JSONNames(w.Path) {
 		c, unpinned := w.parse(name, tx.Content(w.Path, name)), 0
 		for i, t := range c.tasks {
 			if !t.Open || !shows(name, t.Text) || !slices.Contains(named, name) && len(t.Text) < shortestKnown {

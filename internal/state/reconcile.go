@@ -58,6 +58,7 @@ func (w Workspace) differences(tx *ledger.Tx) []difference {
 		found = slices.DeleteFunc(found, func(d difference) bool { return strings.HasPrefix(d.name, prefix) })
 		found = append(found, difference{name: strings.TrimSuffix(prefix, ":"), err: s.failed[prefix]})
 	}
+	w.letRest(tx, s, found)
 	return found
 }
 

@@ -18,8 +18,6 @@ import (
 const (
 	// walkBudget bounds the names that a deep survey looks at.
 	walkBudget = 200_000
-	// usualFiles spares the survey of a few years' notes the growing of its map.
-	usualFiles = 1024
 	// largestTaskFile is the size above which a new state.json is some program's own.
 	largestTaskFile = 1 << 20
 )
@@ -30,23 +28,36 @@ type survey struct {
 	// notes has the git notes that had to be read, and failed the repositories that could not be.
 	notes  map[string][]byte
 	failed map[string]error
+	// folders has the stamps of those that were listed, and seen the notes in them.
+	folders map[string]stamp
+	seen    []seen
+	// isFull means that no note was left out.
+	isFull bool
 }
 
 // survey stamps each state file on disk, and meanwhile lists the accepted files if it is to compare.
 func (w Workspace) survey(tx *ledger.Tx, compare bool) (s survey, known []ledger.File) {
-	s = survey{stamps: make(map[string]stamp, usualFiles), notes: map[string][]byte{}, failed: map[string]error{}}
+	s = survey{stamps: map[string]stamp{}, folders: map[string]stamp{}, notes: map[string][]byte{}, failed: map[string]error{}}
 	var strays []string
 	var stamping sync.WaitGroup
-	stamping.Go(func() { strays = w.surveyFixed(s.stamps) })
-	if compare {
+	claims := tx.Claims()
+	resting := w.glance(tx, claims)
+	s.isFull = len(resting.Roots) == 0
+	stamping.Go(func() { strays = w.surveyFixed(&s, resting.Roots) })
+	if compare && s.isFull {
 		known = tx.Files(w.Path)
+	} else if compare {
+		known = tx.FilesAwake(w.Path, resting.Roots, resting.Awake)
 	}
 	repos := []string{w.Path}
 	paths := slices.Concat(w.Noticed, w.walk())
-	for _, claim := range tx.Claims() {
+	for _, claim := range claims {
 		paths = append(paths, claim.Path)
 	}
 	stamping.Wait()
+	for _, name := range resting.Awake {
+		s.stamps[name] = stampOf(w.Location(name))
+	}
 	for _, path := range paths {
 		if name, isStray := w.strayName(path); isStray {
 			strays = append(strays, name)
@@ -60,7 +71,7 @@ func (w Workspace) survey(tx *ledger.Tx, compare bool) (s survey, known []ledger
 		}
 		if repo, _, isNote := w.noteOf(file.Name); isNote {
 			repos = appendNew(repos, repo)
-		} else if w.Kind(file.Name).Anywhere {
+		} else if isUnder(file.Name, resting.Roots) && isMarkdown(file.Name) || w.Kind(file.Name).Anywhere {
 			s.stamps[file.Name] = stampOf(w.Location(file.Name))
 		}
 	}
@@ -89,26 +100,26 @@ func (w Workspace) surveyOnly(tx *ledger.Tx) (s survey, known []ledger.File, isE
 	return s, known, len(known) > 0
 }
 
-// surveyFixed stamps the files that have a fixed place, and lists those at the top that may lie anywhere.
-func (w Workspace) surveyFixed(stamps map[string]stamp) (strays []string) {
+// surveyFixed stamps the files that have a fixed place outside the folders that rest, and lists those at the top that may lie anywhere.
+func (w Workspace) surveyFixed(s *survey, resting []string) (strays []string) {
 	// Names are compared as the folder lists them: on macOS, MEMORY.md also opens as memory.md.
 	listed, _ := os.ReadDir(w.Path)
 	for _, file := range w.Files {
 		isListed := slices.ContainsFunc(listed, func(entry fs.DirEntry) bool { return entry.Name() == file.Name })
 		switch {
 		case isFolder(file):
-			inAnother := slices.ContainsFunc(w.Files, func(other cik.StateFile) bool {
-				return isFolder(other) && other.Name != file.Name && strings.HasPrefix(file.Name, other.Name)
-			})
-			if root := w.real(file.Name); !inAnother && w.Zones.At(root).Access == zone.Open {
+			if w.inAnother(file) || slices.Contains(resting, file.Name) {
+				continue
+			}
+			if root := w.real(file.Name); w.Zones.At(root).Access == zone.Open {
 				for _, part := range partsOf(file, root) {
-					stampFolder(root+strings.TrimSuffix("/"+part, "/"), file.Name+part, stamps)
+					s.stampFolder(root+strings.TrimSuffix("/"+part, "/"), file.Name+part)
 				}
 			}
 		case file.Anywhere && isListed:
 			strays = append(strays, file.Name)
 		case isListed || strings.Contains(file.Name, "/") && w.exists(file.Name):
-			stamps[file.Name] = stampOf(w.Location(file.Name))
+			s.stamps[file.Name] = stampOf(w.Location(file.Name))
 		}
 	}
 	return strays
@@ -126,6 +137,12 @@ func partsOf(folder cik.StateFile, root string) (parts []string) {
 		}
 	}
 	return parts
+}
+
+func (w Workspace) inAnother(folder cik.StateFile) bool {
+	return slices.ContainsFunc(w.Files, func(other cik.StateFile) bool {
+		return isFolder(other) && other.Name != folder.Name && strings.HasPrefix(folder.Name, other.Name)
+	})
 }
 
 // walk lists the paths in a deep survey that could be stray state or a repository.

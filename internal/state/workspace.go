@@ -38,6 +38,8 @@ type Workspace struct {
 	Deep    bool
 	// Only has the real paths that a file tool writes. If all are known state files, no other is looked at.
 	Only []string
+	// Glancing lets the old notes of a large workspace rest, unless they are Noticed or claimed.
+	Glancing bool
 	// Recovering means that a run is about to read its tasks.
 	Recovering bool
 }

@@ -36,6 +36,11 @@ func tempRoots() []string {
 // Home is the real path of the owner's home.
 func (m *Map) Home() string { return m.home }
 
+// HasWorkspaces reports whether the map was made with all of some real paths as workspaces.
+func (m *Map) HasWorkspaces(paths []string) bool {
+	return !slices.ContainsFunc(paths, func(path string) bool { return !slices.Contains(m.workspaces, path) })
+}
+
 // TempRoots are the system's folders for temporary files.
 func (m *Map) TempRoots() []string { return slices.Clone(m.tempRoots) }
 

@@ -87,9 +87,12 @@ type Map struct {
 	links realpath.Links
 }
 
+// usualRules spares each event the growing of its maps.
+const usualRules = 220
+
 // New resolves a layout's paths.
 func New(layout Layout) *Map {
-	m := &Map{rules: map[string]Rule{}, anchors: map[string]Rule{}, home: realpath.Resolve(layout.UserHome), tempRoots: tempRoots(), links: realpath.Links{}}
+	m := &Map{rules: make(map[string]Rule, usualRules), anchors: make(map[string]Rule, 2*usualRules), home: realpath.Resolve(layout.UserHome), tempRoots: tempRoots(), links: make(realpath.Links, 2*usualRules)}
 	m.own = []Rule{m.add(layout.CikadaHome, Rule{Access: Hidden, What: "Cikada's home"}), m.add(layout.Binary, Rule{Access: Fixed, What: "Cikada's program"})}
 	m.addAll("/", systemPaths, Rule{Access: RunsLater, What: "part of the system", System: true})
 	m.addAll(m.home, startUpPaths, Rule{Access: RunsLater, What: "run outside the sandbox later"})

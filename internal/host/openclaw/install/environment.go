@@ -106,7 +106,7 @@ func (e environment) path(text string) string {
 
 // profile returns the name of the profile, or "" for the default one.
 func (e environment) profile() string {
-	if name := e.get("OPENCLAW_PROFILE"); profileName().MatchString(name) && !strings.EqualFold(name, "default") {
+	if name := e.get("OPENCLAW_PROFILE"); name != "" && profileName().MatchString(name) && !strings.EqualFold(name, "default") {
 		return name
 	}
 	return ""
