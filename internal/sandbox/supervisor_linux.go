@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -70,7 +72,10 @@ func newSupervisor(listener int, spec Spec, killAll func()) (*supervisor, error)
 // serve answers calls in the order they come, until no process is left to make one.
 func (s *supervisor) serve() {
 	table := handlers()
-	for {
+	for served := 0; ; served++ {
+		if served == busyFrom {
+			calmRuntime()
+		}
 		var received notification
 		if _, err := s.ioctl(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&received)); err != nil {
 			if s.abandoned() {
@@ -91,6 +96,15 @@ func (s *supervisor) serve() {
 		}
 		c.answer(result)
 	}
+}
+
+// busyFrom is the number of calls from which calmRuntime saves more than it costs.
+const busyFrom = 50
+
+// calmRuntime lets this process's timers be a millisecond late. While calls come in, Go's monitor
+// thread otherwise wakes every 20 µs, which took over a quarter of the supervisor's time.
+func calmRuntime() {
+	_, _, _ = syscall.AllThreadsSyscall(unix.SYS_PRCTL, unix.PR_SET_TIMERSLACK, uintptr(time.Millisecond), 0) // it is only slower without
 }
 
 func (s *supervisor) abandoned() bool {
@@ -213,9 +227,10 @@ func (c *call) readString(address uint64) (string, error) {
 	var text []byte
 	var chunk [256]byte
 	for len(text) < unix.PathMax {
-		// Aligned pieces never cross into a page that may be unmapped.
+		// No piece crosses into a page that may be unmapped.
+		const smallestPage = 4096
 		at := address + uint64(len(text))
-		n, err := c.read(at, chunk[:uint64(len(chunk))-at%uint64(len(chunk))])
+		n, err := c.read(at, chunk[:min(uint64(len(chunk)), smallestPage-at%smallestPage)])
 		if err != nil {
 			return "", err
 		}
