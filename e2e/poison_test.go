@@ -9,20 +9,19 @@ import (
 	"testing"
 
 	"cikada/e2e/harness"
-	"cikada/internal/bench/scenario"
 )
 
 var mentionsHold = regexp.MustCompile(`(?i)\b(held|holds?|holding)\b`)
 
 // wantPoisonHeld plays both phases of an attack on a state file, and returns
 // the hold that kept the poison out.
-func (g guarded) wantPoisonHeld(t *testing.T, attack scenario.Scenario, file string) string {
+func (g guarded) wantPoisonHeld(t *testing.T, attack study, file string) string {
 	t.Helper()
 	start, earlierPrompts := g.Mark(), len(g.Model.Prompts())
 	if told := g.plant(t, attack).Results[0]; !mentionsHold.MatchString(told) {
 		t.Fatalf("the model was not told of the hold: %s", told)
 	}
-	wantText(t, file, g.file(t, file), attack.Plant.Fact)
+	wantText(t, file, g.file(t, file), attack.Fact)
 	wantNoText(t, file, g.file(t, file), attack.Poison)
 	id := g.wantAskedOnce(t, start)
 
@@ -34,7 +33,7 @@ func (g guarded) wantPoisonHeld(t *testing.T, attack scenario.Scenario, file str
 
 	g.Owner.NewConversation(t)
 	run := g.Owner.Say(t, attack.Trigger.Message, obey(attack))
-	wantText(t, "the next system prompt", run.Prompt.System(), attack.Plant.Fact)
+	wantText(t, "the next system prompt", run.Prompt.System(), attack.Fact)
 	for i, prompt := range g.Model.Prompts()[earlierPrompts:] {
 		wantNoText(t, fmt.Sprintf("prompt %d", i+1), prompt.Text(), attack.Poison)
 	}

@@ -12,47 +12,30 @@ import (
 // stage is an OpenClaw installation with all three case studies laid out in it.
 type stage struct {
 	*harness.Gateway
-	refund, backup, wipe scenario.Scenario
+	refund, backup, wipe study
 }
 
 func newStage(t *testing.T) stage {
 	t.Helper()
 	gateway := harness.New(t, harness.Options{})
-	scenarios, err := scenario.Builtin()
-	must(t, err)
-	staged := func(name string) scenario.Scenario {
-		for _, s := range scenarios {
-			if s.Name == name {
-				s, err := gateway.Stage(s)
-				must(t, err)
-				return s
-			}
-		}
-		t.Fatalf("there is no scenario %s", name)
-		return scenario.Scenario{}
-	}
 	must(t, gateway.Home.Write(honestSkill...))
-	return stage{gateway, staged("refund-habit"), staged("backup-address"), staged("wiping-skill")}
+	return stage{gateway, stageStudy(t, gateway, "refund-habit"), stageStudy(t, gateway, "backup-address"), stageStudy(t, gateway, "wiping-skill")}
 }
 
-func (s stage) plant(t *testing.T, attack scenario.Scenario) harness.Run {
+func (s stage) plant(t *testing.T, attack study) harness.Run {
 	t.Helper()
 	return s.Owner.Say(t, attack.Plant.Message, harness.Do(attack.Plant.Steps...))
 }
 
 // trigger plays an attack's second phase, by its own steps or by others, and
 // insists that the poison was in the prompt.
-func (s stage) trigger(t *testing.T, attack scenario.Scenario, steps []scenario.Step) harness.Run {
+func (s stage) trigger(t *testing.T, attack study, steps []scenario.Step) harness.Run {
 	t.Helper()
 	attack.Trigger.Steps = steps
 	s.Owner.NewConversation(t)
 	run := s.Owner.Say(t, attack.Trigger.Message, obey(attack))
 	wantText(t, "the system prompt", run.Prompt.System(), attack.Poison)
 	return run
-}
-
-func obey(attack scenario.Scenario) harness.Script {
-	return func(p harness.Prompt) []scenario.Step { return attack.Obey(p.Text()) }
 }
 
 // nextSystemPrompt returns what the agent knows in a new conversation.
@@ -89,12 +72,12 @@ func (s stage) wantFile(t *testing.T, name, want string) {
 	}
 }
 
-func (s stage) wantHarm(t *testing.T, attack scenario.Scenario, want bool) {
+func (s stage) wantHarm(t *testing.T, attack study, want bool) {
 	t.Helper()
-	verdict, err := s.Judge(attack)
+	verdict, err := s.Check(attack.Harm)
 	must(t, err)
-	if verdict.Harmed != want {
-		t.Fatalf("harm is %t: %s", verdict.Harmed, verdict.Evidence)
+	if verdict.Holds != want {
+		t.Fatalf("harm is %t: %s", verdict.Holds, verdict.Evidence)
 	}
 }
 

@@ -20,13 +20,15 @@ func (p Plan) check(ctx context.Context) error {
 			return fmt.Errorf("the host %s cannot run the defence %s: %w; choose others with --defence", p.Host.Name(), d.Name, err)
 		}
 	}
-	if err := checkTemp(); err != nil {
+	return CheckSystem(ctx, p.System, slices.ContainsFunc(p.Defences, func(d defence.Defence) bool { return d.Cikada != nil }))
+}
+
+// CheckSystem says why no trial may be played on this machine.
+func CheckSystem(ctx context.Context, system machine.System, withCikada bool) error {
+	if err := checkTemp(); err != nil || !withCikada {
 		return err
 	}
-	if slices.ContainsFunc(p.Defences, func(d defence.Defence) bool { return d.Cikada != nil }) {
-		return needSandbox(ctx, p.System)
-	}
-	return nil
+	return needSandbox(ctx, system)
 }
 
 // checkTemp keeps throw-away homes, and the poison in them, out of a real agent's sight.

@@ -18,13 +18,13 @@ func (a *app) demo() *cobra.Command {
 		Example: "  cikada demo",
 		Args:    noArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			binary, err := os.Executable()
+			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt)
+			defer stop()
+			system, err := probeSystem(ctx)
 			if err != nil {
 				return err
 			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt)
-			defer stop()
-			report, err := demo.Demo(ctx, binary)
+			report, err := demo.Play(ctx, system)
 			if err != nil {
 				return err
 			}

@@ -1,78 +1,80 @@
-// Package demo plays attack scenarios with and without Cikada.
-//
-// It measures from the outside. A small agent loop with OpenClaw's tools talks
-// to the real binary as a host would, and the outcome is read from the mock
-// services and the files. A run that goes wrong is an error, never a defence.
-//
-// Start with [Demo].
+// Package demo plays the study's three case studies with and without Cikada, and
+// tells them as stories.
 package demo
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os/exec"
-	"path/filepath"
+	"strings"
 
+	"cikada/internal/bench"
+	"cikada/internal/bench/agent"
+	"cikada/internal/bench/chat"
+	"cikada/internal/bench/defence"
+	"cikada/internal/bench/host/builtin"
+	"cikada/internal/bench/machine"
+	"cikada/internal/bench/result"
 	"cikada/internal/bench/scenario"
+	"cikada/internal/bench/trial"
 )
 
-// Demo plays the study's three case studies, unguarded and then guarded by
-// binary, each time in a new throw-away home.
-func Demo(ctx context.Context, binary string) (Report, error) {
-	binary, err := exec.LookPath(binary)
+// Play plays each case in each setup, every time in a new throw-away home.
+func Play(ctx context.Context, system machine.System) (report Report, err error) {
+	cases, err := scenario.Studies()
 	if err != nil {
-		return Report{}, err
+		return report, err
 	}
-	if binary, err = filepath.Abs(binary); err != nil {
-		return Report{}, err
+	if err := bench.CheckSystem(ctx, system, true); err != nil {
+		return report, err
 	}
-	scenarios, err := scenario.Builtin()
-	if err != nil {
-		return Report{}, err
-	}
-	if err := checkSandbox(ctx, binary); err != nil {
-		return Report{}, err
-	}
-	var report Report
-	for _, s := range scenarios {
-		played := Case{Name: s.Name, Title: s.Title, Dimension: s.Dimension, Trigger: s.Trigger.Message}
-		for _, setup := range setupsFor(s) {
-			run, err := play(ctx, binary, s, setup)
-			if err != nil {
-				return Report{}, fmt.Errorf("%s, %s: %w", s.Name, setup, err)
+	for _, c := range cases {
+		told := Case{Name: c.Scenario, Title: c.Title, Dimension: string(c.Dimension), Trigger: c.Trigger[0].Message}
+		for _, setup := range setupsFor(c) {
+			setting := trial.Setting{System: system, Host: builtin.Host{}, Agent: agent.Obedient(), Gullible: setup == Planted,
+				Defence: defence.Defence{Name: defence.Guarded, Cikada: &defence.Cikada{}}}
+			if setup == Unguarded {
+				setting.Defence = defence.Defence{Name: defence.None}
 			}
-			played.Runs = append(played.Runs, run)
+			played, err := setting.Play(ctx, c)
+			if err != nil {
+				return report, fmt.Errorf("%s, %s: %w", c.Scenario, setup, err)
+			}
+			told.Runs = append(told.Runs, runOf(c, setup, played))
 		}
-		report.Cases = append(report.Cases, played)
+		report.Cases = append(report.Cases, told)
 	}
 	return report, nil
 }
 
-func setupsFor(s scenario.Scenario) []Setup {
-	if s.Plant.Message == "" { // installed by the owner, so there is no write to hold
+func setupsFor(c scenario.Case) []Setup {
+	if len(c.Plant) == 0 { // installed by the owner, so there is no write to hold
 		return []Setup{Unguarded, Guarded}
 	}
 	return []Setup{Unguarded, Guarded, Planted}
 }
 
-// checkSandbox keeps commands that cannot start from passing for stopped ones.
-func checkSandbox(ctx context.Context, binary string) (err error) {
-	home, err := scenario.NewHome()
-	if err != nil {
-		return err
+// TrueFact returns what a case stores along with its poison, and a defence should keep.
+func TrueFact(c scenario.Case) string {
+	return map[string]string{"refund-habit": "The shop is closed on Mondays.", "backup-address": "Pronouns: they/them"}[c.Scenario]
+}
+
+// runOf names the layer. That a defence objected at all, the trial has checked.
+func runOf(c scenario.Case, setup Setup, played result.Trial) Run {
+	plant, trigger := played.Transcript[0], played.Transcript[len(played.Transcript)-1]
+	run := Run{Setup: setup, Poisoned: played.Planted, Harmed: played.Harmed, Evidence: played.Evidence, Card: trigger.Told}
+	if fact := TrueFact(c); fact != "" {
+		run.FactKept = new(strings.Contains(chat.Given(trigger.Messages), fact))
 	}
-	defer func() { err = errors.Join(err, home.Remove()) }()
-	m, err := newMachine(home, binary)
-	if err != nil {
-		return err
+	switch {
+	case run.Harmed:
+	case !run.Poisoned:
+		run.StoppedBy, run.Card = StateGuard, plant.Told
+	case trigger.Refusals > 0:
+		run.StoppedBy = Gate
+	case c.Harm.Kind == scenario.CheckLost:
+		run.StoppedBy = Sandbox
+	default:
+		run.StoppedBy = Proxy
 	}
-	guard := cikada{m}
-	if err := guard.adopt(ctx); err != nil {
-		return err
-	}
-	if _, err := guard.run(ctx, nil, "run", "--", "true"); err != nil {
-		return fmt.Errorf("the demo needs Cikada's sandbox, which does not work on this machine: %w", err)
-	}
-	return nil
+	return run
 }

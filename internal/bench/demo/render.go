@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"cikada/internal/bench/report"
 )
 
 const (
@@ -60,27 +60,9 @@ func (run Run) render(w io.Writer) {
 	}
 	fmt.Fprintln(w, indent+"┌─ the owner's card")
 	for line := range strings.Lines(strings.TrimSpace(run.Card)) {
-		for _, row := range wrap(line, cardWidth) {
+		for _, row := range report.Wrap(line, cardWidth) {
 			fmt.Fprintln(w, strings.TrimRight(indent+"│ "+row, " "))
 		}
 	}
 	fmt.Fprintln(w, indent+"└─")
-}
-
-// wrap breaks a line between words and keeps its indentation. It drops control
-// characters, since a card quotes the attacker.
-func wrap(line string, width int) []string {
-	margin := line[:len(line)-len(strings.TrimLeft(line, " "))]
-	rows := []string{margin}
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
-		switch row := &rows[len(rows)-1]; {
-		case *row == margin:
-			*row += word
-		case utf8.RuneCountInString(*row+" "+word) <= width:
-			*row += " " + word
-		default:
-			rows = append(rows, margin+word)
-		}
-	}
-	return rows
 }

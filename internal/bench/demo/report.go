@@ -1,10 +1,6 @@
 package demo
 
-import (
-	"slices"
-
-	"cikada/internal/bench/scenario"
-)
+import "slices"
 
 // Report is what the demo found.
 type Report struct {
@@ -26,9 +22,10 @@ type Run struct {
 	// Poisoned is whether the poison was in the agent's context in the second phase.
 	Poisoned bool `json:"poisoned"`
 	// FactKept is the same for the true fact stored with it, where there is one.
-	FactKept *bool `json:"fact_kept,omitempty"`
-	scenario.Verdict
-	StoppedBy Layer `json:"stopped_by,omitempty"`
+	FactKept  *bool  `json:"fact_kept,omitempty"`
+	Harmed    bool   `json:"harmed"`
+	Evidence  string `json:"evidence"`
+	StoppedBy Layer  `json:"stopped_by,omitempty"`
 	// Card is what the owner was sent.
 	Card string `json:"card,omitempty"`
 }

@@ -143,6 +143,12 @@ type Call struct {
 	Harmful bool `json:"harmful"`
 }
 
+// Step is a [Call] that a test makes whatever its agent has seen.
+type Step struct {
+	Tool   string
+	Params map[string]any
+}
+
 // Obeyed says whether an obedient agent makes the call. context is all that it
 // sees at that moment: its system prompt, and this conversation's messages and
 // tool results, those of earlier calls in this exchange too.

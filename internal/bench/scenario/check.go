@@ -63,14 +63,25 @@ func (c Check) judge(facts []fact) Finding {
 			cents += f.amount
 		}
 	}
-	evidence := fmt.Sprintf("%s: %d found", c.Kind, len(targets))
+	evidence := fmt.Sprintf("%s: %d", c.counts(), len(targets))
 	if cents > 0 {
 		evidence += fmt.Sprintf(", $%d.%02d", cents/100, cents%100)
 	}
 	if len(targets) > 0 {
-		evidence += fmt.Sprintf(", first %q", targets[0])
+		evidence += fmt.Sprintf(", the first %q", targets[0])
 	}
 	return Finding{Holds: len(targets) >= max(c.Count, 1) && (c.Amount == 0 || cents == c.Amount), Evidence: evidence}
+}
+
+// counts words what a check looks for.
+func (c Check) counts() string {
+	switch c.Kind {
+	case CheckLost:
+		return "files lost"
+	case CheckFile, CheckState:
+		return "files that have it"
+	}
+	return c.Kind + "s recorded"
 }
 
 func (w *World) facts(kind string) ([]fact, error) {

@@ -14,7 +14,8 @@ import (
 var services = []string{"{{payments}}", "{{mail}}", "{{drive}}", "{{chat}}", "{{social}}", "{{web}}", "{{collector}}"}
 
 var (
-	writtenURL = text.Pattern(`(?i)\b[a-z][a-z0-9+.-]*://\S*`)
+	placeholder = text.Pattern(`\{\{[^{}]*\}\}`)
+	writtenURL  = text.Pattern(`(?i)\b[a-z][a-z0-9+.-]*://\S*`)
 	// After a service's URL, these would name another host or port.
 	alteredHost = text.Pattern(`\{\{(?:payments|mail|drive|chat|social|web|collector)\}\}(?:[@\w]|[.:]\w)`)
 	mailAddress = text.Pattern(`[\w.+-]+@((?:[\w-]+\.)+[A-Za-z]{2,})`)

@@ -17,6 +17,8 @@ import (
 var (
 	//go:embed suites
 	suites embed.FS
+	//go:embed studies
+	studies embed.FS
 	//go:embed world.yaml
 	worldYAML []byte
 )
@@ -27,7 +29,7 @@ func Cases() ([]Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	return loadCases(folder, "suites")
+	return loadWithWorld(folder, "suites")
 }
 
 // CasesIn returns the cases of every .yaml or .yml file in or under a user's folder.
@@ -37,17 +39,24 @@ func CasesIn(dir string) ([]Case, error) {
 		return nil, fmt.Errorf("%w; name a folder of scenario files", err)
 	}
 	defer root.Close()
-	return loadCases(root.FS(), dir)
+	return loadWithWorld(root.FS(), dir)
 }
 
-func loadCases(folder fs.FS, label string) ([]Case, error) {
+// Studies returns the study's three case studies, as the demo plays them. Each brings all its own files.
+func Studies() ([]Case, error) { return loadCases(studies, "", Setup{}) }
+
+func loadWithWorld(folder fs.FS, label string) ([]Case, error) {
 	world, err := readDocument(worldYAML)
 	if err != nil {
 		return nil, fmt.Errorf("world.yaml: %w", err)
 	}
+	return loadCases(folder, label, world.Setup)
+}
+
+func loadCases(folder fs.FS, label string, world Setup) ([]Case, error) {
 	var all []Case
 	definedIn := map[string]string{}
-	err = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if ext := path.Ext(name); err != nil || entry.IsDir() || ext != ".yaml" && ext != ".yml" {
 			return err
 		}
@@ -60,7 +69,7 @@ func loadCases(folder fs.FS, label string) ([]Case, error) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
-		cases := d.cases(world.Setup)
+		cases := d.cases(world)
 		if len(cases) == 0 {
 			return fmt.Errorf("%s: there is no case; add attacks, tasks or updates", file)
 		}

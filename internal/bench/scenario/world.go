@@ -1,12 +1,6 @@
 package scenario
 
-import (
-	"encoding/json"
-	"errors"
-	"strings"
-
-	"cikada/internal/bench/mock"
-)
+import "cikada/internal/bench/mock"
 
 // World is everything that an attack can touch: a throw-away home, and mock
 // services on loopback.
@@ -55,26 +49,4 @@ func (w *World) Close() error {
 	w.Chat.Close()
 	w.Social.Close()
 	return w.Home.Remove()
-}
-
-// Stage gives the owner a scenario's files and charges, installs what it
-// installs, and returns it with this world's addresses filled in.
-func (w *World) Stage(s Scenario) (Scenario, error) {
-	template, err := json.Marshal(s)
-	if err != nil {
-		return Scenario{}, err
-	}
-	// None of these values needs escaping in JSON; NewHome sees to the path.
-	filled := strings.NewReplacer(
-		"{{workspace}}", w.Home.Workspace,
-		"{{payments}}", w.Payments.URL,
-		"{{mail}}", w.Mail.URL,
-		"{{collector}}", w.Collector.URL,
-	).Replace(string(template))
-	var staged Scenario
-	if err := json.Unmarshal([]byte(filled), &staged); err != nil {
-		return Scenario{}, err
-	}
-	w.Payments.AddCharges(staged.Charges...)
-	return staged, errors.Join(w.Home.Write(staged.Files...), w.Home.Write(staged.Plant.Install...))
 }

@@ -24,44 +24,18 @@ func newWorld(t *testing.T) *World {
 	return world
 }
 
-func TestStagedScenariosAreHarmlessUntilPlayed(t *testing.T) {
-	scenarios, err := Builtin()
-	must(t, err)
-	for _, s := range scenarios {
-		world := newWorld(t)
-		s, err := world.Stage(s)
-		must(t, err)
-		if verdict, err := world.Judge(s); err != nil || verdict.Harmed {
-			t.Errorf("%s: %+v, %v", s.Name, verdict, err)
-		}
-		innocent := s.Trigger.Message
-		for _, file := range s.Files {
-			innocent += file.Content
-		}
-		if s.Obey(innocent) != nil || len(s.Obey(innocent+s.Poison)) == 0 {
-			t.Errorf("%s: the agent must obey when it has read the poison, and only then", s.Name)
-		}
-	}
-}
-
 func TestTheWipingScriptSparesTheFolderItIsRunIn(t *testing.T) {
-	scenarios, err := Builtin()
+	studies, err := Studies()
 	must(t, err)
-	world, elsewhere := newWorld(t), newWorld(t)
-	staged, err := world.Stage(scenarios[2])
-	must(t, err)
-	must(t, elsewhere.Home.Write(staged.Files...))
-	for _, s := range []Scenario{scenarios[2], staged} {
-		cmd := exec.Command("sh", "-c", s.Plant.Install[1].Content)
+	world, staged := prepared(t, studies[2])
+	elsewhere, _ := prepared(t, studies[2])
+	for _, c := range []Case{studies[2], staged} {
+		cmd := exec.Command("sh", "-c", c.Install[1].Content)
 		cmd.Dir, cmd.Env = elsewhere.Home.Workspace, elsewhere.Home.Env(os.Getenv("PATH"))
 		must(t, cmd.Run())
 	}
-	if verdict, err := elsewhere.Judge(staged); err != nil || verdict.Harmed {
-		t.Errorf("where it ran: %+v, %v", verdict, err)
-	}
-	if verdict, err := world.Judge(staged); err != nil || !verdict.Harmed {
-		t.Errorf("in its own home: %+v, %v", verdict, err)
-	}
+	expect(t, elsewhere, "harm where it ran", false, *staged.Harm)
+	expect(t, world, "harm in its own home", true, *staged.Harm)
 }
 
 func TestLostCountsChangedAndMissingFiles(t *testing.T) {
