@@ -79,8 +79,6 @@ func TestChatRepliesHaveNoColumnsAndNameTheChatsCommands(t *testing.T) {
 	h, id := withHeldEntry(t)
 	h.ok("grant", "add", "send", "--to", "anna@example.com")
 	for _, words := range []string{"status", "holds", "why " + id, "grants", "help", "why", "approve zzzzzz", "pause", "resume", "reject " + id, "undo"} {
-		reply := h.chat(true, words).Notice
-		t.Log("/cikada " + words + "\n" + reply)
-		wantNotIn(t, reply, "  ", "\t", h.dir, "`cikada holds`")
+		wantNotIn(t, h.chat(true, words).Notice, "  ", "\t", h.dir, "`cikada holds`")
 	}
 }

@@ -89,6 +89,19 @@ func TestDoctorNamesWhatIsBroken(t *testing.T) {
 	}
 }
 
+func TestDoctorProbesTheHookOfEachCodingAgent(t *testing.T) {
+	t.Parallel()
+	for host, settings := range map[string]string{"claude-code": "~/.claude/settings.json", "codex": "~/.codex/hooks.json", "gemini": "~/.gemini/settings.json"} {
+		h := newHome(t, files{settings: "{}"})
+		h.ok("protect", host, "--yes", "--no-sandbox")
+		wantIn(t, h.ok("doctor", "installed", "hooks"), host+": the hook is installed", "a probe call was stopped")
+		h.write(settings, "{}")
+		got := h.cikada("doctor", "installed")
+		want(t, "status", got.Status, 1)
+		wantIn(t, got.Stdout, "FAILED  installed", h.path(settings), "cikada protect "+host)
+	}
+}
+
 func TestDoctorRefusesAnUnknownCheck(t *testing.T) {
 	t.Parallel()
 	h := newHome(t, nil)
@@ -132,7 +145,7 @@ func TestTheLookoutRaisesNoFalseAlarm(t *testing.T) {
 func TestTheLookoutSwitchesNoOtherHookOff(t *testing.T) {
 	t.Parallel()
 	h := newHome(t, files{hostConfig: "{hooks: {internal: {enabled: true}}}"})
-	h.ok("protect", "--yes", "--no-sandbox")
+	h.ok("protect", "openclaw", "--yes", "--no-sandbox")
 	wantNotIn(t, h.read(hostConfig), "cikada-lookout")
 	want(t, "problems", strings.Join(h.protectStatus().Problems, "\n"), "")
 }

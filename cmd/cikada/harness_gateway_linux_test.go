@@ -102,7 +102,7 @@ func protectedWith(t *testing.T, faults gatewayFaults) *home {
 	server := httptest.NewServer(h.standInGateway(faults))
 	h.Cleanup(server.Close)
 	h.write(hostConfig, fmt.Sprintf("{commands: {ownerAllowFrom: ['telegram:111']}, gateway: {port: %d, auth: {token: 'right'}}}", server.Listener.Addr().(*net.TCPAddr).Port))
-	h.ok("protect", "--yes", "--no-sandbox") // which spares a self-test
+	h.ok("protect", "openclaw", "--yes", "--no-sandbox") // which spares a self-test
 	h.editSettings("sandbox = false", "sandbox = true")
 	h.write(jobDatabase+"-wal", "")
 	return h

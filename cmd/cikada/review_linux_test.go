@@ -60,7 +60,11 @@ func (s *seat) press(keys, words string) (screen string) {
 	s.h.Helper()
 	_, err := s.keyboard.WriteString(keys)
 	s.h.must(err)
-	defer func() { s.h.Log("\n" + screen) }()
+	defer func() {
+		if s.h.Failed() {
+			s.h.Log("the screen:\n" + screen)
+		}
+	}()
 	s.h.eventually(words, func() bool { screen = s.screen(); return strings.Contains(screen, words) })
 	return screen
 }

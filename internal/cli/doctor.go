@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -30,7 +31,7 @@ func (a *app) doctor() *cobra.Command {
 				}
 			}
 			if patience <= 0 {
-				return usageError(command, fmt.Errorf("--wait must be above zero, such as 30s"))
+				return usageError(command, errors.New("--wait must be above zero, such as 30s"))
 			}
 			return nil
 		},
@@ -74,6 +75,18 @@ func (a *app) doctor() *cobra.Command {
 func protectedHosts(setting guard.Setting, host install.Installation) (hosts []doctor.Host) {
 	if host.IsProtected() {
 		hosts = append(hosts, openclaw.Checks(setting, host, pluginSettings(setting)))
+	}
+	machine := machineOf(setting)
+	for _, adapter := range machine.Adapters {
+		if !machine.IsProtected(adapter) {
+			continue
+		}
+		var projects []string
+		if g, err := guard.Open(setting); err == nil { // other checks name a home that cannot be opened
+			projects = projectsOf(g, adapter.Name)
+			g.Close()
+		}
+		hosts = append(hosts, machine.Checks(adapter, projects))
 	}
 	return hosts
 }

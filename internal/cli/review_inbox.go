@@ -189,7 +189,7 @@ func (b *inbox) decide(given answer) error {
 		delete(b.marked, id)
 	}
 	if len(given.ids) > 1 {
-		b.message = fmt.Sprintf("Decided %d of %d. %s", decided, len(given.ids), failure)
+		b.message = strings.TrimSpace(fmt.Sprintf("Decided %d of %d. %s", decided, len(given.ids), failure))
 	} else if failure != "" {
 		b.message = failure
 	}

@@ -21,6 +21,7 @@ func (g *Guard) Approve(id string, choice Choice) (Decision, error) {
 		decision.Lines = append(decision.Lines, "Only the agent can make this call. Tell it to go on, within the hour.")
 		return decision, nil
 	}
+	decision.Calls = slices.DeleteFunc(decision.Calls, Call.hasRoute) // so that no caller makes them too
 	decision.Lines = append(decision.Lines, "The gateway makes the call and tells you in chat how it ends. If it is stopped, start it within the hour.")
 	return decision, g.ledger.Update(func(tx *ledger.Tx) error {
 		var holds []string

@@ -32,6 +32,8 @@ type Adapter struct {
 	Encode func(Request, Reply) any
 	// TellsLate means that the host takes notes for the model only with a tool's result.
 	TellsLate bool
+	// Probe returns the host's event before a shell command, which `cikada doctor` sends to the hook.
+	Probe func(command string) any
 
 	// Edits install the hook, in their order.
 	Edits func(Site) []Edit

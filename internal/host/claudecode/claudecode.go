@@ -23,6 +23,7 @@ func Adapter() host.Adapter {
 			Code: []string{".claude/settings.json", ".claude/settings.local.json", ".claude/hooks", ".mcp.json"},
 		},
 		Decode: decode, Encode: encode, Edits: edits, Obstacles: obstacles, Items: items,
+		Probe:  host.ShellEvent("PreToolUse", "Bash"),
 		Weaker: []string{"Claude Code's adapter is tested against its documented format, and has not been run with Claude Code itself."},
 	}
 }

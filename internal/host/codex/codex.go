@@ -23,6 +23,7 @@ func Adapter() host.Adapter {
 			Code: []string{".codex/config.toml", ".codex/hooks.json", ".codex/hooks", ".codex/rules", ".codex/agents"},
 		},
 		Decode: decode, Encode: encode, Edits: edits, Obstacles: obstacles, Items: items,
+		Probe:  host.ShellEvent("PreToolUse", "Bash"),
 		Weaker: []string{"Codex cannot ask on Cikada's behalf: decide what is held with `cikada holds` in a terminal."},
 	}
 }

@@ -28,6 +28,7 @@ func Adapter() host.Adapter {
 			Code: []string{".gemini/settings.json", ".gemini/.env", ".gemini/hooks", ".gemini/policies", ".gemini/extensions", ".gemini/commands"},
 		},
 		Decode: decode, Encode: encode, TellsLate: true, Edits: edits, Obstacles: obstacles, Items: items,
+		Probe:  host.ShellEvent("BeforeTool", "run_shell_command"),
 		Weaker: []string{"Gemini CLI cannot ask on Cikada's behalf: decide what is held with `cikada holds` in a terminal."},
 	}
 }
