@@ -136,14 +136,14 @@ func Post(ctx context.Context, setting Setting) error {
 
 func (g *Guard) postAll(ctx context.Context) error {
 	for backOff := time.Second; ; {
-		pause := time.Second
+		pause, rung := time.Second, g.ledger.LastRing()
 		switch later, fault, err := g.postDue(ctx); {
 		case err != nil || fault == nil && !later:
 			return err
 		case fault != nil:
 			pause, backOff = backOff, min(2*backOff, longestPause)
 		}
-		if err := g.rest(ctx, pause); err != nil {
+		if err := g.rest(ctx, pause, rung); err != nil {
 			return err
 		}
 		// The owner may have mended or removed the address meanwhile.
@@ -155,8 +155,7 @@ func (g *Guard) postAll(ctx context.Context) error {
 }
 
 // rest ends early when there is a new notice, so that one for `cikada doctor` is tried at once.
-func (g *Guard) rest(ctx context.Context, pause time.Duration) error {
-	rung := g.ledger.LastRing()
+func (g *Guard) rest(ctx context.Context, pause time.Duration, rung string) error {
 	for end := time.Now().Add(pause); time.Now().Before(end) && g.ledger.LastRing() == rung; {
 		select {
 		case <-ctx.Done():
