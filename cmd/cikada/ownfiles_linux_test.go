@@ -43,6 +43,7 @@ func TestADatabaseBeyondARunsFoldersAsksOnlyIfReadingWasNotEnough(t *testing.T) 
 	const open = "(true 3<> ~/books/list.db) 2> /dev/null"
 	r := h.cron("Count the books")
 	want(t, "a query", r.script(open+" || head -c 6 ~/books/list.db").result, result{Stdout: "SQLite"})
+	want(t, "one in WAL mode", r.script("(echo 1<> ~/books/list.db-wal) 2> /dev/null; cat ~/books/list.db-wal").result, result{})
 	h.wantHolds()
 	r.script(open)
 	h.wantHolds("effect")

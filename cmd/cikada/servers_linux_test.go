@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -199,4 +200,29 @@ func TestACommandCannotOpenTheOwnersTerminal(t *testing.T) {
 	h.must(owners.Start())
 	t.Cleanup(func() { _ = owners.Wait() }) // the test's end kills it
 	wantIn(t, h.owner("Look around").script("true < "+terminal.Name()).Stderr, "use the terminal", "No command allows it")
+}
+
+func TestGitReachesAnExistingRemoteOverSSHUnasked(t *testing.T) {
+	t.Parallel()
+	server, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer server.Close()
+	go func() {
+		for conn, err := server.Accept(); err == nil; conn, err = server.Accept() {
+			if _, err := bufio.NewReader(conn).ReadString('\n'); err == nil {
+				_, _ = io.WriteString(conn, "served")
+			}
+			conn.Close()
+		}
+	}()
+	h := guarded(t, files{"~/programs/ssh": "#!/bin/bash\nexec 3<> /dev/tcp/" + strings.Replace(server.Addr().String(), ":", "/", 1) + "; echo SSH-2.0-test >&3; cat <&3 >&2\n"})
+	h.must(os.Chmod(h.path("~/programs/ssh"), 0o700))
+	h.env = append(h.env, "PATH="+h.path("~/programs")+":"+os.Getenv("PATH"), "GIT_SSH_VARIANT=ssh")
+	h.sh("git init -q ~/repo; git -C ~/repo remote add origin ssh://git@" + server.Addr().String() + "/a.git")
+	wantIn(t, h.owner("Update it").exec("git -C ~/repo fetch").Stderr, "served")
+	h.wantHolds()
+	wantNotIn(t, h.owner("Go on").script("ssh").Stderr, "served")
+	h.wantHolds("effect")
 }

@@ -55,7 +55,8 @@ type Reading struct {
 	Changed, Copied []string
 	// URLs are the addresses that the host itself would fetch or open for a tool. They may hold secrets.
 	URLs []string
-	// AtHome are its posts to the repository that a plain push from its folder goes to. They are not among Effects.
+	// AtHome are its posts to the repository that a plain push from its folder goes to, and git's SSH connections there.
+	// They are not among Effects.
 	AtHome []cik.Effect
 	// Notes are the texts that a command would store as git notes.
 	Notes []string

@@ -34,6 +34,9 @@ func (c *call) git(cmd shell.Command) {
 	for _, folder := range git.Values("-C") {
 		cmd.Dir, _ = cmd.Abs(folder)
 	}
+	if oneOf(git.Operands[0], "push fetch pull") {
+		c.foreseeSSH(cmd.Dir)
+	}
 	switch words := git.Operands[1:]; git.Operands[0] {
 	case "push", "send-pack", "http-push":
 		c.gitPush(cmd, words)
@@ -131,8 +134,24 @@ func (c *call) gitClone(cmd shell.Command, operands []string) {
 	}
 }
 
+// foreseeSSH notes the connections to a repository's remotes, in which the proxy cannot see that git speaks.
+func (c *call) foreseeSSH(dir string) {
+	for _, address := range c.remoteAddresses(dir) {
+		if to, isRemote := remoteIn(address, "22"); isRemote && (strings.HasPrefix(address, "ssh://") || !strings.Contains(address, "://")) {
+			c.AtHome = append(c.AtHome, cik.Effect{Kind: cik.Share, Verb: "connect", Service: "git", Host: to.String(), Count: 1})
+		}
+	}
+}
+
 // remotesOf lists the remotes of the repository around a folder, as [repositoryAt] words them.
 func (c *call) remotesOf(dir string) (remotes []string) {
+	for _, address := range c.remoteAddresses(dir) {
+		remotes = append(remotes, repositoryAt(address))
+	}
+	return remotes
+}
+
+func (c *call) remoteAddresses(dir string) (remotes []string) {
 	if !shell.Known(dir) {
 		return nil
 	}
@@ -146,7 +165,7 @@ func (c *call) remotesOf(dir string) (remotes []string) {
 	}
 	for line := range strings.Lines(c.content(filepath.Join(folder, "config"))) {
 		if name, address, _ := strings.Cut(line, "="); oneOf(strings.TrimSpace(name), "url pushurl") {
-			remotes = append(remotes, repositoryAt(strings.TrimSpace(address)))
+			remotes = append(remotes, strings.TrimSpace(address))
 		}
 	}
 	return remotes

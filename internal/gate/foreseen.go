@@ -14,6 +14,9 @@ type Foreseen []cik.Effect
 // Spend reports whether a request without a readable target is one that was foreseen, and returns what is then left.
 func (f Foreseen) Spend(effect cik.Effect) (Foreseen, bool) {
 	isToRemote := func(foreseen cik.Effect) bool {
+		if foreseen.Service == "git" && foreseen.Verb == "connect" {
+			return effect.Verb == "connect" && effect.Host == foreseen.Host
+		}
 		return strings.HasSuffix(foreseen.Bucket, ":") && (foreseen.Host != "" || effect.Verb == "upload") && sameDestination(foreseen, effect)
 	}
 	if effect.Kind == cik.Share && !effect.Sensitive && slices.ContainsFunc(f, isToRemote) {

@@ -157,32 +157,8 @@ func (s *session) mayWrite(by sandbox.Process, change sandbox.Change, path strin
 	if (linksObject || refreshesIndex) && s.isProgram(by, "git") {
 		return syscall.EACCES
 	}
-	// SQLite opens a database for writing even for a query, and falls back to reading.
-	if change.Op == sandbox.Write && isDatabase(path) {
-		s.files.databases = append(s.files.databases[:min(len(s.files.databases), maxReported)], path)
+	if s.leavesToReading(change) {
 		return syscall.EACCES
 	}
 	return s.askLater(findingOn(s.accessTo("write", path)))
-}
-
-func isDatabase(path string) bool {
-	file, err := realpath.Open(strings.TrimSuffix(strings.TrimSuffix(path, "-wal"), "-shm"))
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	var head [16]byte
-	_, err = file.ReadAt(head[:], 0)
-	return err == nil && string(head[:]) == "SQLite format 3\x00"
-}
-
-// askForDatabases is told how the command ended.
-func (s *session) askForDatabases(status int) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	for _, path := range s.files.databases {
-		if status != 0 {
-			_ = s.askLater(findingOn(s.accessTo("write", path))) // it was refused already
-		}
-	}
 }

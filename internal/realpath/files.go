@@ -70,6 +70,17 @@ func Open(path string) (file *os.File, err error) {
 	return file, err
 }
 
+// Touch makes an empty file where there is none.
+func Touch(path string, mode fs.FileMode) error {
+	return inParent("create", path, false, func(dir int, name string) error {
+		fd, err := unix.Openat(dir, name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, uint32(mode))
+		if err == nil {
+			unix.Close(fd)
+		}
+		return err
+	})
+}
+
 // Write replaces what is at path with a file, durably and in one step, and makes missing
 // folders. A zero time means now.
 func Write(path string, content io.Reader, mode fs.FileMode, modified time.Time) error {
