@@ -70,8 +70,8 @@ async function load() {
   const [turn, name] = [++loads, wanted()];
   const isNew = name !== shown.name;
   try {
-    // The pulse is the older of the two, so that no change falls between them.
-    const beat = await ask("pulse");
+    // The pulse is the older of the two, so that no change falls between them. A new view need not wait for another.
+    const beat = isNew && loadedAt ? pulse : await ask("pulse");
     const data = await views[name].load();
     if (turn !== loads) return latest;
     if (beat.holds > pulse.holds && loadedAt) byId("news").textContent = `${count(beat.holds, "hold waits", "holds wait")} for you.`;
