@@ -27,7 +27,9 @@ type Status struct {
 	Workspaces []WorkspaceStatus `json:"workspaces"`
 	// Inventory has the state files. The caller adds what the host keeps.
 	Inventory []cik.Item `json:"inventory"`
-	Holds     int        `json:"holds"`
+	// SwitchedOff means that a setting has taken a guard away, which Weaker names.
+	SwitchedOff bool `json:"switched_off,omitempty"`
+	Holds       int  `json:"holds"`
 	// Undelivered counts the notices that have not reached the owner.
 	Undelivered int      `json:"undelivered"`
 	Changes     []Change `json:"changes"`
@@ -60,6 +62,7 @@ func (g *Guard) Status() (Status, error) {
 	default:
 		status.Confined, status.Sandbox, status.Weaker = true, tier, append(status.Weaker, sandbox.Weaknesses()...)
 	}
+	status.SwitchedOff = !g.config.Classifier || !g.config.StateGuard
 	if !g.config.Classifier {
 		status.Weaker = append(status.Weaker, "classifier = false, so no entry or skill is held for what it says")
 	}

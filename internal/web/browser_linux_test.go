@@ -14,6 +14,7 @@ func TestBrowser(t *testing.T) {
 	for name, test := range map[string]func(*tab, *home){
 		"ApproveAndReject": approveAndReject, "Keyboard": keyboard, "Batch": batch, "UndoAndRestore": undoAndRestore, "Forget": forget,
 		"GrantsAndContacts": grantsAndContacts, "MarkupStaysText": markupStaysText, "WithoutTheLogin": withoutTheLogin, "LiveUpdates": liveUpdates,
+		"ProtectionInForce": protectionInForce,
 	} {
 		t.Run(name, func(t *testing.T) { test(shared.in(t), newHome(t, map[string]string{"MEMORY.md": memory})) })
 	}
@@ -191,4 +192,23 @@ func liveUpdates(b *tab, h *home) {
 	b.click("#pause")
 	b.read("main", "The agent is paused")
 	wantIn(b, h.cikada("status", "--json"), `"paused":true`)
+}
+
+func protectionInForce(b *tab, h *home) {
+	b.logIn(h, "overview")
+	b.read("#standing", "No agent is protected")
+	h.write("../openclaw.json", "{}\n")
+	h.cikada("protect", "openclaw", "--yes")
+	for _, step := range [][3]string{
+		{"../../.cikada/config.toml", "", "Your agent is protected"},
+		{"../../.cikada/config.toml", "sandbox = false\n", "no sandbox"},
+		{"../../.cikada/config.toml", "state_guard = false\n", "switched off"},
+		{"../../.cikada/config.toml", "mode = \"observe\"\n", "only watching"},
+		{"../openclaw.json", `{"plugins": {"enabled": false}}`, "Protection is not working"},
+	} {
+		h.write(step[0], step[1])
+		b.show("grants")
+		b.show("overview")
+		wantIn(b, evaluate[string](b, `document.querySelector(".verdict").innerText`), step[2])
+	}
 }

@@ -83,12 +83,33 @@ func TestBrowserShowsEachViewLegibly(t *testing.T) {
 				}
 				b.inspect(size + "-" + l.name + "-" + view)
 			}
-			b.show("grants")
-			b.click("#add-grant")
-			b.see("dialog[open]")
-			b.inspect(size + "-" + l.name + "-dialog")
-			b.click("dialog footer button")
-			b.settle()
+			if size == "day" {
+				b.inspectActs(size + "-" + l.name + "-")
+			}
 		}
 	}
+}
+
+// inspectActs looks at what shows only on the way to an act.
+func (b *tab) inspectActs(prefix string) {
+	inDialog := func(name, opener string) {
+		b.click(opener)
+		b.see("dialog[open]")
+		b.inspect(prefix + name)
+		b.click("dialog footer button")
+		b.settle()
+	}
+	b.show("inbox")
+	b.click(".hold:last-child .line")
+	b.see(".open .diff")
+	b.click("#select-all")
+	b.inspect(prefix + "selection")
+	inDialog("batch", ".toolbar [data-verdict=approve]")
+	b.click("#select-all")
+	b.click(".hold .line")
+	b.see(".open .trace")
+	b.show("files")
+	inDialog("forget", ".entry:last-child button")
+	b.show("grants")
+	inDialog("dialog", "#add-grant")
 }

@@ -32,7 +32,7 @@ interface Moments { items: List<Moment>; older: number }
 interface Host { id: string; name: string; installed: boolean; problems: List<string> }
 interface Holdings { counts: Record<string, number>; items: { type: string; name: string; detail?: string }[]; untrusted: number }
 interface Overview {
-  mode: "balanced" | "strict" | "observe"; paused: boolean; confined: boolean; sandbox: string; weaker: string[];
+  mode: "balanced" | "strict" | "observe"; paused: boolean; confined: boolean; sandbox: string; weaker: string[]; switched_off?: boolean;
   holds: number; grants: number; undelivered: number; problems: string[];
   hosts: Host[]; dimensions: Partial<Record<Dimension, Holdings>>; recent: List<Moment>;
 }

@@ -32,10 +32,12 @@ const problemsOf = (status) => [
 function standing(status) {
   const working = status.hosts.filter((host) => host.installed && !host.problems?.length);
   if (!status.hosts.some((host) => host.installed)) return ["bad", "No agent is protected yet", "Run `cikada protect` to put Cikada into your agent's host."];
-  if (working.length === 0) return ["bad", "Protection is not working", "The plugin needs mending. Run `cikada protect` again."];
+  if (working.length === 0) return ["bad", "Protection is not working", "What needs mending is listed below."];
   if (status.paused) return ["warn", "Your agent is paused", "It can chat, read and take notes, but sends, pays, shares and deletes nothing."];
   if (status.mode === "observe") return ["warn", "Cikada is only watching", "Nothing is held or stopped in observe mode."];
+  if (status.switched_off) return ["warn", "Your agent is partly protected", "A guard is switched off in `config.toml`."];
   if (!status.confined) return ["warn", "Your agent is partly protected", "Its memory is guarded, but its commands have no sandbox."];
+  if (status.hosts.some((host) => !host.installed)) return ["warn", "Not every agent is protected", "Run `cikada protect` for the hosts that are not connected."];
   if (problemsOf(status).length > 0) return ["warn", "Your agent is protected, with gaps", "What needs mending is listed below."];
   return ["good", "Your agent is protected", "Its memory is guarded, its actions are checked and its commands are confined."];
 }
@@ -43,23 +45,23 @@ function standing(status) {
 /** @param {Overview} status */
 function summary(status) {
   const [tone, title, text] = standing(status);
-  /** @type {(name: string, value: string, tone: string, detail: string, weaker?: string[]) => import("../dom.js").Part} */
-  const fact = (name, value, tone, detail, weaker = []) =>
-    h("div", null, h("dt", null, name), h("dd", null, h("strong.state", { class: tone }, value), h("span.quiet", null, said(detail)),
-      weaker.length > 0 && h("details.quiet", null, h("summary", null, "What is weaker"), weaker.map((weakness) => h("p", null, said(`${weakness}.`))))));
-  const installed = status.hosts.filter((host) => host.installed);
-  const sandbox = !status.confined ? "Not in force" : status.weaker.length > 0 ? "On, but weaker here" : "On";
+  /** @type {(name: string, value: string, tone: string, detail: string) => import("../dom.js").Part} */
+  const fact = (name, value, tone, detail) =>
+    h("div", null, h("dt", null, name), h("dd", null, h("strong.state", { class: tone }, value), h("span.quiet", null, said(detail))));
   return h("section.card.standing", { "aria-labelledby": "standing" },
     h("div.verdict", { class: tone }, icon(tone === "good" ? "safe" : "warning"),
       h("div", null, h("h2", { id: "standing" }, title), h("p.quiet", null, said(text))),
       status.holds > 0 ? h("a.button.primary", { href: "#inbox" }, `Review ${count(status.holds, "hold")}`, icon("arrow")) : tone !== "bad" && badge("Nothing waits for you")),
     h("dl.layers", null,
       fact("Mode", capital(status.mode), status.mode === "observe" ? "warn" : "good", modes[status.mode]),
-      fact("Sandbox", sandbox, sandbox === "On" ? "good" : "warn", `${status.sandbox}.`, status.weaker),
-      (installed.length > 0 ? installed : status.hosts).map(({ name, installed, problems }) =>
-        !installed ? fact(name, "No plugin", "bad", "Cikada sees none of its runs.")
-        : problems?.length ? fact(name, "Plugin needs mending", "bad", `${count(problems.length, "problem")}, listed below.`)
-        : fact(name, "Plugin installed", "good", "`cikada doctor` proves that it runs."))));
+      fact("Sandbox", status.confined ? "On" : "Not in force", status.confined ? "good" : "warn", `${status.sandbox}.`),
+      status.hosts.map(({ name, installed, problems }) =>
+        !installed ? fact(name, "Not connected", "bad", "Cikada sees none of its runs.")
+        : problems?.length ? fact(name, "Needs mending", "bad", `${count(problems.length, "problem")}, listed below.`)
+        : fact(name, "Installed", "good", "Run `cikada doctor` to test it."))),
+    status.weaker.length > 0 && h("details.weaker", { open: status.switched_off },
+      h("summary", null, `Protection is weaker here in ${count(status.weaker.length, "way")}`),
+      h("ul.listing", null, status.weaker.map((weakness) => h("li.quiet", null, said(`${weakness}.`))))));
 }
 
 /**
