@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [hosts, openclaw]
+  build-tags: [browser, hosts, openclaw]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nilerr, revive, rowserrcheck, unconvert, unparam]

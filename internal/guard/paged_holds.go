@@ -193,6 +193,8 @@ func skillDetail(tx *ledger.Tx, open ledger.Hold) (detail HoldDetail) {
 	if !tx.Skill(held.Folder, record) || record.Offer == nil || record.Hold != open.ID {
 		return detail
 	}
+	// The card begins with the changed files, which the diffs name.
+	detail.Lines = detail.Lines[slices.IndexFunc(detail.Lines, func(line string) bool { return !isListed(line) }):]
 	pinned := record.pinnedFiles()
 	for _, change := range record.Offer.Files.Since(pinned) {
 		before, hasBefore := tx.SkillFile(pinned[change.File].Hash)

@@ -41,7 +41,8 @@ async function confirm(verdict, holds) {
     confirm: verdicts[verdict],
     body: () => [
       h("ul.listing", null, [...fitting].map(([hold, extras]) =>
-        h("li", null, hold.text ? h("q", null, h("bdi", null, hold.text)) : said(hold.summary), " ", hold.unconfined && badge("Runs outside the sandbox", "bad"), extras.map((extra) => h("p.quiet", null, extra))))),
+        h("li", null, hold.text ? h("q", null, h("bdi", null, hold.text)) : said(hold.summary), " ", hold.unconfined && badge("Runs outside the sandbox", "bad"),
+          [...extras, ...(hold.type === "skill" ? hold.reasons ?? [] : []).map(said)].map((extra) => h("p.quiet", null, extra))))),
       others > 0 && h("p.quiet", null, `${count(others, "other")} ${lack}, and will keep waiting.`),
     ],
   });

@@ -76,7 +76,7 @@ const row = (entry, withFile) =>
         entry.standing === "approved" && "Approved by you", !entry.time.startsWith("0001") && when(entry.time))),
     h("span.tools", null,
       entry.untrusted && button("Trust", () => trust(entry), { key: "trust", class: "link", "aria-label": `Trust line ${entry.line}` }),
-      button("Forget…", () => forget(entry.text), { class: "link", "aria-label": `Forget line ${entry.line}` }))));
+      !entry.heading && button("Forget…", () => forget(entry.text), { class: "link", "aria-label": `Forget line ${entry.line}` }))));
 
 /** @param {Files} data */
 function entries({ file, phrase, page, fault }) {

@@ -75,7 +75,7 @@ const choices = (choose, applies) =>
 const applies = (verdict, detail) => verdict === "approve" || verdict === "reject" || extrasOf(verdict, detail).length > 0;
 
 /** @param {string} line */
-const isReason = (line) => line.startsWith("Why: ");
+const isReason = (line) => /^(Why: |It wants |Look at this|• )/.test(line);
 
 /**
  * @param {HoldDetail} detail
