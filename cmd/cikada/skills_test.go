@@ -77,6 +77,30 @@ func TestWritingASkillWithTheAgentCostsOneCard(t *testing.T) {
 	want(t, "after an edit", fmt.Sprint(changed.Status, changed.Permissions.Hosts), "changed[]")
 }
 
+func TestASkillThatWantsNothingCostsNoCardInTheOwnersOwnRun(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		origin, script string
+		cards          int
+	}{
+		{"turn", "", 0}, {"turn", "echo hello\n", 0}, {"turn", tidesScript, 1},
+		{"exposed", "", 0}, {"exposed", "echo hello\n", 1}, {"unattended", "", 1}, {"guest", "", 1},
+	} {
+		t.Run(test.origin+" "+test.script, func(t *testing.T) {
+			t.Parallel()
+			h := guarded(t, nil)
+			r := h.runAs(test.origin)
+			r.write("skills/tides/SKILL.md", tidesManual)
+			if test.script != "" {
+				r.write("skills/tides/get.sh", test.script)
+			}
+			wantIn(t, r.end().Notice, "`tides`")
+			want(t, "cards", len(h.holds()), test.cards)
+			want(t, "permissions", fmt.Sprint(h.skill("tides").Permissions), "{[] [] [] []}")
+		})
+	}
+}
+
 func TestAnUpdateInTheBackgroundWaitsWhileThePinnedVersionRuns(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, tides)

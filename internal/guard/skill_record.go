@@ -27,6 +27,8 @@ type skillRecord struct {
 	Hold  string         `json:"hold,omitempty"`
 	// Rejected is the hash of the version that the owner last refused, which an updater may bring every night.
 	Rejected string `json:"rejected,omitempty"`
+	// Unseen means that no version has needed the owner yet, so a card shows the skill as new.
+	Unseen bool `json:"unseen,omitempty"`
 }
 
 func (r *skillRecord) name() string { return filepath.Base(r.Folder) }
@@ -44,7 +46,7 @@ func (r *skillRecord) pinnedFiles() skill.Files {
 }
 
 func (r *skillRecord) pin(tx *ledger.Tx, version skill.Version, by cik.Actor) {
-	r.Pin, r.Offer, r.Rejected = &version, nil, ""
+	r.Pin, r.Offer, r.Rejected, r.Unseen = &version, nil, "", false
 	r.log(tx, by, "pinned at "+version.Files.Hash()[:12])
 }
 
@@ -120,7 +122,7 @@ func (s scene) placeSkill(tx *ledger.Tx, record *skillRecord, files skill.Files)
 func (s scene) holdSkill(tx *ledger.Tx, record *skillRecord, alarms []skill.Alarm, by cik.Actor) string {
 	held := card.Skill{Name: record.name(), Folder: record.Folder, Hash: record.Offer.Files.Hash(), Alarms: alarms, Meanwhile: record.meanwhile()}
 	wants := record.Offer.Permissions
-	if record.Pin != nil {
+	if record.Pin != nil && !record.Unseen {
 		held.Changes, wants = record.Offer.Files.Since(record.Pin.Files), wants.Without(record.Pin.Permissions)
 	}
 	held.Wants, held.Has = wants.Words(s.zones.Home()), record.Offer.Permissions.Without(wants).With(record.Allowed).Words(s.zones.Home())

@@ -136,6 +136,9 @@ func (s scene) judgeSkill(tx *ledger.Tx, record *skillRecord, now skill.Files, b
 		record.pin(tx, version, by)
 		return result
 	}
+	if len(alarms) == 0 && s.pinUnasked(tx, record, version, by) {
+		return result
+	}
 	kept := now
 	switch {
 	case isRestricted(by) && record.isPinned(before) && !record.isPinned(now) && areKept(tx, before, now) && areKept(tx, now, before):
@@ -156,6 +159,28 @@ func (s scene) judgeSkill(tx *ledger.Tx, record *skillRecord, now skill.Files, b
 	result.Holds = []string{s.holdSkill(tx, record, alarms, by)}
 	result.Notes = []string{fmt.Sprintf("The skill %s waits for the owner (hold %s). Until then, %s.", text.Quote(record.name()), record.Hold, record.meanwhile())}
 	return result
+}
+
+// pinUnasked spares the owner a card whose yes would allow nothing: the skill was written in their own
+// run, and gets no more with a pin than without. Code that follows outside content still gets its card.
+func (s scene) pinUnasked(tx *ledger.Tx, record *skillRecord, version skill.Version, by cik.Actor) bool {
+	hasCode := len(version.Files.Code()) > 0
+	if !hasCode {
+		version.Permissions = skill.Permissions{} // they bind only scripts
+	}
+	if !version.Permissions.IsEmpty() || !record.Allowed.IsEmpty() || record.Offer != nil || record.Rejected != "" ||
+		s.config.Mode == cik.Strict || by.Origin != cik.Turn && (by.Origin != cik.Exposed || hasCode) {
+		return false
+	}
+	unseen := record.Pin == nil || record.Unseen
+	record.pin(tx, version, by)
+	record.Unseen = unseen
+	after := ""
+	if by.Origin == cik.Exposed {
+		after = ", after reading " + text.List(by.Read, 3)
+	}
+	tx.Tell(by, "The agent saved the skill "+text.Quote(record.name())+after+".")
+	return true
 }
 
 // areKept reports whether there is a copy of each file that another version lacks.
