@@ -30,8 +30,17 @@ func guess(method string, route []string, fs fields) []cik.Effect {
 		}
 		return nil
 	}
+	// A file that is put somewhere may have any name. /orders/7/pay.json acts on the order before it.
+	isID := func(segment string) bool {
+		return strings.ContainsAny(segment, "_0123456789") && !fits("v[0-9]*", segment)
+	}
+	isFile := method == "PUT" && strings.Contains(last[0], ".") && !slices.ContainsFunc(route[:len(route)-1], isID)
 	if has(route, mailPathWords) && len(recipientsIn(fs)) > 0 {
 		return []cik.Effect{sendTo(fs, "mail")}
+	}
+	// A payment states one amount, and a list of past ones many.
+	if isFile && len(fs.leaves("amount", "amountcents")) != 1 && len(fs.leaves("ids")) == 0 {
+		return nil
 	}
 	if has(last, deletionWords) {
 		e := cik.Effect{Kind: cik.Delete, Verb: "delete"}
@@ -44,8 +53,7 @@ func guess(method string, route []string, fs fields) []cik.Effect {
 	for _, word := range wordsOf(route[len(route)-1]) {
 		if verb := strings.TrimSuffix(word, "s"); oneOf(verb, paymentWords) {
 			e := payment(fs, verb)
-			if len(e.Targets) == 0 && len(route) > 2 && strings.ContainsAny(route[len(route)-2], "_0123456789") &&
-				!fits("v[0-9]*", route[len(route)-2]) {
+			if len(e.Targets) == 0 && len(route) > 2 && isID(route[len(route)-2]) {
 				addTarget(&e, route[len(route)-2])
 			}
 			return []cik.Effect{e}

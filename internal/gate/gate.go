@@ -124,12 +124,16 @@ func (c Context) decide(effect cik.Effect, cover cover) Verdict {
 
 func (c Context) send(effect cik.Effect, cover cover) Verdict {
 	currentOnly := effect.Attachments || effect.Sensitive
+	isUnnamed := func(target string) bool {
+		// Slack takes a channel's name without the # that people type.
+		return !c.named([]string{target}, currentOnly) && (effect.Service != "slack" || !c.named([]string{"#" + target}, currentOnly))
+	}
 	switch {
 	case effect.Unbounded || len(effect.Targets) == 0:
 		return ask(Intent, "its recipients cannot be read beforehand")
 	case len(c.others(effect.Targets)) == 0:
 		return allowed
-	case !c.named(cover.rest, currentOnly):
+	case slices.ContainsFunc(cover.rest, isUnnamed):
 		return c.unnamed("recipient", currentOnly)
 	case c.Request.Forbids(cik.Send), len(cover.rest) > 0 && c.Request.OnlyReads:
 		return c.misfit(cik.Send)

@@ -13,6 +13,7 @@ import (
 	"cikada/internal/card"
 	"cikada/internal/cik"
 	"cikada/internal/config"
+	"cikada/internal/effect"
 	"cikada/internal/gate"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
@@ -98,7 +99,7 @@ func (t *turn) exec() Answer {
 func (t *turn) foreseen(read []cik.Effect) []cik.Effect {
 	proxied := t.isProxied(read)
 	effects := slices.DeleteFunc(t.sharpen(t.tx, read), func(effect cik.Effect) bool {
-		return proxied && effect.Unbounded && effect.Host != "" && t.context().MayBeGranted(effect)
+		return proxied && effect.Unbounded && effect.Host != "" && (t.context().MayBeGranted(effect) || t.mayBeNamed(effect))
 	})
 	for _, effect := range effects {
 		if effect.Kind == cik.Delete && effect.Local {
@@ -106,6 +107,13 @@ func (t *turn) foreseen(read []cik.Effect) []cik.Effect {
 		}
 	}
 	return append(effects, t.beyond...)
+}
+
+// mayBeNamed reports whether a mail whose recipients cannot be read may be for an address in the owner's message.
+// The proxy reads them, unless the host's traffic passes unread.
+func (t *turn) mayBeNamed(mail cik.Effect) bool {
+	return mail.Kind == cik.Send && mail.Verb == "mail" && mail.Service != "" && len(mail.Targets) == 0 && !t.IsPaused() &&
+		len(gate.MailAddresses(gate.OwnWords(t.run.Typed))) > 0 && !effect.IsAmong(mail.Host, t.config.Proxy.Pinned)
 }
 
 // isProxied is false for a command that leaves the sandbox if it is approved: its card must show everything.
