@@ -84,7 +84,7 @@ func (b *inbox) addNew() error {
 }
 
 func (b *inbox) press(key keyPress) error {
-	asked := b.asking
+	asked, isAnswer := b.asking, slices.Contains([]string{"a", "r", "g", "x"}, key.name)
 	b.asking, b.message = nil, ""
 	switch id := b.rows[b.cursor].ID; {
 	case asked != nil && key.name == "y":
@@ -115,9 +115,9 @@ func (b *inbox) press(key keyPress) error {
 		} else {
 			b.view = key.name
 		}
-	case strings.Contains("argx", key.name) && key.at.Before(b.drawn):
+	case isAnswer && key.at.Before(b.drawn):
 		b.message = "That key came before this hold was shown, so nothing was decided."
-	case strings.Contains("argx", key.name):
+	case isAnswer:
 		return b.answerWith(key.name)
 	}
 	return nil

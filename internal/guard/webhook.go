@@ -199,12 +199,12 @@ func (g *Guard) postDue(ctx context.Context) (later bool, fault, err error) {
 			return false, nil, fault
 		}
 		err = g.ledger.Update(func(tx *ledger.Tx) error {
-			if fault != nil {
+			if fault == nil {
+				tx.SetMark(webhookMark, "")
+				tx.MarkPosted(message.Notices)
+			} else {
 				tx.SetMark(webhookMark, fault.Error())
-				return nil
 			}
-			tx.SetMark(webhookMark, "")
-			tx.MarkPosted(message.Notices)
 			return nil
 		})
 	}
