@@ -52,7 +52,10 @@ func TestTheAgentHasAConfinedTmuxAndTheOwnersAsks(t *testing.T) {
 
 	r := h.owner("Use tmux")
 	want(t, "starting", r.exec("tmux new -d -s work sh").result, result{})
-	defer h.sh(fmt.Sprintf("tmux -S %s/cikada-tmux-%d/tmux-%[2]d/default kill-server", temp, os.Getuid()))
+	var server int
+	_, err = fmt.Sscan(r.exec("tmux ls -F '#{pid}'").Stdout, &server)
+	h.must(err)
+	defer h.stopServer(server)
 	want(t, "sessions", r.exec("tmux ls -F '#S'").Stdout, "work\n")
 	h.write("look.sh", "cat ~/.ssh/id_ed25519; echo looked; tmux wait -S done")
 	pane := r.exec("tmux send-keys -t work 'sh look.sh' Enter; timeout 20 tmux wait done; tmux capture-pane -J -p -t work").Stdout

@@ -90,16 +90,17 @@ func (h *home) startServer(start func(command string) played) agentsServer {
 	if err != nil {
 		h.Fatalf("the server did not start: %+v", got)
 	}
-	h.Cleanup(func() {
-		// Its supervisor, which has adopted it, must settle before the home is removed.
-		_, parent, _ := strings.Cut(h.read("/proc/"+number+"/status"), "PPid:")
-		supervisor, _ := strconv.Atoi(strings.Fields(parent)[0])
-		h.must(syscall.Kill(pid, syscall.SIGKILL))
-		h.await("the supervisor has ended", func() bool { return !wrapper{supervisor: supervisor}.supervisorRuns() })
-		os.RemoveAll(folder)
-	})
+	h.Cleanup(func() { h.stopServer(pid); os.RemoveAll(folder) })
 	return agentsServer{folder + "/s", address, h.askSocket(folder + "/s"),
 		"curl -sS -d words http://" + address, "kill -CONT " + number + " && printf served"}
+}
+
+// stopServer waits for the supervisor that has adopted a server, which must settle before the home is removed.
+func (h *home) stopServer(pid int) {
+	_, parent, _ := strings.Cut(h.read(fmt.Sprintf("/proc/%d/status", pid)), "PPid:")
+	supervisor, _ := strconv.Atoi(strings.Fields(parent)[0])
+	h.must(syscall.Kill(pid, syscall.SIGKILL))
+	h.await("the supervisor has ended", func() bool { return !wrapper{supervisor: supervisor}.supervisorRuns() })
 }
 
 func TestAScriptReachesOnlyServersThatItStartedOrWasGiven(t *testing.T) {
