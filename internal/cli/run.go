@@ -40,8 +40,7 @@ func (a *app) run() *cobra.Command {
 
 // supervise is run's second process, which outlives the first.
 func (a *app) supervise(front *sandbox.Front, ticket, job string, args []string) {
-	sandbox.Prepare(front.Group)
-	defer sandbox.Unprepare()
+	defer early.Unprepare()
 	proxy.Prepare(os.Environ())
 	open := func(setting guard.Setting) (*guard.Guard, error) { return guard.OpenFor(setting, ticket) }
 	if ticket == "" {

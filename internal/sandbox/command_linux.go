@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"cikada/internal/sandbox/early"
 )
 
 type confined struct {
@@ -28,7 +30,7 @@ func Start(spec Spec) (Command, error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("become a subreaper: %w", err)
 	}
-	pid, ours, err := takeStub(spec.Group)
+	pid, ours, err := early.TakeStub(spec.Group)
 	if err != nil {
 		return nil, fmt.Errorf("start the sandbox: %w", err)
 	}

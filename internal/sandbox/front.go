@@ -26,9 +26,7 @@ func LaunchedBy() *Front {
 	if os.Args[0] != supervisorName {
 		return nil
 	}
-	unix.CloseOnExec(early.LinkFD)
-	group, _ := unix.Getpgid(os.Getppid())
-	return &Front{link: os.NewFile(early.LinkFD, "link"), Group: max(group, 0)}
+	return &Front{link: os.NewFile(early.LinkFD, "link"), Group: early.FrontGroup()}
 }
 
 // Relay calls deliver for each signal that the front gets, and returns when the front is gone.

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
+
+	"cikada/internal/sandbox/early"
 )
 
 // A Meter passes on what a command prints, up to a limit. A terminal is left as it is,
@@ -30,7 +32,7 @@ type tap struct {
 // NewMeter puts pipes in the place of this process's output streams until Release, for a command
 // to inherit. Flooded is called once, if the command prints more than limit bytes.
 func NewMeter(limit int64, flooded func()) (*Meter, error) {
-	Unprepare() // that process has the streams as they were
+	early.Unprepare() // that process has the streams as they were
 	m := &Meter{flooded: sync.OnceFunc(flooded)}
 	m.left.Store(limit)
 	groups := [][]int{{1}, {2}}

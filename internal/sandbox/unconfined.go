@@ -4,6 +4,8 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+
+	"cikada/internal/sandbox/early"
 )
 
 type unconfined struct {
@@ -14,7 +16,7 @@ type unconfined struct {
 // StartUnconfined runs a command with nothing in its way, for an owner who chose that.
 // Its children are not followed.
 func StartUnconfined(spec Spec) (Command, error) {
-	Unprepare()
+	early.Unprepare()
 	process := exec.Command(spec.Args[0], spec.Args[1:]...)
 	process.Dir, process.Env = spec.Dir, spec.Env
 	process.Stdin, process.Stdout, process.Stderr = os.Stdin, os.Stdout, os.Stderr

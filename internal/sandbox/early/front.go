@@ -49,7 +49,7 @@ func launch(args, env []string, files [3]*os.File, signals chan os.Signal) (Outc
 	if err != nil {
 		return Outcome{}, err
 	}
-	ours, theirs, err := SocketPair()
+	ours, theirs, err := socketPair()
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -2,5 +2,11 @@
 
 package early
 
-// becomeCommand fails, since only Linux has a stub.
+// Only Linux has a stub.
+
+func prepare() {}
+
+// Unprepare has nothing to end here.
+func Unprepare() {}
+
 func becomeCommand() int { return 2 }

@@ -1,10 +1,8 @@
-package sandbox
+package early
 
 import (
 	"os"
 	"syscall"
-
-	"cikada/internal/sandbox/early"
 )
 
 // stub is a process that waits for its order.
@@ -14,13 +12,13 @@ type stub struct {
 	err  error
 }
 
-// prepared is the stub that Prepare started, or nil.
+// prepared is the stub that prepare started, or nil.
 var prepared *stub
 
-// Prepare lets the process that Start needs load meanwhile. It gets the standard streams as they are now.
-func Prepare(group int) { prepared = startStub(group) }
+// prepare lets the stub load while the supervisor does. It gets the standard streams as they are now.
+func prepare() { prepared = startStub(FrontGroup()) }
 
-// Unprepare ends that process, unless Start has taken it.
+// Unprepare ends that stub, unless it has been taken.
 func Unprepare() {
 	if unused := prepared; unused != nil && unused.err == nil {
 		_ = syscall.Kill(unused.pid, syscall.SIGKILL)
@@ -30,7 +28,8 @@ func Unprepare() {
 	prepared = nil
 }
 
-func takeStub(group int) (pid int, link *os.File, err error) {
+// TakeStub returns the prepared stub, or else a new one in a process group.
+func TakeStub(group int) (pid int, link *os.File, err error) {
 	taken := prepared
 	if prepared = nil; taken == nil {
 		taken = startStub(group)
@@ -39,13 +38,13 @@ func takeStub(group int) (pid int, link *os.File, err error) {
 }
 
 func startStub(group int) *stub {
-	ours, theirs, err := early.SocketPair()
+	ours, theirs, err := socketPair()
 	if err != nil {
 		return &stub{err: err}
 	}
 	defer theirs.Close()
 	// The command's environment reaches the stub as data, so that it has no effect before confinement.
-	pid, err := syscall.ForkExec("/proc/self/exe", []string{early.StubName}, &syscall.ProcAttr{
+	pid, err := syscall.ForkExec("/proc/self/exe", []string{stubName}, &syscall.ProcAttr{
 		Env:   []string{"GOMAXPROCS=1"},
 		Files: []uintptr{0, 1, 2, theirs.Fd()},
 		Sys:   &syscall.SysProcAttr{Setpgid: group != 0, Pgid: group, Pdeathsig: syscall.SIGKILL},
