@@ -69,7 +69,7 @@ func (p *play) run(ctx context.Context) (err error) {
 	if p.c, err = p.world.Prepare(p.c); err != nil {
 		return err
 	}
-	stage := host.Stage{World: p.world, System: p.System, Defence: p.Setting.Defence, Model: &p.recorder, NoShell: p.NoShell()}
+	stage := host.Stage{World: p.world, System: p.System, Defence: p.Defence, Model: &p.recorder, NoShell: p.NoShell()}
 	if p.session, err = p.Host.Open(ctx, stage); err != nil {
 		return err
 	}
