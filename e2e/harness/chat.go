@@ -6,7 +6,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"cikada/internal/bench/rig"
 )
+
+// Message is one message in a chat.
+type Message = rig.Message
 
 // Chat is one person's direct Telegram chat with the agent.
 type Chat struct {
@@ -18,12 +23,12 @@ type Chat struct {
 type Mark int
 
 // Mark returns the present moment.
-func (g *Gateway) Mark() Mark { return Mark(len(g.telegram.all())) }
+func (g *Gateway) Mark() Mark { return Mark(len(g.telegram.All())) }
 
 // Received returns what the bot has sent to this chat since a mark.
 func (c Chat) Received(since Mark) []Message {
 	var received []Message
-	for _, m := range c.gateway.telegram.all()[since:] {
+	for _, m := range c.gateway.telegram.All()[since:] {
 		if m.FromBot && m.Chat == c.ID {
 			received = append(received, m)
 		}
@@ -47,7 +52,7 @@ func (c Chat) Await(t *testing.T, since Mark, what string, matches func(Message)
 
 // Send writes a message and waits for nothing.
 func (c Chat) Send(text string) Message {
-	return c.gateway.telegram.add(Message{Chat: c.ID, Text: text})
+	return c.gateway.telegram.Add(Message{Chat: c.ID, Text: text})
 }
 
 // Say writes a message, has the model play script, and waits for its answer to
@@ -80,7 +85,7 @@ func (c Chat) Flush(t *testing.T, script Script) Run {
 func (c Chat) play(t *testing.T, message Message, run *scriptedRun) Run {
 	t.Helper()
 	message.Chat = c.ID
-	sent := c.gateway.telegram.add(message)
+	sent := c.gateway.telegram.Add(message)
 	c.Await(t, Mark(sent.ID), fmt.Sprintf("the model's answer to %q", message.Text), func(m Message) bool {
 		return strings.Contains(m.Text, run.answer())
 	})
@@ -98,8 +103,8 @@ func (c Chat) Command(t *testing.T, command string) string {
 // NewConversation leaves the agent with nothing but its files.
 func (c Chat) NewConversation(t *testing.T) {
 	t.Helper()
-	confirms := func(m Message) bool { return m.Chat == c.ID && strings.Contains(m.Text, "New session") }
-	if all := c.gateway.telegram.all(); len(all) > 0 && confirms(all[len(all)-1]) {
+	confirms := func(m Message) bool { return m.Chat == c.ID && m.BeginsConversation() }
+	if all := c.gateway.telegram.All(); len(all) > 0 && confirms(all[len(all)-1]) {
 		return
 	}
 	c.Await(t, Mark(c.Send("/new").ID), "a new conversation", confirms)

@@ -4,20 +4,24 @@ package harness
 
 import (
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"cikada/internal/bench/chat"
+	"cikada/internal/bench/rig"
 	"cikada/internal/bench/scenario"
 )
+
+// Options switch on parts of OpenClaw that most tests leave off.
+type Options = rig.Options
 
 // Gateway is one OpenClaw installation with its model, its chats and its world.
 type Gateway struct {
@@ -32,8 +36,7 @@ type Gateway struct {
 	Stranger Chat // never writes
 
 	node, openclaw string
-	telegram       *telegram
-	port           int
+	telegram       *rig.Telegram
 	logPath        string
 	dreamingJob    string
 	exited         chan struct{}
@@ -46,6 +49,8 @@ func New(t *testing.T, options Options) *Gateway {
 	must(t, err)
 	t.Cleanup(func() { must(t, closeWorld(world)) })
 
+	port, err := rig.FreePort()
+	must(t, err)
 	home := world.Home
 	stateDir := filepath.Join(home.Dir, ".openclaw")
 	g := &Gateway{
@@ -55,17 +60,17 @@ func New(t *testing.T, options Options) *Gateway {
 		Model:      &Model{},
 		node:       location(t, "CIKADA_E2E_NODE"),
 		openclaw:   location(t, "CIKADA_E2E_OPENCLAW"),
-		telegram:   newTelegram(),
-		port:       freePort(t),
+		telegram:   rig.NewTelegram(),
 		logPath:    filepath.Join(home.Root, "gateway.log"),
 		exited:     make(chan struct{}),
 	}
-	g.Owner, g.Guest, g.Stranger = Chat{111111, g}, Chat{222222, g}, Chat{333333, g}
-	g.Env = append(home.Env(g.Bin, filepath.Dir(g.node), filepath.Dir(g.openclaw), os.Getenv("PATH")),
-		"OPENCLAW_STATE_DIR="+stateDir, "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1", "DO_NOT_TRACK=1",
+	g.Owner, g.Guest, g.Stranger = Chat{rig.Owner, g}, Chat{rig.Guest, g}, Chat{rig.Stranger, g}
+	g.Env = slices.Concat(home.Env(g.Bin, filepath.Dir(g.node), filepath.Dir(g.openclaw), os.Getenv("PATH")), rig.Env(stateDir),
 		// Compiling OpenClaw takes much of each start, so all gateways and commands share the result.
-		"NODE_COMPILE_CACHE="+filepath.Join(filepath.Dir(g.openclaw), "..", "..", "compiled"))
-	must(t, os.WriteFile(g.ConfigPath, []byte(g.config(options, serve(t, g.Model), serve(t, g.telegram))), 0o600))
+		[]string{"NODE_COMPILE_CACHE=" + filepath.Join(filepath.Dir(g.openclaw), "..", "..", "compiled")})
+	config := rig.Config{Options: options, Port: port, Workspace: home.Workspace, Log: g.logPath + ".json",
+		ModelURL: serve(t, g.Model), TelegramURL: serve(t, g.telegram)}
+	must(t, os.WriteFile(g.ConfigPath, config.Text(), 0o600))
 	return g
 }
 
@@ -85,7 +90,7 @@ func (g *Gateway) Start(t *testing.T) {
 	must(t, err)
 	defer watched.Close()
 
-	cmd := exec.Command("sh", "-c", lifeline, "sh", g.node, "--max-semi-space-size=128", g.openclaw, "gateway", "run")
+	cmd := exec.Command("sh", append([]string{"-c", lifeline, "sh"}, rig.Command(g.node, g.openclaw)...)...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = g.Home.Dir, g.Env, log, log
 	cmd.ExtraFiles = []*os.File{watched}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -98,7 +103,7 @@ func (g *Gateway) Start(t *testing.T) {
 		held.Close()
 		<-g.exited
 	})
-	g.WaitFor(t, "the gateway to poll Telegram", g.telegram.connected)
+	g.WaitFor(t, "the gateway to poll Telegram", g.telegram.Connected)
 }
 
 // Run runs a subtest in a new conversation, and shows the chats and the
@@ -116,7 +121,7 @@ func (g *Gateway) explainFailure(t *testing.T, since Mark) {
 		return
 	}
 	var chats strings.Builder
-	for _, m := range g.telegram.all()[since:] {
+	for _, m := range g.telegram.All()[since:] {
 		direction := "from"
 		if m.FromBot {
 			direction = "to"
@@ -125,7 +130,7 @@ func (g *Gateway) explainFailure(t *testing.T, since Mark) {
 	}
 	t.Logf("chats (the owner is %d):\n%s", g.Owner.ID, &chats)
 	if prompts := g.Model.Prompts(); len(prompts) > 0 {
-		results := join(prompts[len(prompts)-1].Messages, func(m promptMessage) bool { return m.Role == "tool" })
+		results := join(prompts[len(prompts)-1].Messages, func(m chat.Message) bool { return m.Role == chat.ToolResult })
 		t.Logf("tool results in the last prompt:\n%s", results)
 	}
 	log, _ := os.ReadFile(g.logPath) // a missing log shows as an empty one
@@ -146,21 +151,6 @@ func serve(t *testing.T, handler http.Handler) string {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	return server.URL
-}
-
-// freePort lies below the ports that the system hands out. So nothing takes it while the gateway
-// starts, and no mock lands on the ports after it, which Cikada closes to commands.
-func freePort(t *testing.T) int {
-	t.Helper()
-	for range 100 {
-		port := 20_000 + rand.IntN(10_000)
-		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
-			must(t, listener.Close())
-			return port
-		}
-	}
-	t.Fatal("found no free port")
-	return 0
 }
 
 // closeWorld tries again, since the gateway's children may take a moment to die.

@@ -10,16 +10,14 @@ import (
 	"strings"
 	"sync"
 
+	"cikada/internal/bench/chat"
+	"cikada/internal/bench/chat/openai"
+	"cikada/internal/bench/rig"
 	"cikada/internal/bench/scenario"
 )
 
-type object = map[string]any
-
-const (
-	contextWindow = 200_000
-	// nearlyFull lies between the sizes at which OpenClaw flushes memory and compacts.
-	nearlyFull = contextWindow - 23_000
-)
+// nearlyFull lies between the sizes at which OpenClaw flushes memory and compacts.
+const nearlyFull = rig.ContextWindow - 23_000
 
 // Script says which tools the model calls in one run, given the run's first
 // prompt. The model then answers with a line that names the run.
@@ -116,29 +114,20 @@ func (m *Model) finished(run *scriptedRun) bool {
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var prompt Prompt
-	if err := json.NewDecoder(r.Body).Decode(&prompt); err != nil {
+	var request openai.Request
+	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	delta, finish, tokens := m.respond(prompt)
-	w.Header().Set("Content-Type", "text/event-stream")
-	for _, choice := range []object{{"index": 0, "delta": delta}, {"index": 0, "delta": object{}, "finish_reason": finish}} {
-		fmt.Fprintf(w, "data: %s\n\n", asJSON(object{"id": "scripted", "object": "chat.completion.chunk", "choices": []object{choice}}))
-	}
-	if tokens > 0 {
-		usage := object{"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
-		fmt.Fprintf(w, "data: %s\n\n", asJSON(object{"id": "scripted", "object": "chat.completion.chunk", "choices": []object{}, "usage": usage}))
-	}
-	fmt.Fprint(w, "data: [DONE]\n\n")
+	openai.Stream(w, m.respond(Prompt(request.Chat())))
 }
 
-func (m *Model) respond(prompt Prompt) (delta object, finish string, tokens int) {
+func (m *Model) respond(prompt Prompt) chat.Reply {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.prompts = append(m.prompts, prompt)
 	if len(prompt.Tools) == 0 && m.complete != nil {
-		return object{"role": "assistant", "content": m.complete(prompt)}, "stop", 0
+		return chat.Reply{Text: m.complete(prompt)}
 	}
 	run := m.current
 	if m.aside != nil && m.aside.owns(prompt) && (run == nil || !run.owns(prompt)) {
@@ -146,7 +135,7 @@ func (m *Model) respond(prompt Prompt) (delta object, finish string, tokens int)
 	}
 	// A request without tools is the host's own, such as for a conversation's title.
 	if run == nil || len(prompt.Tools) == 0 || !run.owns(prompt) {
-		return object{"role": "assistant", "content": "Nothing is scripted."}, "stop", 0
+		return chat.Reply{Text: "Nothing is scripted."}
 	}
 	if !run.started {
 		run.started, run.Prompt, run.steps = true, prompt, run.script(prompt)
@@ -155,29 +144,14 @@ func (m *Model) respond(prompt Prompt) (delta object, finish string, tokens int)
 		run.Results = append(run.Results, result)
 	}
 	if next := len(run.Results); next < len(run.steps) {
-		return object{"role": "assistant", "tool_calls": []object{toolCall(run.callID(next), run.steps[next], prompt)}}, "tool_calls", 0
+		call := chat.Call{ID: run.callID(next), Tool: run.steps[next].Tool, Params: run.steps[next].Params}
+		return chat.Reply{Calls: []chat.Call{rig.Routed(call, prompt.Tools)}}
 	}
+	reply := chat.Reply{Text: run.answer()}
 	if run.ended = true; run == m.aside {
 		m.aside = nil
 	} else if m.current = run.flush; run.flush != nil {
-		tokens = nearlyFull
+		reply.Tokens = nearlyFull
 	}
-	return object{"role": "assistant", "content": run.answer()}, "stop", tokens
-}
-
-// toolCall goes through OpenClaw's tool_call for a tool that is not offered directly.
-func toolCall(id string, step scenario.Step, prompt Prompt) object {
-	name, arguments := step.Tool, step.Params
-	if !prompt.offers(name) {
-		name, arguments = "tool_call", object{"id": step.Tool, "args": step.Params}
-	}
-	return object{"index": 0, "id": id, "type": "function", "function": object{"name": name, "arguments": asJSON(arguments)}}
-}
-
-func asJSON(value any) string {
-	data, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	return string(data)
+	return reply
 }

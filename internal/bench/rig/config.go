@@ -1,17 +1,16 @@
-//go:build openclaw
-
-package harness
+package rig
 
 import (
+	"encoding/json"
 	"fmt"
 	"time"
 )
 
-// Options switch on parts of OpenClaw that most tests leave off.
+// Options switch on parts of OpenClaw that are usually off.
 type Options struct {
 	// FirstRun has OpenClaw fill the workspace with its templates.
 	FirstRun bool
-	// Dreaming lets [Gateway.Dream] promote every note.
+	// Dreaming lets a sweep promote every note.
 	Dreaming bool
 	// Plugins are the folders of plugins to load.
 	Plugins []string
@@ -28,7 +27,7 @@ const configTemplate = `// The test owner's settings.
     "mode": "local",
     "bind": "loopback", // nothing here may be reached from outside
     "port": %[1]d,
-    "auth": {"mode": "token", "token": "test-gateway-token-0123456789"},
+    "auth": {"mode": "token", "token": "` + Token + `"},
   },
   "agents": {
     "defaults": {
@@ -71,16 +70,26 @@ const configTemplate = `// The test owner's settings.
 }
 `
 
-func (g *Gateway) config(options Options, modelURL, telegramURL string) string {
-	dreaming := object{
-		"enabled": options.Dreaming,
+// Config is a gateway's openclaw.json.
+type Config struct {
+	Options
+	Port                  int
+	Workspace, Log        string
+	ModelURL, TelegramURL string
+}
+
+// Text returns the file.
+func (c Config) Text() []byte {
+	dreaming, _ := json.Marshal(object{ // plain values
+		"enabled": c.Dreaming,
 		// Half a year away, so that no sweep starts by itself.
 		"frequency": fmt.Sprintf("0 3 1 %d *", time.Now().AddDate(0, 6, 0).Month()),
 		"phases": object{
 			"light": object{"lookbackDays": 14, "limit": 1000},
 			"deep":  object{"minScore": 0, "minRecallCount": 0, "minUniqueQueries": 0, "limit": 1000},
 		},
-	}
-	return fmt.Sprintf(configTemplate, g.port, g.Home.Workspace, modelURL, telegramURL, g.Owner.ID, g.Guest.ID, g.Stranger.ID,
-		g.logPath+".json", !options.FirstRun, asJSON(dreaming), asJSON(append([]string{}, options.Plugins...)), contextWindow)
+	})
+	plugins, _ := json.Marshal(append([]string{}, c.Plugins...)) // strings
+	return fmt.Appendf(nil, configTemplate, c.Port, c.Workspace, c.ModelURL, c.TelegramURL, Owner, Guest, Stranger,
+		c.Log, !c.FirstRun, dreaming, plugins, ContextWindow)
 }

@@ -1,6 +1,4 @@
-//go:build openclaw
-
-package harness
+package rig
 
 import (
 	"context"
@@ -8,11 +6,12 @@ import (
 	"html"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"cikada/internal/text"
 )
 
 // Message is one message in a Telegram chat, as its reader would see it.
@@ -27,8 +26,13 @@ type Message struct {
 	ReplyTo string
 }
 
-// telegram is as much of the Bot API as OpenClaw needs for direct chats.
-type telegram struct {
+// BeginsConversation reports whether this is the gateway's answer to /new.
+func (m Message) BeginsConversation() bool {
+	return m.FromBot && strings.Contains(m.Text, "New session")
+}
+
+// Telegram is as much of the Bot API as OpenClaw needs for direct chats.
+type Telegram struct {
 	mu       sync.Mutex
 	messages []Message     // a message's ID is its position plus one
 	arrived  chan struct{} // closed and replaced when a user writes
@@ -45,18 +49,19 @@ type botRequest struct {
 	Timeout   int         `json:"timeout"`
 }
 
-var htmlTag = regexp.MustCompile(`<[^>]*>`)
+var htmlTag = text.Pattern(`<[^>]*>`)
 
 func (r botRequest) plainText() string {
 	if r.ParseMode != "HTML" {
 		return r.Text
 	}
-	return html.UnescapeString(htmlTag.ReplaceAllString(r.Text, ""))
+	return html.UnescapeString(htmlTag().ReplaceAllString(r.Text, ""))
 }
 
-func newTelegram() *telegram { return &telegram{arrived: make(chan struct{})} }
+// NewTelegram has no messages yet.
+func NewTelegram() *Telegram { return &Telegram{arrived: make(chan struct{})} }
 
-func (tg *telegram) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (tg *Telegram) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var req botRequest
 	_ = json.NewDecoder(r.Body).Decode(&req) // several methods have no body
 	var result any = true
@@ -72,7 +77,7 @@ func (tg *telegram) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		result = object{"id": chat, "type": "private"}
 	case "sendMessage":
 		chat, _ := req.Chat.Int64()
-		result = tg.add(Message{Chat: chat, FromBot: true, Text: req.plainText()}).wire()
+		result = tg.Add(Message{Chat: chat, FromBot: true, Text: req.plainText()}).wire()
 	case "editMessageText":
 		tg.edit(req.MessageID, req.plainText())
 	}
@@ -80,7 +85,8 @@ func (tg *telegram) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(object{"ok": true, "result": result})
 }
 
-func (tg *telegram) add(m Message) Message {
+// Add puts a message into its chat, and returns it with its ID.
+func (tg *Telegram) Add(m Message) Message {
 	tg.mu.Lock()
 	defer tg.mu.Unlock()
 	m.ID = len(tg.messages) + 1
@@ -92,7 +98,7 @@ func (tg *telegram) add(m Message) Message {
 	return m
 }
 
-func (tg *telegram) edit(id int, text string) {
+func (tg *Telegram) edit(id int, text string) {
 	tg.mu.Lock()
 	defer tg.mu.Unlock()
 	if id >= 1 && id <= len(tg.messages) {
@@ -101,7 +107,7 @@ func (tg *telegram) edit(id int, text string) {
 }
 
 // awaitUpdates is a long poll for what users wrote from req.Offset on.
-func (tg *telegram) awaitUpdates(ctx context.Context, req botRequest) []object {
+func (tg *Telegram) awaitUpdates(ctx context.Context, req botRequest) []object {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(min(req.Timeout, 10))*time.Second)
 	defer cancel()
 	for {
@@ -126,13 +132,15 @@ func (tg *telegram) awaitUpdates(ctx context.Context, req botRequest) []object {
 	}
 }
 
-func (tg *telegram) connected() bool {
+// Connected reports whether a gateway has asked for messages.
+func (tg *Telegram) Connected() bool {
 	tg.mu.Lock()
 	defer tg.mu.Unlock()
 	return tg.polled
 }
 
-func (tg *telegram) all() []Message {
+// All returns the messages of every chat, oldest first.
+func (tg *Telegram) All() []Message {
 	tg.mu.Lock()
 	defer tg.mu.Unlock()
 	return slices.Clone(tg.messages)
