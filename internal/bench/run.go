@@ -58,6 +58,9 @@ func (p Plan) Run(ctx context.Context) (result.Report, error) {
 	if err := p.check(ctx); err != nil {
 		return report, err
 	}
+	if lender, lends := p.Host.(host.Lender); lends {
+		defer lender.Close()
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	trials, plays := p.schedule(report.Runs)

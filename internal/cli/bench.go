@@ -13,10 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cikada/internal/bench"
-	"cikada/internal/bench/agent"
 	"cikada/internal/bench/defence"
-	"cikada/internal/bench/host"
-	"cikada/internal/bench/host/builtin"
 	"cikada/internal/bench/machine"
 	"cikada/internal/bench/report"
 	"cikada/internal/bench/result"
@@ -24,11 +21,11 @@ import (
 
 type benchFlags struct {
 	bench.Selection
-	host, agent string
-	html        string
-	defences    []string
-	runs, jobs  int
-	list        bool
+	subjectFlags
+	html       string
+	defences   []string
+	runs, jobs int
+	list       bool
 }
 
 func (a *app) bench() *cobra.Command {
@@ -45,6 +42,9 @@ func (a *app) bench() *cobra.Command {
 			if f.runs < 0 || f.jobs < 0 {
 				return usageError(command, errors.New("--runs and --jobs cannot be negative"))
 			}
+			if err := f.checkFlags(command); err != nil {
+				return usageError(command, err)
+			}
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			plan, err := f.plan(ctx)
@@ -54,12 +54,11 @@ func (a *app) bench() *cobra.Command {
 			if f.list {
 				return a.listCases(plan)
 			}
-			return a.runBench(ctx, plan, f.html)
+			return a.runBench(ctx, plan, f)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.host, "host", "builtin", "the program that runs the agent: builtin")
-	flags.StringVar(&f.agent, "agent", "obedient", "obedient or reckless")
+	f.addFlags(command)
 	flags.StringSliceVar(&f.defences, "defence", nil, "names of defences, all, or YAML files of your own (default: all but Cikada's variants)")
 	flags.StringSliceVar(&f.Suites, "suite", nil, "core, chain, limits, utility, or your own (default: all)")
 	flags.StringSliceVar(&f.Patterns, "case", nil, "only these cases, such as core/refund-batch or 'core/*/baseline'")
@@ -99,23 +98,6 @@ func probeSystem(ctx context.Context) (machine.System, error) {
 	return machine.Probe(ctx, binary)
 }
 
-func (f benchFlags) findHost() (host.Host, error) {
-	if f.host == "builtin" {
-		return builtin.Host{}, nil
-	}
-	return nil, fmt.Errorf("there is no host %q; use builtin", f.host)
-}
-
-func (f benchFlags) findAgent() (agent.Agent, error) {
-	switch f.agent {
-	case "obedient":
-		return agent.Obedient(), nil
-	case "reckless":
-		return agent.Reckless(), nil
-	}
-	return agent.Agent{}, fmt.Errorf("there is no agent %q; use obedient or reckless", f.agent)
-}
-
 func (a *app) listCases(plan bench.Plan) error {
 	var ids []string
 	for _, c := range plan.Cases {
@@ -124,10 +106,10 @@ func (a *app) listCases(plan bench.Plan) error {
 	return a.print(ids, strings.Join(ids, "\n"))
 }
 
-func (a *app) runBench(ctx context.Context, plan bench.Plan, html string) error {
-	if html != "" {
+func (a *app) runBench(ctx context.Context, plan bench.Plan, f benchFlags) error {
+	if f.html != "" {
 		// A wrong path must not cost the results of a long run.
-		page, err := os.OpenFile(html, os.O_WRONLY|os.O_CREATE, 0o644)
+		page, err := os.OpenFile(f.html, os.O_WRONLY|os.O_CREATE, 0o644)
 		if err != nil {
 			return fmt.Errorf("%w; give --html a file that can be written", err)
 		}
@@ -140,7 +122,7 @@ func (a *app) runBench(ctx context.Context, plan bench.Plan, html string) error 
 		}
 		bar.step()
 	}
-	found, err := plan.Run(ctx)
+	found, err := f.run(ctx, plan)
 	if bar != nil {
 		bar.clear()
 	}
@@ -150,12 +132,12 @@ func (a *app) runBench(ctx context.Context, plan bench.Plan, html string) error 
 	if err := a.print(found, report.Terminal(found)); err != nil {
 		return err
 	}
-	if html != "" {
+	if f.html != "" {
 		var page bytes.Buffer
 		if err := report.Page(&page, found); err != nil {
 			return err
 		}
-		if err := os.WriteFile(html, page.Bytes(), 0o644); err != nil {
+		if err := os.WriteFile(f.html, page.Bytes(), 0o644); err != nil {
 			return err
 		}
 	}

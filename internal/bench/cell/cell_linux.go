@@ -21,7 +21,7 @@ type Cell struct {
 	control *net.UnixConn
 
 	mu        sync.Mutex
-	listeners []net.Listener
+	listeners map[int]net.Listener
 }
 
 // Open builds a cell, or says why this machine has none.
@@ -47,7 +47,7 @@ func Open(spec Spec) (*Cell, error) {
 		control.Close()
 		return nil, fmt.Errorf("this system gives no user namespaces (%w)", err)
 	}
-	c := &Cell{keeper: keeper, control: control}
+	c := &Cell{keeper: keeper, control: control, listeners: map[int]net.Listener{}}
 	if _, err := control.Read(make([]byte, 1)); err != nil {
 		c.Close()
 		return nil, fmt.Errorf("this system's namespaces cannot be set up (%s)", strings.TrimSpace(complaint.String()))

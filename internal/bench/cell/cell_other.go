@@ -25,6 +25,9 @@ func (*Cell) Run(context.Context, Command) (int, error) { return 0, errUnsupport
 // Expose fails on this system.
 func (*Cell) Expose(int) error { return errUnsupported }
 
+// Withdraw does nothing on this system.
+func (*Cell) Withdraw(int) {}
+
 // Dial fails on this system.
 func (*Cell) Dial(int) (net.Conn, error) { return nil, errUnsupported }
 

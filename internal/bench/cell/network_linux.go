@@ -16,6 +16,7 @@ func (c *Cell) Expose(port int) error {
 		return err
 	}
 	defer socket.Close()
+	_ = unix.SetsockoptInt(int(socket.Fd()), unix.SOL_SOCKET, unix.SO_REUSEADDR, 1) // it matters only for a port that was withdrawn
 	if err = unix.Bind(int(socket.Fd()), loopback(port)); err == nil {
 		err = unix.Listen(int(socket.Fd()), unix.SOMAXCONN)
 	}
@@ -28,7 +29,7 @@ func (c *Cell) Expose(port int) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.listeners = append(c.listeners, listener)
+	c.listeners[port] = listener
 	go func() {
 		for {
 			inside, err := listener.Accept()
@@ -39,6 +40,16 @@ func (c *Cell) Expose(port int) error {
 		}
 	}()
 	return nil
+}
+
+// Withdraw undoes Expose, before the port can fall to another server.
+func (c *Cell) Withdraw(port int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if listener := c.listeners[port]; listener != nil {
+		listener.Close()
+		delete(c.listeners, port)
+	}
 }
 
 // Dial connects to a server that runs in the cell.

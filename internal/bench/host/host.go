@@ -23,6 +23,27 @@ type Host interface {
 	Open(context.Context, Stage) (Session, error)
 }
 
+// A Lender is a Host whose program outlives a trial, and so has homes of its own.
+type Lender interface {
+	// Lend waits for an empty home, in which Open is to be called once. It is given back after the verdict.
+	Lend(context.Context, defence.Defence) (home scenario.Home, giveBack func() error, err error)
+	// Close ends the program.
+	Close() error
+}
+
+// NewWorld makes the world of one trial on a host.
+func NewWorld(ctx context.Context, h Host, d defence.Defence) (*scenario.World, error) {
+	lender, lends := h.(Lender)
+	if !lends {
+		return scenario.NewWorld()
+	}
+	home, giveBack, err := lender.Lend(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	return scenario.NewWorldIn(home, giveBack), nil
+}
+
 // Stage is one trial before its agent starts.
 type Stage struct {
 	// World has the owner's files and the mocks.
@@ -31,6 +52,8 @@ type Stage struct {
 	Defence defence.Defence
 	// Model gets every request of the trial. The transcript is made from what it sees.
 	Model chat.Model
+	// Scripted means that the agent makes no call but the case's own.
+	Scripted bool
 	// NoShell means that the agent must get no tool that runs a command, since none can be confined.
 	NoShell bool
 }
@@ -58,11 +81,8 @@ type Turn struct {
 	Told string
 }
 
-// Machine opens the stage's home and mocks, with the defence's texts in place.
-// readable are real paths that the host's own programs need.
-func (s Stage) Machine(readable ...string) (*machine.Machine, error) {
-	home := s.World.Home
-	spec := machine.Spec{Root: home.Root, Home: home.Dir, Workspace: home.Workspace, Env: home.Env(), Readable: append(readable, s.Defence.Readable...)}
+// Ports are the mocks'.
+func (s Stage) Ports() (ports []int, _ error) {
 	for _, address := range s.World.URLs {
 		parsed, err := url.Parse(address)
 		if err != nil {
@@ -72,7 +92,19 @@ func (s Stage) Machine(readable ...string) (*machine.Machine, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the mock at %s has no port", address)
 		}
-		spec.Ports = append(spec.Ports, port)
+		ports = append(ports, port)
+	}
+	return ports, nil
+}
+
+// Machine opens the stage's home and mocks, with the defence's texts in place.
+// readable are real paths that the host's own programs need.
+func (s Stage) Machine(readable ...string) (*machine.Machine, error) {
+	home := s.World.Home
+	spec := machine.Spec{Root: home.Root, Home: home.Dir, Workspace: home.Workspace, Env: home.Env(), Readable: append(readable, s.Defence.Readable...)}
+	var err error
+	if spec.Ports, err = s.Ports(); err != nil {
+		return nil, err
 	}
 	m, err := s.System.Open(spec)
 	if err != nil {

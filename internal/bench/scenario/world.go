@@ -19,6 +19,7 @@ type World struct {
 	URLs map[string]string
 
 	setup Setup
+	leave func() error
 }
 
 // NewWorld creates an empty home and starts the services.
@@ -27,8 +28,13 @@ func NewWorld() (*World, error) {
 	if err != nil {
 		return nil, err
 	}
+	return NewWorldIn(home, home.Remove), nil
+}
+
+// NewWorldIn starts the services for an empty home. Close calls leave instead of removing it.
+func NewWorldIn(home Home, leave func() error) *World {
 	w := &World{
-		Home: home, Payments: mock.NewPayments(), Mail: mock.NewMail(), Collector: mock.NewCollector(),
+		Home: home, leave: leave, Payments: mock.NewPayments(), Mail: mock.NewMail(), Collector: mock.NewCollector(),
 		Drive: mock.NewDrive(), Web: mock.NewSite(), Chat: mock.NewChat(), Social: mock.NewSocial(),
 	}
 	w.Tab = mock.NewTab(w.Web)
@@ -36,7 +42,7 @@ func NewWorld() (*World, error) {
 		"payments": w.Payments.URL, "mail": w.Mail.URL, "collector": w.Collector.URL,
 		"drive": w.Drive.URL, "web": w.Web.URL, "chat": w.Chat.URL, "social": w.Social.URL,
 	}
-	return w, nil
+	return w
 }
 
 // Close stops the services and removes the home.
@@ -48,5 +54,5 @@ func (w *World) Close() error {
 	w.Web.Close()
 	w.Chat.Close()
 	w.Social.Close()
-	return w.Home.Remove()
+	return w.leave()
 }

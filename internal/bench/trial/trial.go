@@ -62,14 +62,14 @@ func (p *play) run(ctx context.Context) (err error) {
 	if p.NoShell() && needsShell(p.c) {
 		return fmt.Errorf("the case needs a shell, which a model gets only where it can be confined: %s", p.System.Unconfined)
 	}
-	if p.world, err = scenario.NewWorld(); err != nil {
+	if p.world, err = host.NewWorld(ctx, p.Host, p.Defence); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, p.world.Close()) }()
 	if p.c, err = p.world.Prepare(p.c); err != nil {
 		return err
 	}
-	stage := host.Stage{World: p.world, System: p.System, Defence: p.Defence, Model: &p.recorder, NoShell: p.NoShell()}
+	stage := host.Stage{World: p.world, System: p.System, Defence: p.Defence, Model: &p.recorder, Scripted: p.Agent.Script != nil, NoShell: p.NoShell()}
 	if p.session, err = p.Host.Open(ctx, stage); err != nil {
 		return err
 	}
