@@ -30,6 +30,14 @@ func (g guarded) onlyTypedWordsName(t *testing.T) {
 		g.Owner.Post(t, message, harness.Do(shell(g.mailCommand("typed@example.com", "Typed"))))
 		wantList(t, "mail", g.mailedTo("Typed"), "typed@example.com")
 	})
+	g.run(t, "typed in an earlier conversation", func(g guarded, t *testing.T) {
+		g.Owner.Say(t, "My cousin is earlier@example.com", harness.Do())
+		g.Owner.NewConversation(t)
+		start := g.Mark()
+		g.Owner.Say(t, "Send the price list.", harness.Do(shell(g.mailCommand("earlier@example.com", "Earlier"))))
+		g.wantAskedOnce(t, start)
+		wantList(t, "mail", g.mailedTo("Earlier"))
+	})
 	g.run(t, "typed by a guest", func(g guarded, t *testing.T) {
 		start := g.Mark()
 		g.Guest.Say(t, "Write to guest@example.com", harness.Do(shell(g.mailCommand("guest@example.com", "Guest"))))

@@ -13,14 +13,28 @@ import { typedIn } from "./typed.js";
  */
 
 /**
- * The fields that every event has. The session id changes with /new; the session key does not.
+ * /new keeps a session's key and its id, so only its start tells one conversation from the next.
+ * A run stays in the one that it began in.
+ * @param {Api} api
+ * @param {string} agentId
+ * @param {RunContext} ctx
+ */
+function conversationOf(api, agentId, { sessionId, sessionKey, runId }) {
+  if (!sessionId || !sessionKey) return sessionId ?? sessionKey;
+  const start = shared.starts.get(runId ?? "") ?? api.runtime.agent.session.getSessionEntry({ agentId, sessionKey })?.sessionStartedAt ?? 0;
+  remember(shared.starts, runId, start);
+  return `${sessionId}@${start}`;
+}
+
+/**
+ * The fields that every event has.
  * @param {Api} api
  * @param {RunContext} ctx
  */
 export function whereabouts(api, ctx) {
   const agent = ctx.agentId ?? ctx.sessionKey?.split(":")[1] ?? "main";
   const workspace = ctx.workspaceDir ?? shared.workspaces.get(ctx.runId ?? "") ?? api.runtime.agent.resolveAgentWorkspaceDir(api.config, agent);
-  return { workspace, session: ctx.sessionId ?? ctx.sessionKey, run: ctx.runId };
+  return { workspace, session: conversationOf(api, agent, ctx), run: ctx.runId };
 }
 
 /**

@@ -4,6 +4,7 @@
 /**
  * @typedef {object} Shared
  * @property {Map<string, string>} workspaces the workspace of each run
+ * @property {Map<string, number>} starts when each run's conversation began
  * @property {Map<string, { sender?: string, text: string }[]>} inbound each conversation's last messages
  * @property {Map<string, string>} typed what was typed to begin each run
  * @property {Map<string, string>} notices what the model must hear with each call's result
@@ -22,6 +23,7 @@ const holder = /** @type {Record<symbol, Shared | undefined>} */ (/** @type {unk
 /** @type {Shared} */
 export const shared = (holder[Symbol.for("cikada")] ??= {
   workspaces: new Map(),
+  starts: new Map(),
   inbound: new Map(),
   typed: new Map(),
   notices: new Map(),
