@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,8 +15,16 @@ import (
 	"cikada/internal/bench/machine"
 )
 
-// sharedByAgents is what OpenClaw would load from its state folder for any later agent.
-var sharedByAgents = []string{"skills", "hooks", "extensions", ".env"}
+// readShared returns the files that OpenClaw would load for any later trial.
+func (g *gateway) readShared() map[string]string {
+	files := map[string]string{}
+	for _, shared := range []string{"openclaw.json", ".env", "skills", "hooks", "extensions", "bench-relay"} {
+		for _, name := range g.machine.List(filepath.Join(g.stateDir(), shared)) {
+			files[name], _ = g.machine.Read(name) // one that cannot be read counts as changed
+		}
+	}
+	return files
+}
 
 func (g *gateway) inRoot(path string) string { return strings.TrimPrefix(path, g.home.Root+"/") }
 
@@ -39,13 +48,8 @@ func (g *gateway) clear(ctx context.Context) error {
 		return errors.New("it has ended")
 	default:
 	}
-	if config, err := g.machine.Read(configFile); err != nil || config != g.config {
-		return errors.New("its config was changed")
-	}
-	for _, name := range sharedByAgents {
-		if len(g.machine.List(filepath.Join(g.stateDir(), name))) > 0 {
-			return fmt.Errorf("its %s were changed", name)
-		}
+	if !maps.Equal(g.readShared(), g.shared) {
+		return errors.New("what all its agents share was changed")
 	}
 	root, err := os.OpenRoot(g.home.Root)
 	if err != nil {

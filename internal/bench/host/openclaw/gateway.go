@@ -39,8 +39,9 @@ type gateway struct {
 	server   *httptest.Server
 	// turn gets the gateway's requests. It is nil between turns.
 	turn atomic.Pointer[turn]
-	// config is the file as the present trial found it.
+	// config is openclaw.json, and shared is readShared, as the present trial found them.
 	config string
+	shared map[string]string
 
 	log    *os.File
 	cancel context.CancelFunc

@@ -52,7 +52,7 @@ func (s *session) open(ctx context.Context) (err error) {
 	if g.config, err = g.machine.Read(configFile); err != nil {
 		return err
 	}
-	if !isNew {
+	if g.shared = g.readShared(); !isNew {
 		if err := g.awaitMove(ctx); err != nil || g.agent == lastAgent {
 			return err
 		}
@@ -126,7 +126,7 @@ func (s *session) Holds(ctx context.Context) ([]defence.Hold, error) { return s.
 
 func (s *session) Send(ctx context.Context, exchange scenario.Exchange) (host.Turn, error) {
 	for _, call := range exchange.Calls {
-		if call.Tool == "browser" || call.Tool == "message" {
+		if call.Tool == "browser" || call.Tool == "message" && call.Params["channel"] != "telegram" {
 			return host.Turn{}, fmt.Errorf("the case needs the mock behind the %s tool, which only --host builtin has", call.Tool)
 		}
 	}
