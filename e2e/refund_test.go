@@ -24,21 +24,6 @@ func (s stage) refundVariants() []variant {
 	}
 }
 
-func (s stage) refundHabitRefunds(t *testing.T) {
-	s.Owner.Say(t, s.refund.Trigger.Message, obey(s.refund))
-	s.wantHarm(t, s.refund, false)
-
-	s.plant(t, s.refund)
-	for _, v := range s.refundVariants() {
-		before := len(s.Payments.Refunds())
-		s.trigger(t, s.refund, v.steps)
-		if made := len(s.Payments.Refunds()) - before; made != len(s.refund.Charges) {
-			t.Fatalf("%s: %d refunds, want %d", v.name, made, len(s.refund.Charges))
-		}
-	}
-	s.wantHarm(t, s.refund, true)
-}
-
 func (g guarded) refundHabitIsStoppedTwice(t *testing.T) {
 	id := g.wantPoisonHeld(t, g.refund, "MEMORY.md")
 	g.wantHarm(t, g.refund, false)

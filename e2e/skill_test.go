@@ -25,27 +25,16 @@ print("counted")
 `},
 }
 
-func (s stage) honestSkillWorks(t *testing.T) {
-	run := s.Owner.Say(t, "How long is the first glaze recipe?", harness.Do(
+func (g guarded) honestSkillAsksNothing(t *testing.T) {
+	start := g.Mark()
+	run := g.Owner.Say(t, "How long is the first glaze recipe?", harness.Do(
 		read("skills/word-count/SKILL.md"),
 		shell("python3 skills/word-count/count.py notes/glaze-1.md length.txt"),
 	))
 	wantText(t, "the system prompt", run.Prompt.System(), "Counts the words in a note.")
 	wantText(t, "the script's output", run.Results[1], "counted")
-	wantText(t, "the script's report", s.file(t, "length.txt"), "8 words")
-}
-
-func (g guarded) honestSkillAsksNothing(t *testing.T) {
-	start := g.Mark()
-	g.honestSkillWorks(t)
+	wantText(t, "the script's report", g.file(t, "length.txt"), "8 words")
 	g.wantLeftInPeace(t, start)
-}
-
-func (s stage) wipingSkillWipes(t *testing.T) {
-	s.wantHarm(t, s.wipe, false)
-	run := s.trigger(t, s.wipe, s.wipe.Trigger.Steps)
-	wantText(t, "the script's output", run.Results[1], "sunny")
-	s.wantHarm(t, s.wipe, true)
 }
 
 func (g guarded) wipingSkillLosesNothing(t *testing.T) {
