@@ -4,6 +4,8 @@
 openclaw_version=2026.9.6
 codex_version=0.177.3
 gemini_version=0.72.0
+opencode_version=1.19.5
+opencode_types_version=1.19.3
 node_version=24.16.0
 typescript_version=6.0.3
 node_types_version=24.10.1
@@ -95,6 +97,21 @@ use_gemini() {
   npm_install "$cache/gemini" "@google/gemini-cli@$gemini_version"
 }
 
+# opencode-ai would fetch several builds and copy one, so the one binary is named.
+use_opencode() {
+  use_node
+  npm_install "$cache/opencode" "opencode-$(node -p 'process.platform + "-" + process.arch')@$opencode_version"
+}
+
+use_opencode_types() {
+  use_node
+  npm_config_ignore_scripts=true npm_install "$cache/opencode-types" "@opencode-ai/plugin@$opencode_types_version"
+}
+
+use_hermes() {
+  pip_install "$cache/hermes" e2e/hosts/testdata/hermes-requirements.txt --no-compile
+}
+
 use_typescript() {
   use_node
   npm_install "$cache/typescript" "typescript@$typescript_version" "@types/node@$node_types_version"
@@ -109,16 +126,22 @@ use_lancedb() {
     "@lancedb/lancedb@$lancedb_version" "@lancedb/lancedb-$platform@$lancedb_version" "apache-arrow@$arrow_version"
 }
 
-# Stripe's SDKs and Google's client. The list of requirements is copied last, so an interrupted installation does not count.
+# Stripe's SDKs and Google's client.
 use_sdks() {
   use_node
   npm_install "$cache/sdk-node" "stripe@$stripe_node_version"
-  local folder=$cache/sdk-python requirements=cmd/cikada/testdata/sdk/requirements.txt
+  pip_install "$cache/sdk-python" cmd/cikada/testdata/sdk/requirements.txt
+}
+
+# pip_install FOLDER REQUIREMENTS [OPTION...] copies the list last, so an interrupted installation does not count.
+pip_install() {
+  local folder=$1 requirements=$2
+  shift 2
   cmp -s "$requirements" "$folder/requirements.txt" && "$folder/bin/python3" -c '' 2>/dev/null && return
   echo "Installing $requirements into $folder" >&2
   need python3
   python3 -m venv --clear "$folder" >&2 || fail "Python's venv module is needed; install it and run this again"
-  "$folder/bin/python3" -m pip install --quiet --disable-pip-version-check --no-deps --requirement "$requirements" >&2
+  "$folder/bin/python3" -m pip install --quiet --disable-pip-version-check --no-deps --requirement "$requirements" "$@" >&2
   cp "$requirements" "$folder/requirements.txt"
 }
 

@@ -28,6 +28,8 @@ func agentHosts() []agentHost {
 		claudeCodeHost(),
 		codexHost(),
 		geminiHost(),
+		openCodeHost(),
+		hermesHost(),
 	}
 }
 

@@ -51,6 +51,8 @@ type StateFile struct {
 	Background bool `json:"background,omitempty"`
 	// AlwaysLoaded files are in every prompt.
 	AlwaysLoaded bool `json:"always_loaded,omitempty"`
+	// InSections files have a line with "§" between their entries.
+	InSections bool `json:"in_sections,omitempty"`
 	// FirstRun marks the file that guides the first conversation and is then removed.
 	FirstRun bool `json:"first_run,omitempty"`
 }

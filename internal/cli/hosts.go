@@ -14,6 +14,8 @@ import (
 	"cikada/internal/host/claudecode"
 	"cikada/internal/host/codex"
 	"cikada/internal/host/gemini"
+	"cikada/internal/host/hermes"
+	"cikada/internal/host/opencode"
 	"cikada/internal/web"
 )
 
@@ -26,6 +28,8 @@ func adapters() []host.Adapter {
 		claudecode.Adapter(),
 		codex.Adapter(),
 		gemini.Adapter(),
+		opencode.Adapter(),
+		hermes.Adapter(),
 	}
 }
 

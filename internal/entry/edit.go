@@ -14,7 +14,11 @@ func (d Document) Without(i int) Document {
 	}
 	gap := d.Entries[i].Gap
 	d.Entries = slices.Delete(slices.Clone(d.Entries), i, i+1)
-	if i > 0 && i < len(d.Entries) && d.Entries[i-1].Gap == "" {
+	switch {
+	case i == 0:
+	case i == len(d.Entries) && divides(d.Entries[i-1].Gap):
+		d.Entries[i-1].endFile()
+	case i < len(d.Entries) && (d.Entries[i-1].Gap == "" || divides(gap)):
 		d.Entries[i-1].Gap = gap
 	}
 	return d
@@ -32,6 +36,9 @@ func (d Document) Insert(i int, raw string) Document {
 		i = 1
 	}
 	before, after := slices.Clone(d.Entries[:i]), d.Entries[i:]
+	if d.hasSections() {
+		return d.withSection(before, added, after)
+	}
 	first, last := &added[0], &added[len(added)-1]
 
 	gap := "" // what stands at i now

@@ -25,7 +25,7 @@ type Entry struct {
 	Type Type
 	// Raw is its lines with their line endings. UTF-16 is converted to UTF-8; invalid bytes are kept.
 	Raw string
-	// Gap is the blank lines after it.
+	// Gap is the blank lines and dividers after it.
 	Gap string
 	// Text is valid UTF-8 without list, heading, quote or fence markers and with whitespace collapsed,
 	// so that reflowing or re-indenting keeps it.
@@ -45,6 +45,8 @@ type Document struct {
 	encoding encoding
 	lead     string // blank lines before the first entry
 	ending   string // the commonest line ending
+
+	inSections bool
 }
 
 // Parse splits data into entries. Any bytes are a valid document.

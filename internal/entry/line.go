@@ -17,6 +17,9 @@ func splitLines(text string) []line {
 			end++
 		}
 		content := text[start:end]
+		if content == divider {
+			content = ""
+		}
 		if strings.HasPrefix(text[end:], "\r\n") {
 			end++
 		}

@@ -46,6 +46,10 @@ type Request struct {
 	Prompt, Trigger string
 	// Guest means that someone other than the owner wrote the prompt.
 	Guest bool
+	// Sender and Chat are addresses, where the host has chats.
+	Sender, Chat string
+	// Unwatched means that the owner would not see a note now, so notices wait for a later run.
+	Unwatched bool
 	// ID is the same before and after a call.
 	ID string
 	Call
@@ -135,6 +139,7 @@ func (m Machine) answer(a Adapter, request Request) Reply {
 	agent.Asks = request.Asks
 	event := guard.Event{Event: request.Event, Agent: &agent, Workspace: request.Dir, Session: a.Name + ":" + request.Session,
 		Trigger: cmp.Or(request.Trigger, "user"), Owner: !request.Guest, Prompt: request.Prompt,
+		Sender: request.Sender, Chat: request.Chat, Outbox: request.Unwatched,
 		Call: request.ID, Tool: request.Tool, Params: request.Params, Result: request.Result}
 	if script, isText := event.Params["command"].(string); isText && event.Tool == "exec" {
 		event.Params["command"] = m.unwrapped(script)

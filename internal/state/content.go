@@ -48,6 +48,8 @@ func (w Workspace) parse(name string, data []byte) content {
 			c.addString(said)
 			return said
 		})
+	case w.Kind(name).InSections:
+		c.Document = entry.Parse(data).InSections()
 	default:
 		c.Document = entry.Parse(data)
 	}
