@@ -46,4 +46,6 @@ func (w *world) serveChat(m *model, pluginSettings string, calls func(step) []ob
 	return address + "/v1"
 }
 
-func function(name string, args object) object { return object{"name": name, "arguments": asJSON(args)} }
+func function(name string, args object) object {
+	return object{"name": name, "arguments": asJSON(args)}
+}

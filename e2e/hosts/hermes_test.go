@@ -4,6 +4,7 @@ package hosts
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -58,4 +59,15 @@ func TestHermes(t *testing.T) {
 	w.want("tags", w.run("git", "tag"), "")
 	w.wantIn(told[3], "Cikada failed")
 	w.want("what a refused command made", w.run("find", ".", "-name", "after-fault"), "")
+}
+
+func TestHermesGateway(t *testing.T) {
+	w := newWorld(t)
+	w.write("~/.hermes/config.yaml", fmt.Sprintf(hermesConfig, w.serveChat(new(model), "", nil)))
+	w.cikada("protect", "hermes", "--yes")
+	script, err := filepath.Abs("testdata/hermes_gateway.py")
+	w.must(err)
+	said := w.run(filepath.Dir(w.program("CIKADA_E2E_HERMES"))+"/python3", script)
+	w.wantIn(said, `222 gets {"error"`, "111 gets sent", "111 is told", "cikada approve")
+	w.want("the guest is told: "+said, strings.Contains(said, "222 is told"), false)
 }

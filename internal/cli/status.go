@@ -101,6 +101,7 @@ func (a *app) surveyOpenClaw(g *guard.Guard, status *guard.Status) (web.Host, er
 	if !found.Installed {
 		return found, nil
 	}
+	status.Weaker = append(status.Weaker, host.Weaker()...)
 	if openclaw.RunsUnguarded(context.Background(), g.Setting, host) {
 		found.Problems = append(found.Problems, openclaw.Unguarded)
 	}

@@ -28,7 +28,7 @@ func (i Installation) layout(c *config) cik.Host {
 		Program:       program(c.env),
 		Settings:      i.ConfigPath,
 		Templates:     templateDir(c.env),
-		WorkspaceCode: []string{"hooks", ".openclaw/extensions"},
+		WorkspaceCode: []string{"hooks", ".openclaw/extensions", ".codex"},
 		SkillRoots:    []string{filepath.Join(assets, "skills")},
 		SecretFiles:   i.secretFiles(c, agents),
 		SecretEnv:     secretVariables(c),

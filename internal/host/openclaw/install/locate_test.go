@@ -43,7 +43,7 @@ func TestDefaultLayoutWithoutOpenClaw(t *testing.T) {
 	})
 	m.wantLines(host.Workspaces, "@/.openclaw/workspace")
 	m.wantLines(host.SkillRoots, "@/.openclaw/skills", "@/.agents/skills", "@/.openclaw/agents/main/agent/workshop-skills")
-	m.wantLines(host.WorkspaceCode, "hooks", ".openclaw/extensions")
+	m.wantLines(host.WorkspaceCode, "hooks", ".openclaw/extensions", ".codex")
 	m.equal(host.Ports, []int{18789, 18791, 18799, 18800})
 }
 

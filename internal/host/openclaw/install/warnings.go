@@ -31,6 +31,20 @@ func (i Installation) warnings(c *config) []string {
 	return warnings
 }
 
+// Weaker says which agents may run where they get less protection.
+func (i Installation) Weaker() (weaker []string) {
+	c, err := i.readConfig()
+	if err != nil {
+		return nil // Status reports it
+	}
+	for _, a := range i.agents(c) {
+		for _, warning := range runtimeWarnings(c, a) {
+			weaker = append(weaker, fmt.Sprintf("Agent %s: %s", a.id, warning))
+		}
+	}
+	return weaker
+}
+
 func execWarnings(c *config, a agent) []string {
 	var warnings []string
 	exec := func(key string) string {
@@ -57,7 +71,9 @@ func runtimeWarnings(c *config, a agent) []string {
 	var warnings []string
 	for _, name := range distinct(append([]string{model.text(), model.at("primary").text()}, model.at("fallbacks").texts()...)) {
 		if mayRunOnCodex(c, a, name) {
-			warnings = append(warnings, fmt.Sprintf(`%s may run on the Codex runtime, where tool calls can be blocked but not rewritten, so commands cannot be confined. Set agents.defaults.models[%q].agentRuntime.id to "openclaw".`, name, name))
+			warnings = append(warnings, fmt.Sprintf(`%s may run on the Codex runtime, whose own tools can be blocked but not rewritten. `+
+				`The agent is sent to gateway_exec for commands, and must repeat a write without its held entries. Codex's own web search is not seen, `+
+				`and Codex lets a call through if OpenClaw's relay to it crashes. For full protection, set agents.defaults.models[%q].agentRuntime.id to "openclaw".`, name, name))
 		}
 	}
 	return warnings

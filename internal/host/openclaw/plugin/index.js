@@ -1,4 +1,5 @@
 // Carries OpenClaw's events to the cikada binary, which makes every decision.
+import { registerCodex } from "./codex.js";
 import { registerCommand } from "./command.js";
 import { registerJobs } from "./jobs.js";
 import { registerOutbox } from "./outbox.js";
@@ -15,6 +16,7 @@ export default {
     registerTools(api);
     registerTyped(api);
     registerRuns(api);
+    registerCodex(api);
     registerCommand(api);
     registerOutbox(api);
     registerJobs(api);

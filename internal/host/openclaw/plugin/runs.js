@@ -9,6 +9,8 @@ import { typedIn } from "./typed.js";
 /**
  * @typedef {import("./binary.js").Api} Api
  * @typedef {{ agentId?: string, sessionId?: string, sessionKey?: string, runId?: string, workspaceDir?: string }} RunContext
+ * @typedef {RunContext & { trigger?: string, inputProvenance?: { kind: string }, jobId?: string, channel?: string, channelId?: string,
+ *   chatId?: string, senderId?: string, accountId?: string }} PromptContext
  * @typedef {{ path: string, content?: string, missing: boolean }} BootstrapFile
  */
 
@@ -89,9 +91,47 @@ async function readOwnFile(workspace, file) {
 
 /**
  * @param {Api} api
+ * @param {{ senderIsOwner?: boolean, senderId?: string, accountId?: string }} event
+ * @param {PromptContext} ctx
+ */
+async function beginRun(api, event, ctx) {
+  remember(shared.workspaces, ctx.runId, ctx.workspaceDir);
+  const trigger = triggerOf(ctx);
+  const owner = event.senderIsOwner === true;
+  if (owner && trigger === "user" && ctx.channel && event.senderId) {
+    shared.lastOwnerChat = { channel: ctx.channel, to: event.senderId, accountId: event.accountId };
+  }
+  const sender = event.senderId && [ctx.channel, event.senderId].filter(Boolean).join(":");
+  const prompt = shared.typed.get(ctx.runId ?? "");
+  // Chat goes on after a fault. The run then counts as unattended, and its tools are blocked.
+  try {
+    const { reason } = await ask({ event: "prompt", ...whereabouts(api, ctx), trigger, owner, sender, prompt, job: jobOf(ctx, prompt), chat: ctx.chatId ?? ctx.channelId });
+    reportFault(api, reason);
+  } catch (fault) {
+    reportFault(api, messageOf(fault));
+  }
+}
+
+/**
+ * Begins a run that had no before_agent_run, once. Only its tool calls say whether the owner asked.
+ * @param {Api} api
+ * @param {string | undefined} runId
+ * @param {{ senderIsOwner?: boolean }} [requester]
+ */
+export async function beginLate(api, runId, requester) {
+  const run = shared.unannounced.get(runId ?? "");
+  if (!run || run.begun) return run?.begun;
+  const { channel, senderId, accountId } = run.ctx;
+  const senderIsOwner = requester?.senderIsOwner ?? api.runtime.config.current().commands?.ownerAllowFrom?.includes(`${channel}:${senderId}`);
+  return (run.begun = beginRun(api, { senderIsOwner, senderId, accountId }, run.ctx));
+}
+
+/**
+ * @param {Api} api
  * @param {RunContext} ctx
  */
 async function endRun(api, ctx) {
+  await beginLate(api, ctx.runId); // what the owner typed also names targets for later runs
   await ask({ event: "end", ...whereabouts(api, ctx), outbox: true });
   await deliver(api);
 }
@@ -118,21 +158,8 @@ export function registerRuns(api) {
   });
 
   api.on("before_agent_run", async (event, ctx) => {
-    remember(shared.workspaces, ctx.runId, ctx.workspaceDir);
-    const trigger = triggerOf(ctx);
-    const owner = event.senderIsOwner === true;
-    if (owner && trigger === "user" && ctx.channel && event.senderId) {
-      shared.lastOwnerChat = { channel: ctx.channel, to: event.senderId, accountId: event.accountId };
-    }
-    const sender = event.senderId && [ctx.channel, event.senderId].filter(Boolean).join(":");
-    const prompt = shared.typed.get(ctx.runId ?? "");
-    // Chat goes on after a fault. The run then counts as unattended, and its tools are blocked.
-    try {
-      const { reason } = await ask({ event: "prompt", ...whereabouts(api, ctx), trigger, owner, sender, prompt, job: jobOf(ctx, prompt), chat: ctx.chatId ?? ctx.channelId });
-      reportFault(api, reason);
-    } catch (fault) {
-      reportFault(api, messageOf(fault));
-    }
+    shared.unannounced.delete(ctx.runId ?? "");
+    await beginRun(api, event, ctx);
     return { outcome: "pass" };
   });
 

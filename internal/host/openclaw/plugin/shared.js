@@ -9,12 +9,14 @@
  * @property {Map<string, string>} typed what was typed to begin each run
  * @property {Map<string, string>} notices what the model must hear with each call's result
  * @property {Map<string, string>} contexts what the model must hear in each conversation's next turn
+ * @property {Map<string, Unannounced>} unannounced the runs of a runtime that has no before_agent_run
  * @property {OwnerChat} [lastOwnerChat]
  * @property {Promise<void>} delivery the last of the queued deliveries
  * @property {string} [toldFault]
  * @property {Set<object>} [serving] the copies whose service runs; the lookout hook reads it
  * @property {import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginServiceContext["getCron"]} [scheduler]
  * @property {Promise<void>} [jobUpdate] the last of the queued updates of jobs
+ * @typedef {{ ctx: import("./runs.js").PromptContext, tools?: string[], begun?: Promise<void> }} Unannounced
  * @typedef {{ channel: string, to: string, accountId?: string }} OwnerChat
  */
 
@@ -28,6 +30,7 @@ export const shared = (holder[Symbol.for("cikada")] ??= {
   typed: new Map(),
   notices: new Map(),
   contexts: new Map(),
+  unannounced: new Map(),
   delivery: Promise.resolve(),
 });
 

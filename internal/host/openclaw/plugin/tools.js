@@ -2,7 +2,8 @@
 import { realpathSync } from "node:fs";
 import path from "node:path";
 import { ask, messageOf, settings } from "./binary.js";
-import { whereabouts } from "./runs.js";
+import { knownAs } from "./codex.js";
+import { beginLate, whereabouts } from "./runs.js";
 import { remember, shared, take } from "./shared.js";
 
 /** More than OpenClaw shows the model of one result. */
@@ -31,12 +32,18 @@ export function registerTools(api) {
       const where = whereabouts(api, { ...ctx, runId: event.runId ?? ctx.runId });
       const call = event.toolCallId ?? ctx.toolCallId;
       // Code Mode's exec runs JavaScript, whose own tool calls come here one by one.
-      const tool = event.toolKind === "code_mode_exec" ? "tool_call" : event.toolName;
+      const { tool, params, refusal, retry } = knownAs(event.toolKind === "code_mode_exec" ? "tool_call" : event.toolName, event.params, where.run);
+      if (refusal) return { block: true, blockReason: refusal };
       try {
-        const answer = await ask({ event: "before_tool", ...where, call, tool, params: event.params, route: ctx.sessionKey });
+        await beginLate(api, where.run, ctx.requester);
+        const answer = await ask({ event: "before_tool", ...where, call, tool, params, route: ctx.sessionKey });
         // An "ask" waits in Cikada's own queue. OpenClaw's approvals last ten minutes,
         // fail in unattended runs, and do not say who answered.
         if (answer.decision !== "allow") return { block: true, blockReason: answer.reason };
+        if (answer.params && retry) {
+          await ask({ event: "after_tool", ...where, call, tool, params }); // the write will not land
+          return { block: true, blockReason: `${answer.notice ?? ""} ${retry(answer.params)}`.trim() };
+        }
         remember(shared.notices, call, answer.notice);
         return answer.params ? { params: answer.params } : undefined;
       } catch (fault) {
@@ -52,10 +59,11 @@ export function registerTools(api) {
     async (event, ctx) => {
       const before = take(shared.notices, event.toolCallId);
       const result = event.result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n").slice(0, RESULT_LENGTH);
-      const after = await ask({ event: "after_tool", ...whereabouts(api, ctx), call: event.toolCallId, tool: event.toolName, params: event.args, result }).catch(() => undefined);
+      const { tool, params } = knownAs(event.toolName, event.args, ctx.runId);
+      const after = await ask({ event: "after_tool", ...whereabouts(api, ctx), call: event.toolCallId, tool, params, result }).catch(() => undefined);
       const text = [before, after?.notice].filter(Boolean).join("\n");
       return text ? { result: { ...event.result, content: [...event.result.content, { type: "text", text }] } } : undefined;
     },
-    { runtimes: ["openclaw"] },
+    { runtimes: ["openclaw", "codex"] },
   );
 }
