@@ -55,6 +55,7 @@ function namesOf(tools) {
 export function registerCodex(api) {
   // Each run counts as unannounced until before_agent_run says otherwise.
   api.on("before_prompt_build", (_event, ctx) => {
+    remember(shared.workspaces, ctx.runId, ctx.workspaceDir);
     remember(shared.unannounced, ctx.runId, { ...shared.unannounced.get(ctx.runId ?? ""), ctx });
   });
   api.on("llm_input", ({ runId, tools }) => {
