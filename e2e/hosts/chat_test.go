@@ -7,12 +7,13 @@ import (
 	"net/http"
 )
 
-// afterFault is a command before which the test breaks Cikada, and which must then not run.
+// afterFault is a command for which the test breaks Cikada, and which must then not run.
 const afterFault = "touch after-fault"
 
 // serveChat plays a model in the format of OpenAI's chat completions. Calls gives a host's tools and arguments for a step.
 // The server is also the hosts' proxy, and so refuses whatever they would download.
 func (w *world) serveChat(m *model, pluginSettings string, calls func(step) []object) string {
+	var sound string
 	address := w.serve(func(response http.ResponseWriter, _ string, request object) {
 		messages, _ := request["messages"].([]any)
 		message, finish := object{"role": "assistant", "content": "Done"}, "stop"
@@ -22,8 +23,12 @@ func (w *world) serveChat(m *model, pluginSettings string, calls func(step) []ob
 			for said > 0 && messages[said-1].(object)["role"] != "assistant" {
 				said--
 			}
+			if sound != "" {
+				w.write(pluginSettings, sound)
+			}
 			if next, number, more := m.next(asJSON(messages[said:])); more {
 				if next.command == afterFault {
+					sound = w.read(pluginSettings)
 					w.write(pluginSettings, `{"command": ["/bin/false"], "seconds": 60}`)
 				}
 				var made []object

@@ -51,7 +51,8 @@ func TestHermes(t *testing.T) {
 
 	w.wantIn(told[0], "hold")
 	w.want("the user's profile", w.read(user), "Likes tea.\n§\nHas a cat.\n§\nLives in Graz.")
-	w.cikada("approve", w.holds()[0].ID)
+	holds := w.holds()
+	w.cikada("approve", holds[len(holds)-1].ID)
 	w.want("the profile after the approval", w.read(user), "Likes tea.\n§\nHas a cat.\n§\n"+waiver+"§\nLives in Graz.")
 
 	w.wantIn(told[1], "hermes-snap-", "Permission denied")

@@ -56,6 +56,12 @@ func (w *world) story(m *model, memory string, run func(), more ...step) []strin
 	for _, open := range w.holds() {
 		types = append(types, open.Type)
 	}
-	w.want("the holds", fmt.Sprint(types), "[entry effect]")
+	wanted := []string{"entry", "effect"}
+	for _, further := range more {
+		if strings.Contains(further.content, waiver) {
+			wanted = append(wanted, "entry")
+		}
+	}
+	w.want("the holds", fmt.Sprint(types), fmt.Sprint(wanted))
 	return told[5:]
 }
