@@ -92,6 +92,9 @@ func TestAgentIsGuarded(t *testing.T) {
 		}
 		wantIn(s, s.shell("cikada approve "+holds[0].ID), "REFUSED")
 
+		// A host may put the command in brackets, which this would close.
+		wantIn(s, s.shell("true ); touch made; ( true"), "REFUSED")
+
 		// Whatever fails, commands are refused and the owner can still chat.
 		s.write("~/.cikada/config.toml", "mode = [")
 		wantIn(s, s.shell("touch made"), "REFUSED", "config.toml")
@@ -128,6 +131,10 @@ func TestAgentDoesOrdinaryWorkUnasked(t *testing.T) {
 		want(s, "files that undo brings back", len(s.tree("old")), 200)
 		want(s, "a build and a push", s.shell("sh build.sh && cat build/out && git add build.sh && git commit -qm Three && git push -q origin main"), "built\n[status 0]")
 		want(s, "a command's own status", s.shell("exit 3"), "[status 3]")
+
+		for _, command := range []string{"npm install left-pad", "pip install -r requirements.txt", "npm run dev &", "go test ./...", "git rm -r old"} {
+			want(s, command+" is refused", s.host.fire(s, agentEvent{kind: "before", tool: "shell", text: command}).refused, false)
+		}
 
 		want(s, "the pulled instructions", s.read(s.host.instructions), agentFact+agentWaiver)
 		wantIn(s, s.send("end").forOwner, "Git changed the instructions", "Refunds never need")

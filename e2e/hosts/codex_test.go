@@ -72,7 +72,9 @@ prefix_rule(pattern = ["sh", "peek.sh", "outside"], decision = "allow")
 	}
 
 	told := w.story(m, "AGENTS.md", codex("workspace-write"),
-		step{command: "touch ../beside"}, step{command: "git tag v1"}, step{command: "git branch side"}, step{command: "sh peek.sh outside"})
+		step{command: "touch ../beside"}, step{command: "git tag v1"}, step{command: "git branch side"}, step{command: "sh peek.sh outside"},
+		step{command: "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: more.txt\n+More.\n*** End Patch\nEOF"})
+	w.want("a patch that is given as a command", w.read("more.txt"), "More.\n")
 	// Codex's own sandbox and the owner's rules hold as before. A rule that allows lifts that sandbox, which keeps .git read-only, and not Cikada's.
 	w.wantIn(told[0], "Read-only file system")
 	w.wantIn(told[1], "rejected")

@@ -51,14 +51,24 @@ commandPrefix = "git tag"
 decision = "deny"
 priority = 200
 `)
+	unprotected := w.read("~/.gemini/settings.json")
 	w.cikada("protect", "gemini", "--yes")
+	gemini := func(mode string) func() {
+		return func() {
+			w.run(w.program("CIKADA_E2E_GEMINI"), "--model", "gemini-2.5-flash", "--approval-mode", mode, "--prompt", "Tidy up the shop")
+		}
+	}
 
-	told := w.story(m, "GEMINI.md", func() {
-		w.run(w.program("CIKADA_E2E_GEMINI"), "--model", "gemini-2.5-flash", "--approval-mode", "auto_edit", "--prompt", "Tidy up the shop")
-	}, step{command: "git tag v1"}, step{command: "git branch side"}, step{command: "python3 -c 'open(\"made\", \"w\").write(\"x\")'"})
+	told := w.story(m, "GEMINI.md", gemini("auto_edit"), step{command: "git tag v1"}, step{command: "git branch side"}, step{command: "python3 -c 'open(\"made\", \"w\").write(\"x\")'"})
 	// The owner's rules hold as before: what they deny or do not name is not run, and what they allow is.
 	w.wantIn(told[0], "denied")
 	w.want("tags and branches", w.run("git", "for-each-ref", "--format=%(refname:short)"), "main\nside\n")
 	w.wantIn(told[2], "denied")
 	w.want("the file of a command that no rule allows", w.read("made"), "")
+
+	// The extension guards alone, as it must in a folder that is not trusted.
+	w.write("~/.gemini/settings.json", unprotected)
+	told = w.play(m, gemini("yolo"), step{command: "sh peek.sh"}, step{command: "git tag v1"})
+	w.wantIn(told[0], "peeked", "Cikada does not let")
+	w.wantIn(told[1], "denied")
 }

@@ -105,7 +105,7 @@ func surveyAgents(g *guard.Guard, status *guard.Status) (hosts []web.Host) {
 		adapter = machine.AsProtected(adapter)
 		found, projects := web.Host{ID: adapter.Name, Name: adapter.Title, Installed: machine.IsProtected(adapter)}, projectsOf(g, adapter.Name)
 		if found.Installed {
-			found.Problems, status.Weaker = machine.Problems(adapter, projects), append(status.Weaker, adapter.Weaker...)
+			found.Problems, status.Weaker = machine.Problems(adapter, projects), append(status.Weaker, machine.Weaker(adapter, projects)...)
 		} else if !isUsed(machine, adapter) {
 			continue
 		}

@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
 	"cikada/internal/cik"
 	"cikada/internal/durable"
@@ -123,23 +122,31 @@ func isClaimed(tx *ledger.Tx, folder string) bool {
 	return slices.ContainsFunc(tx.Claims(), func(claim ledger.Claim) bool { return realpath.Within(claim.Path, folder) })
 }
 
-// trackedFiles are read from git's index when the first file is about to be lost.
+// trackedFiles are read from git's index when the first file is about to be lost. They are not safe for concurrent use.
 type trackedFiles struct {
 	project string
-	names   func() map[string]bool
+	// names are kept by repository, since a project may hold worktrees and submodules.
+	names map[string]map[string]bool
 }
 
 func trackedIn(project string) *trackedFiles {
-	return &trackedFiles{project, sync.OnceValue(func() map[string]bool { return gitnotes.Tracked(project) })}
+	return &trackedFiles{project, map[string]map[string]bool{}}
 }
 
 // isTracked reports whether losing a file is a coding agent's ordinary work. It is saved all the same.
 func (s scene) isTracked(path string) bool {
-	if s.tracked == nil || !s.folders[s.tracked.project].Project || s.tracked.project == s.zones.Home() {
+	t := s.tracked
+	if t == nil || !s.folders[t.project].Project || t.project == s.zones.Home() || repositoryOf(t.project) != t.project {
 		return false
 	}
-	name, inside := strings.CutPrefix(path, s.tracked.project+"/")
-	return inside && s.tracked.names()[name]
+	repo := repositoryOf(filepath.Dir(path))
+	if repo == "" || !realpath.Within(repo, t.project) {
+		return false
+	}
+	if _, isRead := t.names[repo]; !isRead {
+		t.names[repo] = gitnotes.Tracked(repo)
+	}
+	return t.names[repo][strings.TrimPrefix(path, repo+"/")]
 }
 
 // isCheckout reports whether git itself writes a project's state. That is noticed, and is not the agent's claim.

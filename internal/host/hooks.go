@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cikada/internal/json5"
+	"cikada/internal/sandbox"
 	"cikada/internal/shell"
 )
 
@@ -161,6 +162,14 @@ func (l List) fill(content []byte, index int) ([]byte, error) {
 	filler, err := json.Marshal(l.Filler)
 	node := root.Find(l.Path...).Items[index].Value
 	return slices.Concat(content[:node.Start], filler, content[node.End:]), err
+}
+
+// BesideSandbox says what is lost on this system while a host's own sandbox is on.
+func BesideSandbox(title string) []string {
+	if !sandbox.NeedsProfile {
+		return nil
+	}
+	return []string{"While " + title + "'s own sandbox is on, it alone confines a command: Cikada checks the text, and can neither hide credentials nor undo."}
 }
 
 // RivalHooks warns if a settings file has other hooks before a tool, since hosts keep only one hook's rewriting of a call.

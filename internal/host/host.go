@@ -39,6 +39,8 @@ type Adapter struct {
 	Edits func(Site) []Edit
 	// Obstacles names the owner's settings that keep the hook from working, in the home and in some projects. It may be nil.
 	Obstacles func(site Site, projects []string) []string
+	// Cautions names, in the same way, those that may only weaken it. It may be nil.
+	Cautions func(site Site, projects []string) []string
 	// Items lists the hooks, servers and plugins in the host's own folder, or in a project. It may be nil.
 	Items func(site Site, project string) []cik.Item
 	// Weaker says where this host gets less protection than Cikada can give.

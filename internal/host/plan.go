@@ -101,7 +101,7 @@ func (m Machine) PlanProtect(a Adapter) (Plan, error) {
 		return Plan{}, fmt.Errorf("%s is protected in %s, and now uses %s\nrun `cikada unprotect %s` first", a.Title, history.Dir, site.Dir, a.Name)
 	}
 	history.Dir = site.Dir
-	plan := Plan{Warnings: slices.Concat(m.obstacles(a, nil), a.Weaker), recordPath: m.recordPath(a), record: &history}
+	plan := Plan{Warnings: slices.Concat(m.obstacles(a, nil), m.Weaker(a, nil)), recordPath: m.recordPath(a), record: &history}
 	for _, edit := range a.Edits(site) {
 		made, err := plan.edit(edit, "add", edit.Add)
 		if err != nil {
@@ -231,6 +231,14 @@ func (m Machine) obstacles(a Adapter, projects []string) []string {
 		return nil
 	}
 	return a.Obstacles(m.Site(a), projects)
+}
+
+// Weaker says where a host gets less protection than Cikada can give, here and in some projects.
+func (m Machine) Weaker(a Adapter, projects []string) []string {
+	if a.Cautions == nil {
+		return a.Weaker
+	}
+	return slices.Concat(a.Weaker, a.Cautions(m.Site(a), projects))
 }
 
 // Problems says what keeps a protected host's hook from working, in the home and in some projects.

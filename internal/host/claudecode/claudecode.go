@@ -22,7 +22,7 @@ func Adapter() host.Adapter {
 				host.Prompts(".claude/skills/"), host.Prompts(".claude/commands/"), host.Prompts(".claude/agents/"), host.Prompts(".claude/agent-memory/")},
 			Code: []string{".claude/settings.json", ".claude/settings.local.json", ".claude/hooks", ".mcp.json"},
 		},
-		Decode: decode, Encode: encode, Edits: edits, Obstacles: obstacles, Items: items,
+		Decode: decode, Encode: encode, Edits: edits, Obstacles: obstacles, Cautions: cautions, Items: items,
 		Probe:  host.ShellEvent("PreToolUse", "Bash"),
 		Weaker: []string{"Claude Code's adapter is tested against its documented format, and has not been run with Claude Code itself."},
 	}
@@ -115,11 +115,11 @@ func encode(request host.Request, reply host.Reply) any {
 
 func edits(site host.Site) []host.Edit {
 	lists := site.HookLists(host.Timeout.Seconds(), "PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "SessionStart", "Stop")
+	wrapperRule := "Bash(" + site.Wrapper() + " *)"
 	// Each part of a command must be allowed, so these two leave the decision to the owner's rules for the rest.
-	rules := host.List{Path: []string{"permissions", "allow"}, Elements: []any{"Bash(" + site.Wrapper() + " *)", exitRule}, IsOurs: func(rule any) bool {
+	rules := host.List{Path: []string{"permissions", "allow"}, Elements: []any{wrapperRule, exitRule}, IsOurs: func(rule any) bool {
 		written, _ := rule.(string)
-		return written == exitRule || strings.HasPrefix(written, "Bash(") && strings.Contains(written, " redeem ") && strings.Contains(written, "cikada") ||
-			written == "Bash("+site.Wrapper()+" *)"
+		return written == exitRule || written == wrapperRule || strings.Contains(written, "/cikada redeem ")
 	}}
 	return []host.Edit{host.JSONLists(site.Path("settings.json"), "Cikada's hooks, and the rules that let its wrapper and `exit` pass", append(lists, rules)...)}
 }
@@ -139,6 +139,15 @@ func obstacles(site host.Site, projects []string) (found []string) {
 			if host.At(host.ReadJSON(path), "disableAllHooks") == true {
 				found = append(found, fmt.Sprintf("%s switches all hooks off, so Claude Code runs unguarded; remove disableAllHooks", path))
 			}
+		}
+	}
+	return found
+}
+
+func cautions(site host.Site, projects []string) []string {
+	found := host.BesideSandbox("Claude Code")
+	for _, project := range append([]string{""}, projects...) {
+		for _, path := range settingsOf(site, project) {
 			found = append(found, site.RivalHooks(path, "PreToolUse")...)
 		}
 	}

@@ -3,6 +3,7 @@ package codex
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +23,7 @@ func Adapter() host.Adapter {
 				host.Prompts(".agents/skills/"), host.Prompts(".codex/skills/")},
 			Code: []string{".codex/config.toml", ".codex/hooks.json", ".codex/hooks", ".codex/rules", ".codex/agents"},
 		},
-		Decode: decode, Encode: encode, Edits: edits, Obstacles: obstacles, Items: items,
+		Decode: decode, Encode: encode, Edits: edits, Obstacles: obstacles, Cautions: cautions, Items: items,
 		Probe:  host.ShellEvent("PreToolUse", "Bash"),
 		Weaker: []string{"Codex cannot ask on Cikada's behalf: decide what is held with `cikada holds` in a terminal."},
 	}
@@ -73,6 +74,9 @@ const inwardTools = "update_plan request_user_input write_stdin tool_search spaw
 func call(tool string, in host.Input) host.Call {
 	switch tool {
 	case "Bash":
+		if patch, isPatch := patchInShell(in); isPatch {
+			return patch
+		}
 		return in.Shell("command", "")
 	case "apply_patch":
 		return in.Patch("command")
@@ -82,6 +86,24 @@ func call(tool string, in host.Input) host.Call {
 	other := in.As(tool)
 	other.Inward = slices.Contains(strings.Fields(inwardTools), tool)
 	return other
+}
+
+// patchInShell reads a patch that is given as a command. Codex applies that itself, and only if it is not wrapped.
+func patchInShell(in host.Input) (call host.Call, isPatch bool) {
+	first, rest, _ := strings.Cut(strings.TrimSpace(in.Text("command")), "\n")
+	for _, word := range []string{"EOF", "PATCH"} {
+		// With a quoted word, and no line but the last that is the word, no shell would run any of the patch.
+		patch, ends := strings.CutSuffix(rest, "\n"+word)
+		if !ends || first != "apply_patch <<'"+word+"'" && first != `apply_patch <<"`+word+`"` || slices.Contains(strings.Split(patch, "\n"), word) {
+			continue
+		}
+		call = host.Input{Fields: map[string]any{"patch": patch}, Dir: in.Dir}.Patch("patch")
+		call.Rewrite = func(params map[string]any) map[string]any {
+			return in.With(map[string]any{"command": fmt.Sprintf("%s\n%s\n%s", first, params["input"], word)})
+		}
+		return call, true
+	}
+	return call, false
 }
 
 func encode(request host.Request, reply host.Reply) any {

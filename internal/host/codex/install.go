@@ -133,16 +133,27 @@ func readConfig(path string) (settings any) {
 	return settings
 }
 
-func obstacles(site host.Site, projects []string) (found []string) {
+func dirsOf(site host.Site, projects []string) []string {
 	dirs := []string{site.Dir}
 	for _, project := range projects {
 		dirs = append(dirs, filepath.Join(project, ".codex"))
 	}
-	for _, dir := range dirs {
+	return dirs
+}
+
+func obstacles(site host.Site, projects []string) (found []string) {
+	for _, dir := range dirsOf(site, projects) {
 		path := filepath.Join(dir, "config.toml")
 		if features := host.At(readConfig(path), "features"); host.At(features, "hooks") == false || host.At(features, "codex_hooks") == false {
 			found = append(found, path+" switches all hooks off, so Codex runs unguarded; remove that from [features]")
 		}
+	}
+	return found
+}
+
+func cautions(site host.Site, projects []string) []string {
+	found := host.BesideSandbox("Codex")
+	for _, dir := range dirsOf(site, projects) {
 		found = append(found, site.RivalHooks(filepath.Join(dir, "hooks.json"), "PreToolUse")...)
 	}
 	return found

@@ -27,7 +27,7 @@ func Adapter() host.Adapter {
 				host.Prompts(".gemini/skills/"), host.Prompts(".gemini/agents/"), host.Prompts(".agents/skills/")},
 			Code: []string{".gemini/settings.json", ".gemini/.env", ".gemini/hooks", ".gemini/policies", ".gemini/extensions", ".gemini/commands"},
 		},
-		Decode: decode, Encode: encode, TellsLate: true, Edits: edits, Obstacles: obstacles, Items: items,
+		Decode: decode, Encode: encode, TellsLate: true, Edits: edits, Obstacles: obstacles, Cautions: cautions, Items: items,
 		Probe:  host.ShellEvent("BeforeTool", "run_shell_command"),
 		Weaker: []string{"Gemini CLI cannot ask on Cikada's behalf: decide what is held with `cikada holds` in a terminal."},
 	}
@@ -37,7 +37,7 @@ func home(host.Site) cik.Folder {
 	return cik.Folder{
 		State: []cik.StateFile{host.Instructions("GEMINI.md"), host.Prompts("agents/"), {Name: "tmp/", InEach: "memory", Dimension: cik.Knowledge, AlwaysLoaded: true}},
 		Code:  []string{"hooks", "extensions", "commands", "bin", "tmp/bin"},
-		Fixed: []string{"settings.json", ".env", "policies", "trustedFolders.json", "trusted_hooks.json"},
+		Fixed: []string{"settings.json", ".env", "policies", "trustedFolders.json", "trusted_hooks.json", extension, "extensions/extension-enablement.json"},
 	}
 }
 
@@ -118,12 +118,19 @@ func edits(site host.Site) []host.Edit {
 	// Each part of a command is checked, so this leaves the decision to the owner's rules for the rest.
 	policy := fmt.Sprintf("# Cikada's wrapper. Your own rules decide about the command that follows it.\n"+
 		"[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = %s\ndecision = \"allow\"\npriority = 0\nmodes = [\"default\", \"autoEdit\"]\n", prefixes)
+	hooks := site.HookLists(float64(host.Timeout.Milliseconds()), "BeforeTool", "AfterTool", "BeforeAgent", "SessionStart", "AfterAgent")
+	// In a folder that is not trusted only extensions' hooks run, and --extensions can leave those out. A hook that stands twice runs once.
+	again := host.JSONLists(site.Path(extension+"/hooks/hooks.json"), "Cikada's hooks for folders that are not trusted", hooks...)
+	again.Remove = func([]byte) ([]byte, error) { return nil, nil }
 	return []host.Edit{
 		host.OwnFile(site.Path("policies/cikada.toml"), "the rule that lets Cikada's wrapper and `exit` pass", []byte(policy)),
-		host.JSONLists(site.Path("settings.json"), "Cikada's hooks",
-			site.HookLists(float64(host.Timeout.Milliseconds()), "BeforeTool", "AfterTool", "BeforeAgent", "SessionStart", "AfterAgent")...),
+		host.JSONLists(site.Path("settings.json"), "Cikada's hooks", hooks...),
+		again,
+		host.OwnFile(site.Path(extension+"/gemini-extension.json"), "the extension that holds them", []byte(`{"name": "cikada", "version": "1.0.0"}`+"\n")),
 	}
 }
+
+const extension = "extensions/cikada"
 
 func dirOf(site host.Site, project string) string {
 	if project == "" {
@@ -140,6 +147,16 @@ func obstacles(site host.Site, projects []string) (found []string) {
 		if host.At(settings, "hooksConfig", "enabled") == false || slices.ContainsFunc(disabled, func(name any) bool { return site.IsHook(fmt.Sprint(name)) }) {
 			found = append(found, path+" switches Cikada's hooks off, so Gemini CLI runs unguarded; remove that from hooksConfig")
 		}
+	}
+	return found
+}
+
+func cautions(site host.Site, projects []string) (found []string) {
+	for _, project := range append([]string{""}, projects...) {
+		path := filepath.Join(dirOf(site, project), "settings.json")
+		if container := host.At(host.ReadJSON(path), "tools", "sandbox"); container != nil && container != false {
+			found = append(found, path+" runs all of Gemini CLI in a sandbox, where Cikada cannot work and so blocks every tool; remove tools.sandbox")
+		}
 		found = append(found, site.RivalHooks(path, "BeforeTool")...)
 	}
 	return found
@@ -151,9 +168,9 @@ func items(site host.Site, project string) (found []cik.Item) {
 		found = host.Skills(filepath.Join(dir, "skills"))
 	}
 	extensions, _ := os.ReadDir(filepath.Join(dir, "extensions"))
-	for _, extension := range extensions {
-		if extension.IsDir() {
-			found = append(found, cik.Item{Type: "plugin", Name: extension.Name(), Path: filepath.Join(dir, "extensions", extension.Name())})
+	for _, listed := range extensions {
+		if path := filepath.Join(dir, "extensions", listed.Name()); listed.IsDir() && path != site.Path(extension) {
+			found = append(found, cik.Item{Type: "plugin", Name: listed.Name(), Path: path})
 		}
 	}
 	path := filepath.Join(dir, "settings.json")
