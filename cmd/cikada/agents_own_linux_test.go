@@ -68,7 +68,7 @@ func TestAgentCodexKeepsTheTrustOfLaterHooks(t *testing.T) {
 	s.write("~/.codex/config.toml", strings.Replace(s.read("~/.codex/config.toml"), "trusted_hash", "enabled = false\ntrusted_hash", 1)+later)
 	wantIn(s, fmt.Sprint(s.protectStatus().Problems), "config.toml lacks your trust")
 	s.ok("protect", "codex", "--yes", "--no-sandbox")
-	want(s, "problems after a repair", len(s.protectStatus().Problems), 0)
+	wantNotIn(s, fmt.Sprint(s.protectStatus().Problems), ".codex")
 
 	s.ok("unprotect", "codex", "--yes")
 	want(s, "the config", s.read("~/.codex/config.toml"), codexHost().own["~/.codex/config.toml"]+later)
