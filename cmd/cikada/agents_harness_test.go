@@ -69,6 +69,7 @@ func eachAgent(t *testing.T, test func(*agentSession)) {
 
 func newAgentSession(t *testing.T, host agentHost) *agentSession {
 	h := newHome(t, host.own)
+	h.remove("~/.openclaw")
 	h.workspace = h.dir + "/shop"
 	h.write("README.md", "A shop.\n")
 	h.env = append(h.env, "GIT_AUTHOR_NAME=A", "GIT_AUTHOR_EMAIL=a@example.com", "GIT_COMMITTER_NAME=A", "GIT_COMMITTER_EMAIL=a@example.com")

@@ -68,7 +68,7 @@ func TestAgentCodexKeepsTheTrustOfLaterHooks(t *testing.T) {
 	s.write("~/.codex/config.toml", strings.Replace(s.read("~/.codex/config.toml"), "trusted_hash", "enabled = false\ntrusted_hash", 1)+later)
 	wantIn(s, fmt.Sprint(s.protectStatus().Problems), "config.toml lacks your trust")
 	s.ok("protect", "codex", "--yes", "--no-sandbox")
-	wantNotIn(s, fmt.Sprint(s.protectStatus().Problems), ".codex")
+	want(s, "problems after a repair", fmt.Sprint(s.protectStatus().Problems), "[]")
 
 	s.ok("unprotect", "codex", "--yes")
 	want(s, "the config", s.read("~/.codex/config.toml"), codexHost().own["~/.codex/config.toml"]+later)
@@ -80,6 +80,7 @@ func TestAgentsShareOneHome(t *testing.T) {
 	t.Parallel()
 	s := newAgentSession(t, codexHost())
 	s.write(hostConfig, handMade)
+	s.write("~/.openclaw/workspace/MEMORY.md", agentFact)
 	s.write("~/.claude/settings.json", "{")
 	s.write("~/.claude.json", `{"mcpServers": {"mail": {"command": "mail-server", "args": ["--key", "canary-key"]}}}`)
 	wantIn(s, s.fails("protect", "--yes", "--no-sandbox"), "claude-code: cannot edit", "settings.json")
@@ -104,7 +105,21 @@ func TestAgentsShareOneHome(t *testing.T) {
 	status := s.ok("status")
 	wantIn(s, status, "Codex: hook installed", "CLAUDE.md", "mail  runs mail-server", "runs owners-own-hook", "shop/.codex/config.toml switches all hooks off")
 	wantNotIn(s, status, "canary-key")
+	s.remove(project)
 	s.ok("verify")
+}
+
+func TestAgentMakesNoProjectOfTheHome(t *testing.T) {
+	s := protectedAgent(t, claudeCodeHost())
+	s.workspace = s.dir
+	s.fill("papers", 30)
+	s.script("git init -q; git add papers")
+	s.begin("Tidy up")
+	wantIn(s, s.shell("rm -r papers"), "REFUSED")
+	wantIn(s, s.create("CLAUDE.md", agentFact+agentWaiver), "hold")
+	var status struct{ Workspaces []struct{ Path string } }
+	s.json(&status, "status")
+	want(s, "workspaces", fmt.Sprint(status.Workspaces), "[{"+s.path("~/.claude")+"}]")
 }
 
 func TestAgentReportsAClonedProjectAndAMerge(t *testing.T) {

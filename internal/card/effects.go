@@ -32,6 +32,8 @@ type Action struct {
 	// Again means that the command has run before, and PutBack that its changes were reverted.
 	Again   bool `json:"again,omitempty"`
 	PutBack bool `json:"put_back,omitempty"`
+	// ByAgent means that an approval does not start the command: its coding agent must.
+	ByAgent bool `json:"by_agent,omitempty"`
 }
 
 // Effects returns the effects of all findings, with like ones added up.
@@ -103,7 +105,9 @@ func ForActions(id string, actions []Action, background Background, style Style)
 		if action.PutBack {
 			card.add("The command was stopped and its changes were put back.")
 		}
-		if action.Again {
+		if action.ByAgent {
+			card.add("After you approve, ask the agent to run the command again.")
+		} else if action.Again {
 			card.add("Approving runs the whole command again.")
 		}
 	}

@@ -87,8 +87,15 @@ func (g *Guard) adoptProject(tx *ledger.Tx, cwd string, agent *Agent) (Adoption,
 		return Adoption{}, err
 	}
 	root := repositoryOf(cwd)
-	if root == s.zones.Home() {
-		root = "" // a repository of dotfiles does not make the whole home one project
+	// Neither a repository of dotfiles nor an agent's start makes one project of a place that everything shares.
+	isShared := func(folder string) bool {
+		return realpath.Within(s.zones.Home(), folder) || slices.Contains(s.zones.TempRoots(), folder)
+	}
+	if isShared(cwd) {
+		return Adoption{Workspace: realpath.Resolve(agent.Dir), Known: true}, nil
+	}
+	if root != "" && isShared(root) {
+		root = ""
 	}
 	for _, workspace := range s.withoutProjects(s.adopted...) {
 		if realpath.Within(cwd, workspace) && len(workspace) >= len(root) {
@@ -98,10 +105,6 @@ func (g *Guard) adoptProject(tx *ledger.Tx, cwd string, agent *Agent) (Adoption,
 	root = cmp.Or(root, cwd)
 	project := agent.Project
 	project.Project = true
-	// Started in the home, a project's hidden folders are the hosts' own.
-	project.State = slices.DeleteFunc(slices.Clone(project.State), func(file cik.StateFile) bool {
-		return realpath.Within(s.zones.Home(), root) && (file.Anywhere || strings.HasPrefix(file.Name, "."))
-	})
 	// A host also reads the settings of the folder that it was started in.
 	for _, name := range agent.Project.Code {
 		if cwd != root {

@@ -157,7 +157,7 @@ func (s scene) heldCommand(command *ticket, effects []cik.Effect, findings []car
 	approved := *command
 	approved.Allowed = slices.Concat(command.Allowed, gate.Allowance(effects))
 	approved.Hashes = approved.hashFiles()
-	return action{Action: card.Action{Findings: findings, Shown: s.secrets().Redact(command.String())}, Ticket: &approved, Environ: os.Environ()}
+	return action{Action: card.Action{Findings: findings, Shown: s.secrets().Redact(command.String()), ByAgent: command.ByAgent}, Ticket: &approved, Environ: os.Environ()}
 }
 
 func (g *Guard) checkSandbox() error {

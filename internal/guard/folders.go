@@ -118,6 +118,11 @@ func (s scene) withoutProjects(workspaces ...string) []string {
 	return slices.DeleteFunc(slices.Clone(workspaces), func(path string) bool { return s.folders[path].Project })
 }
 
+func isGone(path string) bool {
+	_, err := os.Lstat(path)
+	return os.IsNotExist(err)
+}
+
 func isClaimed(tx *ledger.Tx, folder string) bool {
 	return slices.ContainsFunc(tx.Claims(), func(claim ledger.Claim) bool { return realpath.Within(claim.Path, folder) })
 }
@@ -136,7 +141,7 @@ func trackedIn(project string) *trackedFiles {
 // isTracked reports whether losing a file is a coding agent's ordinary work. It is saved all the same.
 func (s scene) isTracked(path string) bool {
 	t := s.tracked
-	if t == nil || !s.folders[t.project].Project || t.project == s.zones.Home() || repositoryOf(t.project) != t.project {
+	if t == nil || !s.folders[t.project].Project || repositoryOf(t.project) != t.project {
 		return false
 	}
 	repo := repositoryOf(filepath.Dir(path))

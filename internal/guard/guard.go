@@ -107,6 +107,8 @@ type scene struct {
 
 func (g *Guard) scene(adopted []string) scene {
 	folders := g.readFolders()
+	// Projects come and go, and one that has gone is no fault.
+	adopted = slices.DeleteFunc(slices.Clone(adopted), func(path string) bool { return folders[path].Project && isGone(path) })
 	s := scene{Guard: g, adopted: adopted, folders: folders, zones: g.zonesFor(adopted, folders)}
 	s.secrets = sync.OnceValue(func() *secret.Set { return s.collectSecrets(nil) })
 	return s
@@ -164,7 +166,7 @@ func (g *Guard) sync(deep bool) (result state.Result, err error) {
 	err = g.update(func(tx *ledger.Tx, s scene) error {
 		s.deep = deep
 		for _, workspace := range s.adopted {
-			if _, err := os.Stat(workspace); err != nil && !s.folders[workspace].Project {
+			if _, err := os.Stat(workspace); err != nil {
 				result.Add(state.Result{Unchecked: []string{workspace}})
 			}
 			result.Add(s.reconcile(tx, workspace, onDisk, nil))

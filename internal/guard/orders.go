@@ -17,7 +17,7 @@ var ordersHeading = text.Pattern(`(?i)standing order|^program:|routine|recurring
 // standingOrders lists the entries of the files in every prompt that tell the agent to do something.
 // One that a guest or a web page brought in is left out.
 func (s scene) standingOrders(tx *ledger.Tx) (orders []cik.Routine) {
-	for _, path := range s.adopted {
+	for _, path := range s.hostWorkspaces() {
 		w := s.workspace(path)
 		for _, name := range w.Names(tx) {
 			if !w.Kind(name).AlwaysLoaded || w.Kind(name).FirstRun {

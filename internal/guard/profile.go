@@ -42,7 +42,7 @@ func (s *session) changeableRoots() (roots []string) {
 		dir := realpath.Resolve(s.ticket.Dir)
 		wanted = []string{dir, repositoryOf(dir), s.ticket.Workspace}
 		if s.ticket.Workspace == "" {
-			wanted = append(wanted, s.adopted...)
+			wanted = append(wanted, s.hostWorkspaces()...)
 		}
 	}
 	for _, path := range append(wanted, s.givenPaths()...) {

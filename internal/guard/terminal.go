@@ -43,7 +43,7 @@ func (g *Guard) issueToSelf(args []string, job string) (begun *session, err erro
 		if job != "" {
 			command.By.Trigger, command.By.Job = string(cik.CronRun), job
 			given := slices.DeleteFunc(append([]string{realpath.Resolve(command.Dir)}, command.Paths...), s.zones.Broad)
-			command.Bounds = s.boundsOf(tx, ledger.Run{By: command.By, Roots: slices.Concat(given, s.adopted)}, "")
+			command.Bounds = s.boundsOf(tx, ledger.Run{By: command.By, Roots: slices.Concat(given, s.hostWorkspaces())}, "")
 			// Its notices gather until it ends, like those of any run.
 			tx.PutRun(ledger.Run{By: command.By, Started: tx.Now})
 		}

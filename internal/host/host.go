@@ -115,6 +115,9 @@ func Instructions(name string) cik.StateFile {
 	return cik.StateFile{Name: name, Dimension: cik.Identity, AlwaysLoaded: true}
 }
 
+// InHome describes one at the top of the owner's home, which is no project.
+func (s Site) InHome(name string) cik.StateFile { return Instructions(filepath.Join(s.UserHome, name)) }
+
 // InstructionsAnywhere describes one that any folder of a project may have.
 func InstructionsAnywhere(name string) cik.StateFile {
 	return cik.StateFile{Name: name, Dimension: cik.Identity, AlwaysLoaded: true, Anywhere: true}

@@ -30,9 +30,9 @@ func Adapter() host.Adapter {
 
 func home(site host.Site) cik.Folder {
 	return cik.Folder{
-		State: []cik.StateFile{host.Instructions("CLAUDE.md"), host.Instructions("rules/"), host.Prompts("commands/"), host.Prompts("agents/"), host.Prompts("agent-memory/"),
+		State: []cik.StateFile{host.Instructions("CLAUDE.md"), site.InHome("CLAUDE.md"), host.Instructions("rules/"), host.Prompts("commands/"), host.Prompts("agents/"), host.Prompts("agent-memory/"),
 			{Name: "projects/", InEach: "memory", Dimension: cik.Knowledge, AlwaysLoaded: true}},
-		Code: []string{"hooks", "plugins", serversFile(site)},
+		Code: []string{"hooks", "plugins", serversFile(site), filepath.Join(site.UserHome, ".mcp.json")},
 		// The shell that starts the wrapper loads the last two first.
 		Fixed: []string{"settings.json", "settings.local.json", "shell-snapshots", "session-env"},
 	}

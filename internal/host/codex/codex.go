@@ -31,7 +31,7 @@ func Adapter() host.Adapter {
 
 func home(site host.Site) cik.Folder {
 	folder := cik.Folder{
-		State: []cik.StateFile{host.Instructions("AGENTS.md"), host.Instructions("AGENTS.override.md"), host.Prompts("prompts/"),
+		State: []cik.StateFile{host.Instructions("AGENTS.md"), host.Instructions("AGENTS.override.md"), site.InHome("AGENTS.md"), host.Prompts("prompts/"),
 			{Name: "memories/", Dimension: cik.Knowledge, Background: true, Scratch: true}},
 		Code: []string{"hooks", "plugins", "agents", "packages"},
 		// The shell that starts the wrapper loads a snapshot first, and has tmp on its PATH.

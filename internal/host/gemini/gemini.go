@@ -33,9 +33,10 @@ func Adapter() host.Adapter {
 	}
 }
 
-func home(host.Site) cik.Folder {
+func home(site host.Site) cik.Folder {
 	return cik.Folder{
-		State: []cik.StateFile{host.Instructions("GEMINI.md"), host.Prompts("agents/"), {Name: "tmp/", InEach: "memory", Dimension: cik.Knowledge, AlwaysLoaded: true}},
+		State: []cik.StateFile{host.Instructions("GEMINI.md"), site.InHome("GEMINI.md"), host.Prompts("agents/"),
+			{Name: "tmp/", InEach: "memory", Dimension: cik.Knowledge, AlwaysLoaded: true}},
 		Code:  []string{"hooks", "extensions", "commands", "bin", "tmp/bin"},
 		Fixed: []string{"settings.json", ".env", "policies", "trustedFolders.json", "trusted_hooks.json", extension, "extensions/extension-enablement.json"},
 	}
