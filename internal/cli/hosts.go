@@ -99,7 +99,7 @@ func projectsOf(g *guard.Guard, name string) []string {
 func surveyAgents(g *guard.Guard, status *guard.Status) (hosts []web.Host) {
 	machine, folders := machineOf(g.Setting), g.Folders()
 	for i, workspace := range status.Workspaces {
-		status.Workspaces[i].Agents = append(workspace.Agents, folders[workspace.Path].Hosts...)
+		status.Workspaces[i].Agents = append(status.Workspaces[i].Agents, folders[workspace.Path].Hosts...)
 	}
 	for _, adapter := range machine.Adapters {
 		adapter = machine.AsProtected(adapter)

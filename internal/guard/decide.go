@@ -102,11 +102,12 @@ func (g *Guard) approve(id string, choice Choice) (Decision, error) {
 		}
 		items := tx.Items(open.ID, ledger.Approved)
 		for i, held := range bodies[action](tx, items) {
-			if held.Ticket != nil && held.Ticket.ByAgent {
+			switch {
+			case held.Ticket != nil && held.Ticket.ByAgent:
 				decision.Lines = slices.Compact(append(decision.Lines, repeatAdvice))
-			} else if held.Call == nil && tx.Now.Sub(items[i].Changed) < effectsWait {
+			case held.Call == nil && tx.Now.Sub(items[i].Changed) < effectsWait:
 				pending = append(pending, items[i])
-			} else if held.Call != nil && wasOpen {
+			case held.Call != nil && wasOpen:
 				decision.Calls = append(decision.Calls, *held.Call)
 			}
 		}
