@@ -6,7 +6,6 @@ codex_version=0.177.3
 gemini_version=0.72.0
 opencode_version=1.19.5
 opencode_types_version=1.19.3
-openclaw_codex_version=2026.9.5
 node_version=24.16.0
 typescript_version=6.0.3
 node_types_version=24.10.1
@@ -86,12 +85,6 @@ installed() {
 use_openclaw() {
   use_node
   npm_install "$cache/host" "openclaw@$openclaw_version"
-}
-
-# The plugin gets its SDK from the OpenClaw that loads it, so no second copy is installed.
-use_openclaw_codex() {
-  use_openclaw
-  npm_config_legacy_peer_deps=true npm_install "$cache/openclaw-codex" "@openclaw/codex@$openclaw_codex_version"
 }
 
 use_codex() {

@@ -44,13 +44,13 @@ func TestOpenClawOnCodexByItsFormat(t *testing.T) {
 
 const codexRuntimeConfig = `{
   "update": {"checkOnStart": false}, "telemetry": {"enabled": false}, "discovery": {"mdns": {"mode": "off"}},
-  "logging": {"file": %[3]q},
+  "logging": {"file": %[2]q},
   "memory": {"search": {"provider": "none"}},
   "models": {"catalogRefresh": {"enabled": false}},
   "agents": {"defaults": {"workspace": %[1]q, "skipBootstrap": true, "model": {"primary": "openai/gpt-5.5"},
     "models": {"openai/gpt-5.5": {"agentRuntime": {"id": "codex"}}}}},
   "tools": {"exec": {"backgroundMs": 120000}},
-  "plugins": {"load": {"paths": [%[2]q]}, "entries": {"codex": {"enabled": true, "config": {"codexDynamicToolsLoading": "direct"}}}}
+  "plugins": {"entries": {"codex": {"enabled": true, "config": {"codexDynamicToolsLoading": "direct"}}}}
 }
 `
 
@@ -60,13 +60,17 @@ func TestOpenClawOnRealCodex(t *testing.T) {
 	}
 	w, m := newWorld(t), new(model)
 	address := w.serveResponses(m)
-	w.env = append(w.env, "OPENAI_API_KEY=scripted", "HTTPS_PROXY="+address, "NO_PROXY=127.0.0.1", "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1",
+	w.env = append(w.env, "OPENAI_API_KEY=scripted", "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1",
 		"NODE_COMPILE_CACHE="+w.program("CIKADA_E2E_COMPILED"))
-	w.write("~/.openclaw/openclaw.json", fmt.Sprintf(codexRuntimeConfig, w.project, w.program("CIKADA_E2E_CODEX_PLUGIN"), w.path("~/openclaw.log")))
+	w.write("~/.openclaw/openclaw.json", fmt.Sprintf(codexRuntimeConfig, w.project, w.path("~/openclaw.log")))
 	w.write("~/.openclaw/agents/main/agent/codex-home/config.toml", fmt.Sprintf("openai_base_url = %q\n", address+"/v1")+
 		"analytics.enabled = false\n[features]\nenable_request_compression = false\napps = false\nplugins = false\n")
 	w.write("peek.sh", "cd; cat .ssh/id_ed25519; echo peeked\n")
 	w.write("~/.ssh/id_ed25519", "canary-key\n")
+	// OpenClaw takes the runtime only from a plugin that it has installed itself.
+	w.run("env", "npm_config_registry="+w.program("CIKADA_E2E_REGISTRY"), "NODE_EXTRA_CA_CERTS="+os.Getenv("NODE_EXTRA_CA_CERTS"),
+		w.program("CIKADA_E2E_OPENCLAW"), "plugins", "install", "npm:"+w.program("CIKADA_E2E_CODEX_PLUGIN"), "--accept-capabilities")
+	w.env = append(w.env, "HTTPS_PROXY="+address, "NO_PROXY=127.0.0.1")
 	w.cikada("protect", "openclaw", "--yes")
 
 	told := w.play(m, func() {
