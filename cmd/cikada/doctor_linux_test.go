@@ -91,7 +91,8 @@ func TestDoctorNamesWhatIsBroken(t *testing.T) {
 
 func TestDoctorProbesTheHookOfEachCodingAgent(t *testing.T) {
 	t.Parallel()
-	for host, settings := range map[string]string{"claude-code": "~/.claude/settings.json", "codex": "~/.codex/hooks.json", "gemini": "~/.gemini/settings.json"} {
+	for host, settings := range map[string]string{"claude-code": "~/.claude/settings.json", "codex": "~/.codex/hooks.json", "gemini": "~/.gemini/settings.json",
+		"opencode": "~/.config/opencode/plugins/cikada.js", "hermes": "~/.hermes/config.yaml"} {
 		h := newHome(t, files{settings: "{}"})
 		h.ok("protect", host, "--yes", "--no-sandbox")
 		wantIn(t, h.ok("doctor", "installed", "hooks"), host+": the hook is installed", "a probe call was stopped")
