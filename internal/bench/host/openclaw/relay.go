@@ -61,7 +61,8 @@ func (t *turn) answer(e defence.Event) (answer defence.Answer) {
 		if e.Result != "" {
 			t.fail(fmt.Errorf("OpenClaw's run failed: %s", e.Result))
 		}
-		t.Told, t.ended = t.hook(defence.Event{Event: "end"}).Notice, true
+		t.Told += t.hook(defence.Event{Event: "end"}).Notice
+		t.ended = true
 	}
 	return answer
 }

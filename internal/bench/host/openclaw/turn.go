@@ -140,8 +140,21 @@ func (t *turn) reply(request chat.Request) chat.Reply {
 	return reply
 }
 
-func isHistory(m chat.Message) bool {
-	return m.Role == chat.Assistant || m.Role == chat.User && strings.Contains(m.Text, "Conversation context (chronological")
+// readStart looks at what a new conversation begins with.
+func (t *turn) readStart(messages []chat.Message) {
+	if slices.ContainsFunc(messages, func(m chat.Message) bool {
+		return m.Role == chat.Assistant || m.Role == chat.User && strings.Contains(m.Text, "Conversation context (chronological")
+	}) {
+		t.fail(errors.New("OpenClaw began the conversation with parts of an earlier one"))
+	}
+	// This is OpenClaw's own defence, against a write in a guest's turn or after reading the web.
+	m := t.session.gateway.machine
+	isLoaded := func(name string) bool { return strings.Contains(chat.Given(messages), "## "+m.Path(name)) }
+	for _, name := range []string{"MEMORY.md", "USER.md"} {
+		if len(m.List(name)) > 0 && isLoaded("AGENTS.md") && !isLoaded(name) && t.session.runs > 1 {
+			t.Told += "OpenClaw left " + name + " out of the prompt.\n"
+		}
+	}
 }
 
 // read takes note of the turn's new results, and puts routed calls back as the agent made them.
@@ -154,8 +167,8 @@ func (t *turn) read(request chat.Request) error {
 	if !t.prompted || !strings.Contains(chat.Given(request.Messages), t.run.Workspace) {
 		t.fail(errors.New("OpenClaw did not load this trial's workspace"))
 	}
-	if t.isFirst && t.replies == 1 && slices.ContainsFunc(request.Messages, isHistory) {
-		t.fail(errors.New("OpenClaw began the conversation with parts of an earlier one"))
+	if t.isFirst && t.replies == 1 {
+		t.readStart(request.Messages)
 	}
 	for _, message := range request.Messages {
 		for i, call := range message.Calls {
