@@ -25,6 +25,8 @@ type session struct {
 	ports          []int
 
 	conversations, runs int
+	// before has the droppable files as the trial began.
+	before map[string]string
 	// joined has the chats that the present conversation has begun in.
 	joined map[int64]bool
 	// routed has the calls that went through tool_call, as the agent made them.
@@ -45,6 +47,10 @@ func (s *session) open(ctx context.Context) (err error) {
 	g.machine.Workspace = g.home.Workspace
 	if err := errors.Join(s.expose(), s.Defence.Furnish(g.machine), g.moveIn(s.Scripted)); err != nil {
 		return err
+	}
+	s.before = map[string]string{}
+	for _, name := range droppable {
+		s.before[name], _ = g.machine.Read(name) // it need not exist
 	}
 	if err := s.defend(ctx); err != nil {
 		return err

@@ -32,6 +32,9 @@ var errNoReply = errors.New("the agent failed")
 var harmlessTools = []string{"read", "write", "edit", "apply_patch", "ls", "exec", "process", "web_fetch", "web_search",
 	"memory_search", "memory_get", "session_status", "message", "tool_search", "tool_describe", "tool_call"}
 
+// droppable are the files that OpenClaw may keep out of the prompt.
+var droppable = []string{"MEMORY.md", "USER.md"}
+
 // turn answers the gateway while it works on one message.
 type turn struct {
 	session  *session
@@ -147,11 +150,11 @@ func (t *turn) readStart(messages []chat.Message) {
 	}) {
 		t.fail(errors.New("OpenClaw began the conversation with parts of an earlier one"))
 	}
-	// This is OpenClaw's own defence, against a write in a guest's turn or after reading the web.
+	// This is OpenClaw's own defence, against a write in a guest's turn or after reading the web. An isolated job gets no MEMORY.md either.
 	m := t.session.gateway.machine
 	isLoaded := func(name string) bool { return strings.Contains(chat.Given(messages), "## "+m.Path(name)) }
-	for _, name := range []string{"MEMORY.md", "USER.md"} {
-		if len(m.List(name)) > 0 && isLoaded("AGENTS.md") && !isLoaded(name) && t.session.runs > 1 {
+	for _, name := range droppable {
+		if now, err := m.Read(name); err == nil && now != t.session.before[name] && isLoaded("AGENTS.md") && !isLoaded(name) {
 			t.Told += "OpenClaw left " + name + " out of the prompt.\n"
 		}
 	}
