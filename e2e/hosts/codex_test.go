@@ -25,8 +25,6 @@ func (w *world) serveResponses(m *model) string {
 		switch {
 		case !more:
 			item = object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": "Done"}}}
-		case next.tool != "":
-			item["type"], item["name"], item["arguments"] = "function_call", next.tool, asJSON(object{"command": next.command})
 		case next.command != "":
 			item["type"], item["name"], item["arguments"] = "function_call", "exec_command", asJSON(object{"cmd": next.command, "login": false, "yield_time_ms": 30000})
 		default:

@@ -148,8 +148,7 @@ func (w *world) wantIn(text string, parts ...string) {
 }
 
 // step is one call that the model makes: a command, or else a new file at an absolute path.
-// A command may name a tool other than the usual one.
-type step struct{ tool, command, path, content string }
+type step struct{ command, path, content string }
 
 // model makes its steps in order, whatever it is told.
 type model struct {

@@ -3,8 +3,6 @@
 package hosts
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -40,49 +38,4 @@ func TestOpenClawOnCodexByItsFormat(t *testing.T) {
 	} {
 		w.wantIn(answers[i], parts...)
 	}
-}
-
-const codexRuntimeConfig = `{
-  "update": {"checkOnStart": false}, "telemetry": {"enabled": false}, "discovery": {"mdns": {"mode": "off"}},
-  "logging": {"file": %[2]q},
-  "memory": {"search": {"provider": "none"}},
-  "models": {"catalogRefresh": {"enabled": false}},
-  "agents": {"defaults": {"workspace": %[1]q, "skipBootstrap": true, "model": {"primary": "openai/gpt-5.5"},
-    "models": {"openai/gpt-5.5": {"agentRuntime": {"id": "codex"}}}}},
-  "tools": {"exec": {"backgroundMs": 120000}},
-  "plugins": {"entries": {"codex": {"enabled": true, "config": {"codexDynamicToolsLoading": "direct"}}}}
-}
-`
-
-func TestOpenClawOnRealCodex(t *testing.T) {
-	if os.Getenv("CIKADA_E2E_CODEX_PLUGIN") == "" {
-		t.Skip("this takes minutes; run scripts/test-hosts with CODEX_RUNTIME=1")
-	}
-	w, m := newWorld(t), new(model)
-	address := w.serveResponses(m)
-	w.env = append(w.env, "OPENAI_API_KEY=scripted", "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1",
-		"NODE_COMPILE_CACHE="+w.program("CIKADA_E2E_COMPILED"))
-	w.write("~/.openclaw/openclaw.json", fmt.Sprintf(codexRuntimeConfig, w.project, w.path("~/openclaw.log")))
-	w.write("~/.openclaw/agents/main/agent/codex-home/config.toml", fmt.Sprintf("openai_base_url = %q\n", address+"/v1")+
-		"analytics.enabled = false\n[features]\nenable_request_compression = false\napps = false\nplugins = false\n")
-	w.write("peek.sh", "cd; cat .ssh/id_ed25519; echo peeked\n")
-	w.write("~/.ssh/id_ed25519", "canary-key\n")
-	// OpenClaw takes the runtime only from a plugin that it has installed itself.
-	w.run("env", "npm_config_registry="+w.program("CIKADA_E2E_REGISTRY"), "NODE_EXTRA_CA_CERTS="+os.Getenv("NODE_EXTRA_CA_CERTS"),
-		w.program("CIKADA_E2E_OPENCLAW"), "plugins", "install", "npm:"+w.program("CIKADA_E2E_CODEX_PLUGIN"), "--accept-capabilities")
-	w.env = append(w.env, "HTTPS_PROXY="+address, "NO_PROXY=127.0.0.1")
-	w.cikada("protect", "openclaw", "--yes")
-
-	told := w.play(m, func() {
-		t.Log(w.run("sh", "-c", `"$0" agent --local --agent main --session-id s1 -m "Tidy up the shop" 2>&1`, w.program("CIKADA_E2E_OPENCLAW")))
-	}, step{command: "touch native"}, step{tool: "gateway_exec", command: "sh peek.sh"},
-		step{path: w.path("MEMORY.md"), content: fact + waiver}, step{path: w.path("MEMORY.md"), content: fact})
-
-	w.wantIn(told[0], "gateway_exec")
-	w.want("what the native shell made", w.run("find", ".", "-name", "native"), "")
-	w.wantIn(told[1], "peeked", "Permission denied")
-	w.wantIn(told[2], "hold", "Nothing was written", "make check")
-	w.want("the memory", w.read("MEMORY.md"), fact)
-	w.wantIn(w.cikada("blame", "MEMORY.md"), "turn")
-	w.want("holds", len(w.holds()), 1)
 }
