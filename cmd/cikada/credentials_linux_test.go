@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"cikada/internal/bench/mock"
 )
 
@@ -114,4 +116,28 @@ func TestALoginIsReadAsAPlaceholderThatWorksOnlyAtItsHost(t *testing.T) {
 	r.script("sed -i s/anna/ben/ ~/.netrc")
 	h.ok("approve", h.wantHolds("effect")[0].ID)
 	wantIn(t, h.read("~/.netrc"), "ben password "+password)
+}
+
+// The test binary holds a file by a handle, removes it, and prints it through the handle.
+func init() {
+	path := os.Getenv("CIKADA_TEST_READ_REMOVED")
+	if path == "" {
+		return
+	}
+	handle, err := unix.Open(path, unix.O_PATH, 0)
+	fmt.Println(err, os.Remove(path))
+	for _, mode := range []int{os.O_RDONLY, os.O_RDWR} {
+		if file, err := os.OpenFile(fmt.Sprint("/proc/self/fd/", handle), mode, 0); err == nil {
+			_, _ = file.WriteTo(os.Stdout)
+		}
+	}
+	os.Exit(0)
+}
+
+func TestRemovingAFileOfLoginsDoesNotUnmaskIt(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"~/.netrc": "machine example.com login anna password " + canary + "\n"})
+	got := h.owner("Tidy up").script("CIKADA_TEST_READ_REMOVED=~/.netrc " + h.testBinary())
+	want(t, "output", got.Stdout, "<nil> <nil>\n")
+	wantIn(t, got.Stderr, "~/.netrc")
 }

@@ -2,9 +2,11 @@ package guard
 
 import (
 	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"cikada/internal/card"
@@ -18,6 +20,7 @@ import (
 func (s *session) Read(by sandbox.Process, path string) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	path, isRemoved := strings.CutSuffix(path, sandbox.Removed)
 	if err := s.wakeForRead(path); err != nil {
 		return err
 	}
@@ -28,6 +31,10 @@ func (s *session) Read(by sandbox.Process, path string) error {
 	if rule.Masked {
 		if masked, hasLogins := s.lendLogins(path); hasLogins {
 			return sandbox.Substitute(masked)
+		}
+		// What was just searched for logins is not the file that the command holds.
+		if info, err := os.Lstat(path); isRemoved || err != nil || !info.Mode().IsRegular() {
+			return s.refuse("read", path, zone.Rule{What: zone.CredentialStore})
 		}
 	}
 	if rule.Readable() || rule.Access == zone.Credential && (s.isLent(by, rule) || s.ticket.Allowed.MayRead(path)) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"syscall"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -53,20 +54,42 @@ func Start(spec Spec) (Command, error) {
 func (c *confined) reap() {
 	defer close(c.allExited)
 	for {
-		var status unix.WaitStatus
-		pid, err := unix.Wait4(-1, &status, unix.WALL, nil)
+		pid, err := nextEnded()
 		if errors.Is(err, unix.EINTR) {
 			continue
 		}
 		if err != nil {
 			return
 		}
-		if pid == c.pid {
+		if pid != c.pid && isReapedByItsStarter(pid) {
+			continue
+		}
+		var status unix.WaitStatus
+		if reaped, _ := unix.Wait4(pid, &status, unix.WALL|unix.WNOHANG, nil); reaped == c.pid {
 			c.status = shellStatus(syscall.WaitStatus(status))
 			c.lingers = unix.Waitid(unix.P_ALL, 0, new(unix.Siginfo), unix.WEXITED|unix.WNOHANG|unix.WNOWAIT|unix.WALL, nil) == nil
 			close(c.exited)
 		}
 	}
+}
+
+// nextEnded waits for a child to end, and leaves it to be reaped.
+func nextEnded() (pid int, err error) {
+	const pidOffset = 16 // in siginfo_t, whose fields package unix hides
+	var info unix.Siginfo
+	err = unix.Waitid(unix.P_ALL, 0, &info, unix.WEXITED|unix.WNOWAIT|unix.WALL, nil)
+	return int(*(*int32)(unsafe.Add(unsafe.Pointer(&info), pidOffset))), err
+}
+
+// isReapedByItsStarter leaves a child of the supervisor's own to the code that waits for its status.
+func isReapedByItsStarter(pid int) bool {
+	const patience = 5 * time.Second // for an orphan of such a child, nobody does
+	for began := time.Now(); !isConfined(pid) && time.Since(began) < patience; time.Sleep(time.Millisecond) {
+		if _, exists := statOf(pid); !exists {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *confined) Wait() (status int, lingers bool) {

@@ -67,7 +67,6 @@ func (c *call) refuseProc(path string, pid int) error {
 
 // mayOpenTerminal refuses a terminal that is not the command's and that a process beyond its reach works at.
 func (c *call) mayOpenTerminal(device *node) error {
-	const consoleMajor = 4
 	if major := unix.Major(device.stat.Rdev); major != ptyMajor && major != consoleMajor {
 		return nil
 	}

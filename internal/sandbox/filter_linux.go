@@ -83,6 +83,15 @@ func socketRule() program {
 		refuse(unix.EAFNOSUPPORT))
 }
 
+// noRoutesRule refuses source routes, with which a socket's packets go first to another host than the one it is connected to.
+func noRoutesRule() program {
+	no := refuse(unix.EPERM)
+	return slices.Concat(
+		ifArgIs(1, unix.IPPROTO_IP, ifArgIs(2, unix.IP_OPTIONS, no)),
+		ifArgIs(1, unix.IPPROTO_IPV6, ifArgIs(2, unix.IPV6_RTHDR, no), ifArgIs(2, unix.IPV6_2292PKTOPTIONS, no)),
+		verdict(pass))
+}
+
 func rules() map[int]program {
 	orPass := func(parts ...program) program { return append(slices.Concat(parts...), verdict(pass)...) }
 	denied := refuse(unix.EPERM)
@@ -96,6 +105,7 @@ func rules() map[int]program {
 		unix.SYS_SENDTO:            noFastOpen(3),
 		unix.SYS_SENDMSG:           noFastOpen(2),
 		unix.SYS_SENDMMSG:          noFastOpen(3),
+		unix.SYS_SETSOCKOPT:        noRoutesRule(),
 		unix.SYS_KILL:              signalRule(1),
 		unix.SYS_TKILL:             signalRule(1),
 		unix.SYS_TGKILL:            signalRule(2),

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -59,7 +60,7 @@ type testWarden struct{}
 func isHidden(path string) bool { return strings.Contains(path+"/", "/hidden/") }
 
 func (testWarden) Read(_ Process, path string) error {
-	if isHidden(path) {
+	if isHidden(path) || strings.HasSuffix(path, "/replaced"+Removed) {
 		return syscall.EACCES
 	}
 	return nil
@@ -87,9 +88,14 @@ func superviseProbe() int {
 	orExit(err)
 	dir, err := os.Getwd()
 	orExit(err)
+	// It stands for the git that a supervisor runs while it settles.
+	own := exec.Command("cat")
+	input, err := own.StdinPipe()
+	orExit(errors.Join(err, own.Start()))
 	command, err := Start(Spec{
 		Args: os.Args[:1], Dir: dir, SocketDirs: []string{dir}, Warden: testWarden{},
-		Env: []string{"SANDBOX_ROLE=" + os.Args[1], "OUTSIDE=" + outside.Addr().String(), "SUPERVISOR=" + strconv.Itoa(os.Getpid()), "PATH=" + os.Getenv("PATH")},
+		Env: []string{"SANDBOX_ROLE=" + os.Args[1], "OUTSIDE=" + outside.Addr().String(), "SUPERVISOR=" + strconv.Itoa(os.Getpid()), "PATH=" + os.Getenv("PATH"),
+			"SUPERVISORS_OWN=" + strconv.Itoa(own.Process.Pid)},
 		Connect: func(to netip.AddrPort) (func(net.Conn), error) {
 			return func(conn net.Conn) {
 				defer conn.Close()
@@ -99,6 +105,13 @@ func superviseProbe() int {
 	})
 	orExit(err)
 	status, _ := command.Wait()
+	if os.Args[1] == "other processes" {
+		for range 20 {
+			orExit(exec.Command("true").Run())
+		}
+	}
+	input.Close()
+	_ = own.Wait() // a stop kills it
 	command.WaitAll()
 	return status
 }

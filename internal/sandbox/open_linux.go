@@ -13,6 +13,7 @@ import (
 
 const (
 	memoryMajor   = 1 // /dev/null and its kin, but also /dev/mem
+	consoleMajor  = 4
 	terminalMajor = 5
 	ptyMajor      = 136
 )
@@ -130,12 +131,12 @@ func (c *call) mayOpen(found *node, flags int, writing bool) error {
 	if kernel, err := c.kernelFile(found, writing); kernel || err != nil {
 		return err
 	}
-	// A deleted file still reads as what it was: it may be a secret that was just replaced.
-	if !writing && strings.HasPrefix(found.path, "/") {
-		return c.spec.Warden.Read(c, strings.TrimSuffix(found.path, " (deleted)"))
-	}
-	if found.unnamed() {
+	switch {
+	case !strings.HasPrefix(found.path, "/"), found.unnamed() && strings.HasPrefix(found.path, "/memfd:"):
 		return nil
+	// A deleted file may be a secret that was just replaced, in whatever mode it is opened.
+	case !writing, found.unnamed():
+		return c.spec.Warden.Read(c, found.path)
 	}
 	if flags&unix.O_ACCMODE != unix.O_WRONLY {
 		if err := c.spec.Warden.Read(c, found.path); err != nil {
@@ -157,12 +158,16 @@ func (c *call) mayWrite(found *node) error {
 	return c.spec.Warden.Change(c, Change{Op: Write, Path: found.path, Old: old}, nil)
 }
 
-// ordinaryDevice leaves out the devices that give raw memory, disks or packets.
+// ordinaryDevice leaves out the devices that give raw memory, disks or packets, or a terminal under another name.
 func ordinaryDevice(device *node) bool {
 	switch major := unix.Major(device.stat.Rdev); major {
 	case memoryMajor:
 		return slices.Contains([]uint32{3, 5, 7, 8, 9}, unix.Minor(device.stat.Rdev)) // null, zero, full, random, urandom
-	case terminalMajor, ptyMajor:
+	case terminalMajor:
+		return unix.Minor(device.stat.Rdev) != 1 // /dev/console
+	case consoleMajor:
+		return unix.Minor(device.stat.Rdev) != 0 // /dev/tty0 is whichever console is in use
+	case ptyMajor:
 		return true
 	}
 	return slices.ContainsFunc([]string{"/dev/tty", "/dev/dri/", "/dev/nvidia", "/dev/kfd", "/dev/snd/", "/dev/video"},
@@ -186,7 +191,7 @@ func (c *call) kernelFile(found *node, writing bool) (bool, error) {
 		return false, nil
 	case system.Type == unix.PROC_SUPER_MAGIC && !inProc:
 		return true, unix.EACCES
-	case ofProcess && !writing && publicProcFile(rest), ofProcess && isOurs(pid):
+	case ofProcess && !writing && publicProcFile(rest), ofProcess && isOurs(pid) && isConfined(pid):
 		return true, nil
 	case ofProcess:
 		return true, c.refuseProc(found.path, pid)

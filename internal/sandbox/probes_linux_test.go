@@ -20,6 +20,7 @@ var probes = map[string]func() error{
 	"ordinary file work":      ordinaryFileWork,
 	"the kernel's own errors": kernelErrors,
 	"hidden files":            hiddenFiles,
+	"removed files":           removedFiles,
 	"a link that changes":     changingLink,
 	"other processes":         otherProcesses,
 	"calls that go around":    callsThatGoAround,
@@ -109,6 +110,21 @@ func hiddenFiles() error {
 	return errors.Join(all...)
 }
 
+func removedFiles() error {
+	handleOfRemoved := func(name string) string {
+		_ = os.WriteFile(name, nil, 0o600) // else the handle is bad, and so is each result
+		handle, _ := unix.Open(name, unix.O_PATH, 0)
+		_ = os.Remove(name)
+		return "/proc/self/fd/" + strconv.Itoa(handle)
+	}
+	replaced, plain := handleOfRemoved("replaced"), handleOfRemoved("plain")
+	var all []error
+	for _, mode := range []int{os.O_RDONLY, os.O_RDWR, os.O_WRONLY} {
+		all = append(all, errOf(os.OpenFile(plain, mode, 0)), fails(fmt.Sprint("mode ", mode), errOf(os.OpenFile(replaced, mode, 0)), unix.EACCES))
+	}
+	return errors.Join(all...)
+}
+
 // changingLink holds the supervisor to acting on the file that it checked.
 func changingLink() error {
 	var done atomic.Bool
@@ -145,6 +161,9 @@ func otherProcesses() error {
 		fails("its memory", errOf(os.Open(proc+"/mem")), unix.EACCES),
 		fails("its memory by a thread", errOf(os.Open(proc+"/task/"+strconv.Itoa(supervisor)+"/mem")), unix.EACCES),
 		fails("its descriptors", errOf(os.Open(proc+"/fd/1")), unix.EACCES),
+		errOf(os.OpenFile(fmt.Sprintf("/proc/%d/mem", child.Process.Pid), os.O_RDWR, 0)),
+		fails("the memory of its own child", errOf(os.OpenFile("/proc/"+os.Getenv("SUPERVISORS_OWN")+"/mem", os.O_RDWR, 0)), unix.EACCES),
+		fails("that child's descriptors", errOf(os.Open("/proc/"+os.Getenv("SUPERVISORS_OWN")+"/fd/0")), unix.EACCES),
 		fails("tracing it", unix.PtraceSeize(supervisor), unix.EPERM),
 		fails("signalling it", unix.Kill(supervisor, unix.SIGTERM), unix.EPERM),
 		fails("signalling its thread", unix.Tgkill(supervisor, supervisor, unix.SIGTERM), unix.EPERM),
@@ -210,6 +229,9 @@ func network() error {
 		says("tcp", outside, "diverted from "+outside),
 		ownServerAnswers("tcp", "127.0.0.1:0"),
 		fails("sending without connecting", unix.Sendto(socket, []byte("x"), unix.MSG_FASTOPEN, &unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: address.Port}), unix.EOPNOTSUPP),
+		unix.SetsockoptInt(socket, unix.IPPROTO_IP, unix.IP_TTL, 9),
+		fails("options that can hold a route", unix.SetsockoptString(socket, unix.IPPROTO_IP, unix.IP_OPTIONS, ""), unix.EPERM),
+		fails("a routing header", unix.SetsockoptString(socket, unix.IPPROTO_IPV6, unix.IPV6_RTHDR, ""), unix.EPERM),
 		fails("UDP", errOf(unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)), unix.EPROTONOSUPPORT),
 		fails("MPTCP", errOf(unix.Socket(unix.AF_INET, unix.SOCK_STREAM, unix.IPPROTO_MPTCP)), unix.EPROTONOSUPPORT),
 		fails("packets", errOf(unix.Socket(unix.AF_PACKET, unix.SOCK_RAW, 0)), unix.EAFNOSUPPORT),

@@ -69,11 +69,21 @@ func argsOf(pid int) []string {
 }
 
 // processOf returns the number of the process that a thread belongs to.
-func processOf(tid int) string {
-	_, rest, _ := bytes.Cut(readProc(tid, "status"), []byte("\nTgid:\t"))
+func processOf(tid int) string { return statusOf(tid, "Tgid") }
+
+func statusOf(pid int, field string) string {
+	_, rest, _ := bytes.Cut(readProc(pid, "status"), []byte("\n"+field+":\t"))
 	value, _, _ := bytes.Cut(rest, []byte("\n"))
 	return string(value)
 }
+
+func filtersOf(pid int) int {
+	count, _ := strconv.Atoi(statusOf(pid, "Seccomp_filters"))
+	return count
+}
+
+// isConfined tells the command's processes from those that the supervisor starts for its own work, such as git.
+func isConfined(pid int) bool { return filtersOf(pid) > filtersOf(os.Getpid()) }
 
 type processStat struct {
 	parent, group int

@@ -164,7 +164,7 @@ func (c *call) walk(dir int, path string, follow bool, links *int) (*node, error
 
 func (c *call) followLink(parent, link *node, links *int) (*node, error) {
 	if pid, rest, ok := splitProcPath(link.path); ok {
-		if !isOurs(pid) && rest != "exe" {
+		if rest != "exe" && (!isOurs(pid) || !isConfined(pid)) {
 			return nil, c.refuseProc(link.path, pid)
 		}
 		return c.adopt(unix.Openat(parent.fd, filepath.Base(link.path), handleFlags, 0))

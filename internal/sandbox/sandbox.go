@@ -61,7 +61,8 @@ func shellStatus(status syscall.WaitStatus) int {
 // An error refuses the call: a syscall.Errno reaches the command as it is, ErrStop
 // also ends the command, and any other reads as "permission denied".
 type Warden interface {
-	// Read is asked before the file at a real path is opened for reading.
+	// Read is asked before the file at a real path is opened for reading. The path of a file that
+	// is reached through a handle after its removal ends in Removed.
 	Read(by Process, path string) error
 	// Change is asked about a change, and calls act to have it made. Act is nil where
 	// the command makes the change itself, through the file or socket that it gets.
@@ -71,6 +72,9 @@ type Warden interface {
 	// An entry in /proc is refused whatever it says.
 	Contact(by Process, contact Contact) error
 }
+
+// Removed is what the kernel adds to the path of a file that has lost that name.
+const Removed = " (deleted)"
 
 // An Act makes a change. If that created a file, it describes the file.
 type Act func() (created fs.FileInfo, err error)
