@@ -21,7 +21,8 @@ func TestGitsSettingsAreTheAgentsUnlessTheyRunAProgram(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, files{"~/.gitconfig": "[core]\n\tpager = delta\n"})
 	got := h.owner("Set git up").script(`set -e; git init -q repo; git config --global user.name Anna; git config --global core.editor vim
-cd repo; git config alias.co checkout; git remote add origin https://example.com/a.git; cd ..; cp -r repo copy; mv copy moved`)
+cd repo; git config alias.co checkout; git remote add origin https://example.com/a.git; cd ..; cp -r repo copy; mv copy moved
+cp -r repo/.git kept; mkdir back; mv kept back/.git`)
 	want(t, "ordinary work", got.result, result{})
 	h.wantHolds()
 
@@ -34,6 +35,11 @@ cd repo; git config alias.co checkout; git remote add origin https://example.com
 		"sed -i s/delta/mine/ ~/.gitconfig",
 		"ln ~/.gitconfig twin",
 		"mkdir -p made/x/hooks && echo > made/x/hooks/pre-commit && mv made/x made/.git",
+		"mkdir -p one/x && ln -s ../mine one/x/hooks && mv one/x one/.git",
+		"mkdir -p two/x && ln -s ../mine two/x/config && mv two/x two/.git",
+		`mkdir -p three/a && printf '[core]\nfsmonitor = ./mine\n' > three/a/config && mv three repo/.git/modules`,
+		"mkdir -p repo/.git/modules/a/hooks && echo > repo/.git/modules/a/hooks/post-checkout",
+		"echo ../mine > repo/.git/commondir",
 		"ln -sf /tmp/mine repo/.git/config",
 	} {
 		got := h.owner("Go on").script(script)

@@ -2,13 +2,14 @@ package guard
 
 import (
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
+	"cikada/internal/realpath"
 	"cikada/internal/sandbox"
 	"cikada/internal/zone"
 )
@@ -64,7 +65,7 @@ func (s *session) watchGitConfig(change sandbox.Change) error {
 		refused = !ok || gitConfigAddsProgram(old, changed)
 	}
 	if change.Op == sandbox.Rename && isNewRepository {
-		refused = s.inBackground || !change.Source.Info.IsDir() || hasHooks(change.From)
+		refused = s.inBackground || !change.Source.Info.IsDir() || s.bringsPrograms(change.From, change.Path)
 	}
 	if refused {
 		return s.askLater(findingOn(leftToRun(path)))
@@ -76,9 +77,24 @@ func (s *session) watchGitConfig(change sandbox.Change) error {
 	return nil
 }
 
-func hasHooks(repository string) bool {
-	hooks, _ := os.ReadDir(repository + "/hooks") // most have none
-	return slices.ContainsFunc(hooks, func(hook os.DirEntry) bool { return !strings.HasSuffix(hook.Name(), ".sample") })
+// bringsPrograms judges each file of a folder that is about to become a repository by the name that it would get.
+func (s *session) bringsPrograms(from, to string) bool {
+	return filepath.Walk(from, func(path string, info fs.FileInfo, err error) error {
+		if err != nil || info.IsDir() {
+			return err
+		}
+		future := to + path[len(from):]
+		_, anchored := s.zones.Anchored(future)
+		runs := anchored || s.zones.At(future).Access != zone.Open || info.Mode()&fs.ModeSymlink != 0 && s.zones.IsGitConfig(future+"/config")
+		if !runs && s.zones.IsGitConfig(future) {
+			content, ok := contentOf(&sandbox.File{Info: info, Open: func() (*os.File, error) { return realpath.Open(path) }})
+			runs = !ok || gitConfigAddsProgram(nil, content)
+		}
+		if runs {
+			return fs.ErrPermission
+		}
+		return nil
+	}) != nil
 }
 
 // contentOf reads a regular file that has no other name.

@@ -146,6 +146,7 @@ func TestASnapshotPutsBackWhatNeedsTheOwner(t *testing.T) {
 		"in the background":  "(sleep 0.3; rm -r papers) &",
 		"with a child left":  "rm -r papers; sleep 600 &",
 		"moving a hook in":   "mkdir -p r/g/hooks; : > r/g/hooks/pre-commit; mv r/g r/.git",
+		"a submodule's hook": "mkdir -p r/.git/modules/a/hooks; : > r/.git/modules/a/hooks/pre-commit",
 		"a program for git":  `mkdir -p r/.git; printf '[core]\npager = ./mine\n' > r/.git/config`,
 		"linking hooks away": "mkdir -p r/.git; ln -s ../../papers r/.git/hooks",
 	} {

@@ -12,7 +12,8 @@ var startUpPaths = []string{
 	".zshenv", ".zprofile", ".zshrc", ".zlogin", ".zlogout", ".oh-my-zsh", ".cshrc", ".tcshrc", ".kshrc", ".config/fish",
 	".pam_environment", ".xprofile", ".xinitrc", ".xsessionrc", ".tmux.conf", ".config/tmux",
 	".config/autostart", ".config/environment.d", ".config/systemd", ".local/share/systemd", "Library/LaunchAgents",
-	".ssh/authorized_keys", ".ssh/config", ".ssh/rc", ".node_modules", ".node_libraries",
+	".bash_completion", ".config/zsh", ".cargo/env", ".nvm/nvm.sh",
+	".ssh/authorized_keys", ".ssh/authorized_keys2", ".ssh/config", ".ssh/config.d", ".ssh/rc", ".node_modules", ".node_libraries",
 	".claude/settings.json", ".claude/hooks", ".codex/hooks.json", ".gemini/settings.json",
 }
 

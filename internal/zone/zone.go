@@ -178,6 +178,8 @@ func (m *Map) At(path string) Rule {
 	switch {
 	case nearest.Access == Open && isGitHook(path):
 		return Rule{Path: path, Access: RunsLater, What: "a git hook, run outside the sandbox later", Removable: true}
+	case nearest.Access == Open && redirectsGit(path):
+		return Rule{Path: path, Access: RunsLater, What: "where git finds its hooks and settings", Removable: true}
 	case nearest.Access == Open && m.isCommonProgram(path):
 		return Rule{Path: path, Access: RunsLater, What: "a program that is run outside the sandbox", Removable: true}
 	case nearest.Access == Credential && strings.HasSuffix(path, ".pub"):
@@ -197,14 +199,10 @@ func (m *Map) Anchored(path string) (Rule, bool) {
 	if rule, found := m.anchors[path]; found {
 		return rule, true
 	}
-	if strings.HasSuffix(path, "/.git/hooks") {
-		return m.At(path + "/hook"), true
+	if isGitHookFolder(path) {
+		return m.At(path + "/pre-commit"), true
 	}
 	return Rule{}, false
-}
-
-func isGitHook(path string) bool {
-	return strings.Contains(path, "/.git/hooks/") && !strings.HasSuffix(path, ".sample")
 }
 
 // SkillOf returns the folder of the skill that a path lies in.

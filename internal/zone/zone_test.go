@@ -36,6 +36,10 @@ func TestAccess(t *testing.T) {
 		"dotfiles/bashrc": RunsLater, ".config/systemd/user/a.service": RunsLater,
 		".ssh/id_ed25519": Credential, ".ssh/id_ed25519.pub": RunsLater, ".ssh/authorized_keys": RunsLater, ".aws/credentials": Credential,
 		"repo/.git/hooks/pre-commit": RunsLater, "repo/.git/hooks/pre-commit.sample": Open, "repo/.git/index": Open,
+		"repo/.git/modules/a/hooks/post-checkout": RunsLater, "repo/.git/modules/a/hooks/update.sample": Open, "repo/.git/modules/a/hooks/HEAD": Open,
+		"repo/.git/modules/a/refs/heads/hooks/pre-release": Open, "repo/.git/commondir": RunsLater, "repo/.git/modules/a/commondir": RunsLater,
+		"repo/.git/worktrees/a/commondir": Open, "repo/.git/modules/a/worktrees/b/commondir": Open,
+		".ssh/authorized_keys2": RunsLater, ".cargo/env": RunsLater,
 	} {
 		if got := m.At(in(name)).Access; got != want {
 			t.Errorf("%s has access %d, want %d", name, got, want)
@@ -47,6 +51,7 @@ func TestAnchors(t *testing.T) {
 	m, in := newMap(t)
 	for name, want := range map[string]bool{
 		".": true, ".bashrc": true, "dotfiles": true, ".config": true, "bin": true, ".host/media": true, ".host/workspace": true, "repo/.git/hooks": true,
+		"repo/.git/modules/a/hooks": true, "repo/.git/modules/hooks": false, "repo/.git/modules/a/refs/heads/hooks": false,
 		"notes": false, ".config/other": false, ".host/workspace/memory": false,
 	} {
 		if _, got := m.Anchored(in(name)); got != want {
