@@ -21,6 +21,7 @@ func TestDeletingWhatTheAgentMadeAsksNothing(t *testing.T) {
 	for name := range h.tree("three") {
 		h.write(name, "The owner's own words\n")
 	}
+	r.exec("chmod -R u+x three")
 	r.exec("mkdir moved; mv papers/* moved; sed -i s/page/leaf/ moved/*")
 	for _, folder := range []string{"three", "moved"} {
 		r := h.owner("Clean up")

@@ -70,10 +70,12 @@ func (s *session) noteMaking(change sandbox.Change) {
 		return file != nil && !s.isFresh(file) && s.worth(path) == zone.Owned && !s.madeEarlier(path, file.Info)
 	}
 	switch {
-	case made.closed, change.Op == sandbox.Remove && change.Old.Info.IsDir():
+	// A folder that was there before is no root: the owner may have edited files in it, and a new mode or time would make those the agent's.
+	case made.closed, change.Old != nil && change.Old.Info.IsDir() && change.Op != sandbox.Rename:
 	case isOwners(change.Path, change.Old):
 		made.closed = change.Op == sandbox.Remove || change.Op == sandbox.Rename
-	case change.Op == sandbox.Rename && isOwners(change.From, change.Source):
+	case change.Op == sandbox.Rename && isOwners(change.From, change.Source),
+		change.Op == sandbox.Rename && change.Source.Info.IsDir() && !s.isFresh(change.Source) && s.worth(change.From) == zone.Owned:
 		made.closed = true
 	case change.Op != sandbox.Remove && len(made.roots) < mostRoots:
 		for root := change.Path; root != "/"; root = filepath.Dir(root) {
