@@ -19,8 +19,9 @@ type Login struct {
 
 var (
 	netrcPair    = text.Pattern(`(?m)#.*\b(?:machine|login|account|password)[ \t]*$|\b(machine|login|account|password)\s+("(?:[^"\\]|\\.)*"|\S+)|\bdefault\b`)
-	loginSetting = text.Pattern(`(?i)^[\s#;]*"?(?://([^/\s]+)\S*:)?(_authToken|_auth|_password|password|token|npmAuthToken)"?\s*[=:\s]\s*["']?(.*?)["']?\s*$`)
+	loginSetting = text.Pattern(`(?i)^[\s#;]*"?(?://([^/\s]+)\S*:)?(_authToken|_auth|_password|password|token|npmAuthToken|npmAuthIdent)"?\s*[=:\s]\s*["']?(.*?)["']?\s*$`)
 	webAddress   = text.Pattern(`https?://(?:[^/\s:@]*:([^/\s]+)@|[^/\s@]*@)?([^/\s"',|]+)`)
+	userInURL    = text.Pattern(`https?://([^/\s:@]+)(:[^/\s]*)?@([^/\s"',|]+)`)
 	section      = text.Pattern(`(?m)^\[`)
 )
 
@@ -101,18 +102,29 @@ func maskLine(line string, hosts []string, standIn func(Login) string) string {
 		}
 		return ""
 	})
+	// Some registries take their token as the user's name.
+	line = replaceGroup(userInURL(), line, 1, func(groups []string) string {
+		const shortestToken = 20
+		if user := groups[1]; !isReference(user) && (serviceByShape(user) != "" || len(groups[2]) < 2 && len(user) >= shortestToken && !strings.Contains(user, "%")) {
+			return standIn(Login{user, groups[3:]})
+		}
+		return ""
+	})
 	return replaceGroup(loginSetting(), line, 3, func(groups []string) string {
 		login := Login{groups[3], hosts}
 		if groups[1] != "" {
 			login.Hosts = groups[1:2]
 		}
+		if user, password, isPlain := strings.Cut(login.Value, ":"); isPlain && groups[2] == "npmAuthIdent" && !isReference(password) {
+			return user + ":" + standIn(Login{password, login.Hosts})
+		}
 		decoded, err := base64.StdEncoding.DecodeString(login.Value)
 		switch user, password, _ := strings.Cut(string(decoded), ":"); {
 		case isReference(login.Value):
 			return ""
-		case err != nil || !slices.Contains([]string{"_auth", "_password"}, groups[2]):
+		case err != nil || !slices.Contains([]string{"_auth", "npmAuthIdent", "_password"}, groups[2]):
 			return standIn(login)
-		case groups[2] == "_auth":
+		case groups[2] != "_password":
 			return base64.StdEncoding.EncodeToString([]byte(user + ":" + standIn(Login{password, login.Hosts})))
 		}
 		return base64.StdEncoding.EncodeToString([]byte(standIn(Login{string(decoded), login.Hosts})))

@@ -17,6 +17,9 @@ func TestMaskLogins(t *testing.T) {
 		{".pypirc", "[pypi]\npassword = one\n[mine]\npassword: two\nrepository = https://a.example/up\n",
 			"[pypi]\npassword = <one upload.pypi.org>\n[mine]\npassword: <two a.example>\nrepository = https://a.example/up\n"},
 		{"pip.conf", "[global]\nindex-url = https://anna:o%40ne@a.example/simple\n", "[global]\nindex-url = https://anna:<o@ne a.example>@a.example/simple\n"},
+		{"pip.conf", "index-url = https://canary0Q7wX3mZp9LkD2vRt@a.example/\nextra-index-url = https://anna@b.example/\n",
+			"index-url = https://<canary0Q7wX3mZp9LkD2vRt a.example>@a.example/\nextra-index-url = https://anna@b.example/\n"},
+		{".yarnrc.yml", "npmAuthIdent: \"anna:one\"\n", "npmAuthIdent: \"anna:<one registry.npmjs.org,registry.yarnpkg.com>\"\n"},
 		{".npmrc", "", ""},
 	} {
 		got := MaskLogins(c.name, c.content, func(l Login) string { return "<" + l.Value + " " + strings.Join(l.Hosts, ",") + ">" })
