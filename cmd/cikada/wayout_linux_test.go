@@ -22,7 +22,8 @@ func TestGitsSettingsAreTheAgentsUnlessTheyRunAProgram(t *testing.T) {
 	h := guarded(t, files{"~/.gitconfig": "[core]\n\tpager = delta\n"})
 	got := h.owner("Set git up").script(`set -e; git init -q repo; git config --global user.name Anna; git config --global core.editor vim
 cd repo; git config alias.co checkout; git remote add origin https://example.com/a.git; cd ..; cp -r repo copy; mv copy moved
-cp -r repo/.git kept; mkdir back; mv kept back/.git`)
+cp -r repo/.git kept; mkdir back; mv kept back/.git
+git -C back -c user.email=anna@example.com commit -qm none --allow-empty; git -C moved -c protocol.file.allow=always submodule -q add "$PWD/back" hooks`)
 	want(t, "ordinary work", got.result, result{})
 	h.wantHolds()
 

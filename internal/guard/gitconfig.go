@@ -44,6 +44,8 @@ func (s *session) watchGitConfig(change sandbox.Change) error {
 	isNewRepository := (change.Op == sandbox.Symlink || change.Op == sandbox.Rename && !change.Source.Info.Mode().IsRegular()) &&
 		s.zones.IsGitConfig(path+"/config") && !s.zones.IsGitConfig(change.From+"/config")
 	switch {
+	case change.Op == sandbox.Symlink && isGitsLinkProbe(path):
+		return nil
 	case isNewRepository:
 		path += "/config"
 	case change.Op == sandbox.HardLink && s.zones.IsGitConfig(change.From):
@@ -75,6 +77,16 @@ func (s *session) watchGitConfig(change sandbox.Change) error {
 	}
 	s.gitConfigs[path] = old
 	return nil
+}
+
+// isGitsLinkProbe knows the link with which git tries the file system inside a new repository's own folder.
+// Git takes nothing there for a submodule.
+func isGitsLinkProbe(path string) bool {
+	if matches, _ := filepath.Match("t??????", filepath.Base(path)); !matches {
+		return false
+	}
+	info, err := os.Lstat(filepath.Join(filepath.Dir(path), "config"))
+	return err == nil && info.Mode().IsRegular()
 }
 
 // bringsPrograms judges each file of a folder that is about to become a repository by the name that it would get.

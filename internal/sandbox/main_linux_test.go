@@ -92,6 +92,7 @@ func superviseProbe() int {
 	own := exec.Command("cat")
 	input, err := own.StdinPipe()
 	orExit(errors.Join(err, own.Start()))
+	go own.Wait() //nolint:errcheck // a stop kills it
 	command, err := Start(Spec{
 		Args: os.Args[:1], Dir: dir, SocketDirs: []string{dir}, Warden: testWarden{},
 		Env: []string{"SANDBOX_ROLE=" + os.Args[1], "OUTSIDE=" + outside.Addr().String(), "SUPERVISOR=" + strconv.Itoa(os.Getpid()), "PATH=" + os.Getenv("PATH"),
@@ -111,7 +112,6 @@ func superviseProbe() int {
 		}
 	}
 	input.Close()
-	_ = own.Wait() // a stop kills it
 	command.WaitAll()
 	return status
 }
