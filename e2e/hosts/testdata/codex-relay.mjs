@@ -1,4 +1,4 @@
-// Plays OpenClaw's Codex runtime to an installed plugin, in the order and format that OpenClaw documents.
+// Plays OpenClaw's Codex runtime, or with `cli` its claude-cli runtime, to an installed plugin, in the order and format that OpenClaw documents.
 // Arguments: the plugin's folder, the workspace, and the runs as JSON. It prints what the plugin answers to each call.
 const [folder, workspaceDir, runs] = process.argv.slice(2);
 
@@ -23,9 +23,10 @@ async function fire(name, event, ctx) {
 
 (await import(`${folder}/index.js`)).default.register(api);
 const answers = [];
-for (const [index, { prompt, owner, tools, calls }] of JSON.parse(runs).entries()) {
+for (const [index, { prompt, owner, tools, calls, cli, from }] of JSON.parse(runs).entries()) {
   const ids = { runId: `r${index}`, sessionId: `s${index}`, agentId: "main" };
-  await fire("before_prompt_build", { prompt, currentUserMessage: prompt }, { ...ids, workspaceDir, trigger: "user" });
+  await fire("before_prompt_build", { prompt, currentUserMessage: prompt }, { ...ids, workspaceDir, trigger: "user", ...from });
+  if (cli) await fire("before_agent_run", { prompt, senderIsOwner: owner }, { ...ids, workspaceDir, trigger: "user" });
   await fire("llm_input", { ...ids, tools }, ids);
   for (const [toolName, params] of calls) {
     const event = { toolName, params, runId: ids.runId, toolCallId: `c${answers.length}` };

@@ -188,6 +188,8 @@ func TestWarnings(t *testing.T) {
 		`tools: {exec: {mode: "ask"}}`:                                                                    "exec uses an allowlist",
 		`tools: {exec: {security: "allowlist"}}`:                                                          "exec uses an allowlist",
 		`agents: {defaults: {model: {primary: "mock/a", fallbacks: ["openai/b"]}}}`:                       "openai/b may run on the Codex runtime",
+		`agents: {defaults: {model: "a/b", models: {"a/b": {agentRuntime: {id: "claude-cli"}}}}}`:         "a/b runs on the claude-cli runtime",
+		`agents: {defaults: {model: "google-gemini-cli/b"}}`:                                              "the google-gemini-cli runtime",
 		`agents: {defaults: {workspace: "~/.openclaw"}}`:                                                  "cannot write there",
 		`agents: {defaults: {sandbox: {mode: "all"}}}, tools: {exec: {host: "gateway"}}`:                  "",
 		`agents: {defaults: {model: "openai/b", models: {"openai/*": {agentRuntime: {id: "openclaw"}}}}}`: "",

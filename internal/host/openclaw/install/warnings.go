@@ -70,16 +70,22 @@ func runtimeWarnings(c *config, a agent) []string {
 	}
 	var warnings []string
 	for _, name := range distinct(append([]string{model.text(), model.at("primary").text()}, model.at("fallbacks").texts()...)) {
-		if mayRunOnCodex(c, a, name) {
+		switch runtime := runtimeOf(c, a, name); runtime {
+		case "openclaw", "pi":
+		case "codex":
 			warnings = append(warnings, fmt.Sprintf(`%s may run on the Codex runtime, whose own tools can be blocked but not rewritten. `+
 				`The agent is sent to gateway_exec for commands, and must repeat a write without its held entries. Codex's own web search is not seen, `+
 				`and Codex lets a call through if OpenClaw's relay to it crashes. For full protection, set agents.defaults.models[%q].agentRuntime.id to "openclaw".`, name, name))
+		default:
+			warnings = append(warnings, fmt.Sprintf(`%s runs on the %s runtime, which Cikada is not tested on. A tool of its own is gated only if OpenClaw reports it, `+
+				`and the model is not told when part of a write is held. For full protection, use a model whose agentRuntime.id is "openclaw".`, name, runtime))
 		}
 	}
 	return warnings
 }
 
-func mayRunOnCodex(c *config, a agent, model string) bool {
+// runtimeOf returns the runtime that a model may run on.
+func runtimeOf(c *config, a agent, model string) string {
 	providerID, modelID, _ := strings.Cut(model, "/")
 	provider, defaults := c.root.at("models", "providers", providerID), c.root.at("agents", "defaults", "models")
 	policies := []setting{a.settings.at("models", model), defaults.at(model)}
@@ -87,10 +93,15 @@ func mayRunOnCodex(c *config, a agent, model string) bool {
 	policies = append(policies, a.settings.at("models", providerID+"/*"), defaults.at(providerID+"/*"), provider)
 	for _, policy := range policies {
 		if runtime := policy.at("agentRuntime", "id").text(); runtime != "" && runtime != "auto" {
-			return runtime == "codex"
+			return runtime
 		}
 	}
+	switch endpoint := provider.at("baseUrl").text(); {
+	case providerID == "claude-cli" || providerID == "google-gemini-cli":
+		return providerID
 	// Codex is chosen for OpenAI's own endpoints only.
-	endpoint := provider.at("baseUrl").text()
-	return providerID == "openai" && (endpoint == "" || strings.Contains(endpoint, "//api.openai.com") || strings.Contains(endpoint, "//chatgpt.com"))
+	case providerID == "openai" && (endpoint == "" || strings.Contains(endpoint, "//api.openai.com") || strings.Contains(endpoint, "//chatgpt.com")):
+		return "codex"
+	}
+	return "openclaw"
 }

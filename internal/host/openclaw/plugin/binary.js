@@ -1,6 +1,8 @@
 // Sends one event to the cikada binary and returns its answer.
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
 
 /**
  * @typedef {import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginApi} Api
@@ -22,9 +24,14 @@ import { readFileSync } from "node:fs";
 /** Under the 15 s after which OpenClaw stops waiting for a hook. */
 const HOOK_DEADLINE_MS = 13_000;
 
-/** Read at each use, since a throw while loading would leave the gateway unguarded. */
+/**
+ * Read at each use, since a throw while loading would leave the gateway unguarded.
+ * @returns {Settings}
+ */
 export function settings() {
-  return /** @type {Settings} */ (JSON.parse(readFileSync(new URL("./settings.json", import.meta.url), "utf8")));
+  const stored = JSON.parse(readFileSync(new URL("./settings.json", import.meta.url), "utf8"));
+  // The package for npm names no home, and finds it as the binary would.
+  return { ...stored, home: stored.home || path.resolve(process.env.CIKADA_HOME || path.join(homedir(), ".cikada")) };
 }
 
 /**

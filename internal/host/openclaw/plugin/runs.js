@@ -158,8 +158,10 @@ export function registerRuns(api) {
   });
 
   api.on("before_agent_run", async (event, ctx) => {
+    // A CLI runtime says that another agent wrote the message only while the prompt is built.
+    const { inputProvenance } = shared.unannounced.get(ctx.runId ?? "")?.ctx ?? {};
     shared.unannounced.delete(ctx.runId ?? "");
-    await beginRun(api, event, ctx);
+    await beginRun(api, event, { inputProvenance, ...ctx });
     return { outcome: "pass" };
   });
 

@@ -2,6 +2,7 @@
 import { realpathSync } from "node:fs";
 import path from "node:path";
 import { ask, messageOf, settings } from "./binary.js";
+import { claudeTool } from "./claude.js";
 import { knownAs } from "./codex.js";
 import { beginLate, whereabouts } from "./runs.js";
 import { remember, shared, take } from "./shared.js";
@@ -32,7 +33,8 @@ export function registerTools(api) {
       const where = whereabouts(api, { ...ctx, runId: event.runId ?? ctx.runId });
       const call = event.toolCallId ?? ctx.toolCallId;
       // Code Mode's exec runs JavaScript, whose own tool calls come here one by one.
-      const { tool, params, refusal, retry } = knownAs(event.toolKind === "code_mode_exec" ? "tool_call" : event.toolName, event.params, where.run);
+      const name = event.toolKind === "code_mode_exec" ? "tool_call" : event.toolName;
+      const { tool, params, refusal, retry } = claudeTool(name, event.params) ?? knownAs(name, event.params, where.run);
       if (refusal) return { block: true, blockReason: refusal };
       try {
         await beginLate(api, where.run, ctx.requester);

@@ -18,12 +18,14 @@ export function registerTyped(api) {
  * The sender's own messages among those that make up a prompt. OpenClaw may have joined
  * several, or cut a mention off one.
  * @param {string} prompt before any plugin has added recalled memory to it
- * @param {{ sessionKey?: string, senderId?: string }} ctx
+ * @param {{ sessionKey?: string, senderId?: string, channel?: string }} ctx
  */
-export function typedIn(prompt, { sessionKey = "", senderId }) {
+export function typedIn(prompt, { sessionKey = "", senderId, channel }) {
   const inbound = shared.inbound.get(sessionKey);
   // The gateway's own clients, such as `openclaw agent`, have no sender and no inbound message.
-  if (!inbound || !senderId) return prompt;
+  if (!senderId) return prompt;
+  // OpenClaw skips reply_dispatch in a session with restricted permissions. Only in its own page can nothing be forwarded.
+  if (!inbound) return channel === "webchat" ? prompt : "";
   const own = inbound.filter(({ sender, text }) => sender === senderId && text).map(({ text }) => text);
   if (own.some((text) => text.includes(prompt.trim()))) return prompt;
   return own.filter((text) => prompt.includes(text)).join("\n");
