@@ -62,7 +62,7 @@ func IsDependency(name string) bool {
 
 // Find returns the real folders of the skills in a root, of those in a group, and of those that are linked in.
 func Find(root string) (folders []string) {
-	const groupDepth = 2
+	const groupDepth = 5 // OpenClaw loads a skill up to six folders below a root
 	return find(realpath.Resolve(root), groupDepth)
 }
 
