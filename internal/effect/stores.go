@@ -15,7 +15,7 @@ func (c *call) discloseStores() {
 		if e.Kind != cik.Send && e.Kind != cik.Share || len(e.Files) == 0 {
 			continue
 		}
-		for _, store := range secret.Stores(c.Home) {
+		for _, store := range secret.Stores(c.Home, c.Environ...) {
 			files := slices.DeleteFunc(slices.Clone(e.Files), func(file string) bool {
 				return strings.HasSuffix(file, ".pub") || discloses(c.Effects, file) || !slices.ContainsFunc(store.Paths, func(path string) bool {
 					return realpath.Within(file, path) || realpath.Within(path, file) && exists(path)

@@ -17,7 +17,7 @@ func (g *Guard) layout(adopted []string, folders map[string]cik.Folder) zone.Lay
 	}
 	return zone.Layout{Folders: folders, UserHome: g.UserHome, CikadaHome: g.Home, Binary: g.Binary, Host: host,
 		Workspaces: slices.Concat(adopted, g.Host.Workspaces), Readable: g.config.Readable,
-		SSHAgent: os.Getenv("SSH_AUTH_SOCK"), Path: filepath.SplitList(os.Getenv("PATH"))}
+		Environ: os.Environ(), SSHAgent: os.Getenv("SSH_AUTH_SOCK"), Path: filepath.SplitList(os.Getenv("PATH"))}
 }
 
 // foreseenMap is the map of paths for a ledger that has adopted only the host's own workspaces.

@@ -41,8 +41,9 @@ func Collect(home string, environ []string, files []string) []Known {
 		known = append(known, inPath(path, home, "")...)
 	}
 	if home != "" {
+		places := placesOf(home, environ)
 		for _, store := range storeSpecs {
-			for _, path := range store.valuePaths(home) {
+			for _, path := range store.valuePaths(places) {
 				known = append(known, inPath(path, home, store.service)...)
 			}
 		}

@@ -126,3 +126,19 @@ func TestStores(t *testing.T) {
 		t.Errorf("got %q, want %q", visible, want)
 	}
 }
+
+func TestMovedStores(t *testing.T) {
+	var paths []string
+	for _, store := range Stores("/home/anna", "XDG_CONFIG_HOME=/etc/anna/", "XDG_DATA_HOME=/data", "XDG_RUNTIME_DIR=/run/user/1", "KUBECONFIG=/k/a:/k/b",
+		"DOCKER_CONFIG=/d", "GNUPGHOME=/home/anna", "PASSWORD_STORE_DIR=/", "GH_CONFIG_DIR=relative", "AZURE_CONFIG_DIR=") {
+		paths = append(paths, store.Paths...)
+	}
+	for path, want := range map[string]bool{
+		"/etc/anna/gh": true, "/home/anna/.config/gh": true, "/data/gogcli": true, "/run/user/1/containers/auth.json": true, "/k/a": true, "/k/b": true,
+		"/d/config.json": true, "/d": false, "/etc/anna": false, "/home/anna": false, "/": false, "relative": false, ".": false,
+	} {
+		if slices.Contains(paths, path) != want {
+			t.Errorf("%s: want %t for being a store", path, want)
+		}
+	}
+}

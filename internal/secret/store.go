@@ -1,9 +1,6 @@
 package secret
 
-import (
-	"path/filepath"
-	"strings"
-)
+import "strings"
 
 // Store is a place where a program keeps the owner's credentials.
 type Store struct {
@@ -37,20 +34,20 @@ var storeSpecs = [...]storeSpec{
 	{name: "SSH keys", service: "ssh", programs: "ssh scp sftp ssh-add ssh-keygen ssh-copy-id git rsync mosh",
 		paths: ".ssh", values: allPaths},
 	{name: "GnuPG keys", programs: "gpg gpg2 gpg-agent gpgconf pass gopass", paths: ".gnupg"},
-	{name: "AWS credentials", service: "aws", programs: "aws sam cdk eksctl terraform tofu",
+	{name: "AWS credentials", service: "aws", programs: "aws sam cdk eksctl terraform tofu terragrunt",
 		paths: ".aws", values: ".aws/credentials,.aws/config,.aws/sso/cache,.aws/cli/cache"},
 	{name: "Google Cloud credentials", service: "google", programs: "gcloud gsutil bq", paths: ".config/gcloud",
 		values: ".config/gcloud/application_default_credentials.json,.config/gcloud/legacy_credentials"},
 	{name: "Azure credentials", service: "azure", programs: "az azd", paths: ".azure",
 		values: ".azure/msal_token_cache.json,.azure/service_principal_entries.json,.azure/accessTokens.json"},
-	{name: "Kubernetes credentials", service: "kubernetes", programs: "kubectl helm k9s", paths: ".kube", values: ".kube/config"},
+	{name: "Kubernetes credentials", service: "kubernetes", programs: "kubectl oc helm k9s", paths: ".kube", values: ".kube/config"},
 	{name: "Docker credentials", service: "docker", programs: "docker podman skopeo",
 		paths: ".docker/config.json,.config/containers/auth.json", values: allPaths},
 	{name: "GitHub CLI login", service: "github", programs: "gh", paths: ".config/gh", values: ".config/gh/hosts.yml"},
 	{name: "GitLab CLI login", service: "gitlab", programs: "glab",
 		paths: ".config/glab-cli," + macSupport + "glab-cli", values: allPaths},
 	{name: "gog login", service: "google", programs: "gog gogcli",
-		paths: ".config/gogcli,.config/gog," + macSupport + "gogcli", values: allPaths},
+		paths: ".config/gogcli,.config/gog,.local/share/gogcli," + macSupport + "gogcli", values: allPaths},
 	{name: "Himalaya mail login", service: "mail", programs: "himalaya",
 		paths: ".config/himalaya,.himalayarc," + macSupport + "himalaya", values: allPaths},
 	{name: "Stripe CLI login", service: "stripe", programs: "stripe", paths: ".config/stripe/config.toml,.config/stripe/plugins,.config/stripe/plugins.toml", values: ".config/stripe/config.toml"},
@@ -61,12 +58,13 @@ var storeSpecs = [...]storeSpec{
 		paths: ".local/share/keyrings,.local/share/kwalletd,.local/share/python_keyring,Library/Keychains"},
 	{name: "browser profiles", programs: "google-chrome google-chrome-stable chrome chromium chromium-browser brave-browser microsoft-edge firefox",
 		paths: ".mozilla,.config/mozilla,.config/google-chrome,.config/chromium,.config/BraveSoftware,.config/microsoft-edge," +
-			".config/vivaldi,.config/opera,snap/firefox,snap/chromium,.var/app/org.mozilla.firefox,.var/app/com.google.Chrome," +
+			".config/vivaldi,.config/opera,snap/firefox,snap/chromium,snap/brave,.var/app/org.mozilla.firefox,.var/app/com.google.Chrome," +
+			".var/app/org.chromium.Chromium,.var/app/com.brave.Browser," + macSupport + "Vivaldi," + macSupport + "com.operasoftware.Opera," +
 			"Library/Safari,Library/Cookies,Library/Containers/com.apple.Safari," + macSupport + "Google/Chrome," +
 			macSupport + "Chromium," + macSupport + "BraveSoftware," + macSupport + "Microsoft Edge," +
 			macSupport + "Firefox," + macSupport + "Arc"},
-	{name: "wallets", programs: "bitcoin-cli bitcoind electrum geth solana cast",
-		paths: ".bitcoin,.electrum,.ethereum/keystore,.foundry/keystores,.config/solana,.config/Exodus,.config/Ledger Live," +
+	{name: "wallets", programs: "bitcoin-cli bitcoind litecoin-cli litecoind electrum geth solana solana-keygen spl-token cast",
+		paths: ".bitcoin,.litecoin,.electrum,.ethereum/keystore,.foundry/keystores,.config/solana,.config/Exodus,.config/Ledger Live," +
 			"Library/Ethereum/keystore," + macSupport + "Bitcoin," + macSupport + "Exodus," + macSupport + "Ledger Live"},
 	{name: "DigitalOcean CLI login", programs: "doctl", paths: ".config/doctl," + macSupport + "doctl", values: allPaths},
 	{name: "Hetzner CLI login", programs: "hcloud", paths: ".config/hcloud", values: allPaths},
@@ -83,29 +81,22 @@ var storeSpecs = [...]storeSpec{
 	{name: "PyPI login", service: "pypi", paths: ".pypirc", values: allPaths, visible: true},
 }
 
-// Stores returns the credential stores of Linux and macOS under home, without looking at the disk.
-func Stores(home string) []Store {
+// Stores returns the credential stores of Linux and macOS, without looking at the disk:
+// under home, and also where the variables of environ move them.
+func Stores(home string, environ ...string) []Store {
 	if home == "" {
 		return nil
 	}
-	stores := make([]Store, len(storeSpecs))
+	stores, places := make([]Store, len(storeSpecs)), placesOf(home, environ)
 	for i, spec := range storeSpecs {
-		stores[i] = Store{spec.name, spec.service, below(home, spec.paths), strings.Fields(spec.programs), !spec.visible, spec.roams}
+		stores[i] = Store{spec.name, spec.service, places.of(spec.paths), strings.Fields(spec.programs), !spec.visible, spec.roams}
 	}
 	return stores
 }
 
-func (s storeSpec) valuePaths(home string) []string {
+func (s storeSpec) valuePaths(places storePlaces) []string {
 	if s.values == allPaths {
-		return below(home, s.paths)
+		return places.of(s.paths)
 	}
-	return below(home, s.values)
-}
-
-func below(home, list string) []string {
-	var paths []string
-	for path := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
-		paths = append(paths, filepath.Join(home, path))
-	}
-	return paths
+	return places.of(s.values)
 }

@@ -66,6 +66,8 @@ type Layout struct {
 	Path []string
 	// SSHAgent is the socket of the owner's ssh-agent.
 	SSHAgent string
+	// Environ holds the owner's variables, which may move credential stores.
+	Environ []string
 }
 
 // Map answers questions about paths.
@@ -98,7 +100,7 @@ func New(layout Layout) *Map {
 	m.addAll(m.home, startUpPaths, Rule{Access: RunsLater, What: "run outside the sandbox later"})
 	m.addAll(m.home, RegistrySettings, Rule{Access: RunsLater, What: "where your packages come from", Removable: true, Masked: true})
 	m.addAll(m.home, loginFiles, Rule{Access: RunsLater, What: "where your logins go", Removable: true, Masked: true})
-	for _, store := range secret.Stores(m.home) {
+	for _, store := range secret.Stores(m.home, layout.Environ...) {
 		if store.Hidden {
 			m.addAll("/", store.Paths, Rule{Access: Credential, What: CredentialStore + " (" + store.Name + ")", Programs: store.Programs, Service: store.Service, Roams: store.Roams})
 		}
