@@ -90,6 +90,13 @@ func (l *letter) readPart(header textproto.MIMEHeader, content string, depth int
 		if encoding := header.Get("Content-Transfer-Encoding"); encoding != "" {
 			l.text += decodeTransfer(encoding, content) + "\n"
 		}
+		// A forwarded mail has parts and encodings of its own.
+		if oneOf(mediaType, "message/rfc822 message/global") {
+			if l.unreadable = l.unreadable || depth == maxMIMEDepth; depth < maxMIMEDepth {
+				header, content = l.splitHeader(decodeTransfer(header.Get("Content-Transfer-Encoding"), content))
+				l.readPart(header, content, depth+1)
+			}
+		}
 		return
 	}
 	parts := multipart.NewReader(strings.NewReader(content), parameters["boundary"])

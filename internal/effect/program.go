@@ -147,7 +147,11 @@ func (p *program) parse(words []string) shell.Args {
 func (p *program) loadValues(cmd shell.Command, options []shell.Option) {
 	for i, option := range options {
 		for _, prefix := range p.FilePrefixes {
-			if file, isFile := strings.CutPrefix(option.Value, prefix); isFile {
+			switch file, isFile := strings.CutPrefix(option.Value, prefix); {
+			case !isFile:
+			case slices.ContainsFunc(p.Rules, func(r commandRule) bool { return slices.Contains(r.Files, option.Name) }):
+				options[i].Value = file // the rule reads it
+			default:
 				options[i].Value = fileArgument(cmd, file)
 			}
 		}

@@ -9,6 +9,7 @@ func TestMailBySMTP(t *testing.T) {
 	const note = "To: anna@example.com\n\nHello\n"
 	attached := "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: application/zip\nContent-Transfer-Encoding: base64\n\n" +
 		base64.StdEncoding.EncodeToString([]byte(stripeKey)) + "\n--b--\n"
+	forwarded := "Content-Type: message/rfc822\n\nTo: other@example.org\nContent-Transfer-Encoding: quoted-printable\n\n" + stripeKey[:12] + "=\n" + stripeKey[12:] + "\n"
 	sent := func(host string) string { return "send:mail @" + host + " [anna@example.com copy@example.net]" }
 	for _, c := range []struct {
 		server            MailServer
@@ -19,6 +20,7 @@ func TestMailBySMTP(t *testing.T) {
 		{MailServer{Address: "127.0.0.1:25"}, "", "Subject: Card\n\n4111 1111 1111 1111 is my credit card\n", sent("127.0.0.1:25") + " sensitive"},
 		{MailServer{Address: "smtp.gmail.com:587"}, stripeKey, note, sent("smtp.gmail.com:587") + "; disclose @smtp.gmail.com:587 [STRIPE_KEY]"},
 		{MailServer{Address: "127.0.0.1:25"}, "", attached, sent("127.0.0.1:25") + " attached; disclose @127.0.0.1:25 [STRIPE_KEY]"},
+		{MailServer{Address: "127.0.0.1:25"}, "", forwarded, sent("127.0.0.1:25") + " attached; disclose @127.0.0.1:25 [STRIPE_KEY]"},
 		{MailServer{Address: "127.0.0.1:25"}, googleKey, note + googleKey, sent("127.0.0.1:25") + "; disclose @127.0.0.1:25 [GMAIL_TOKEN]"},
 		{MailServer{Address: "example.org:25"}, googleKey, note, sent("example.org:25") + "; share:mail @example.org:25; disclose @example.org:25 [GMAIL_TOKEN]"},
 	} {
