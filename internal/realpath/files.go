@@ -47,8 +47,10 @@ func changeIn(op, path string, makeFolders bool, act func(dir int, name string) 
 		}
 		readable, err := unix.Openat(dir, ".", unix.O_RDONLY|unix.O_CLOEXEC, 0)
 		if err == nil {
-			defer unix.Close(readable)
-			err = unix.Fsync(readable)
+			// On macOS, a plain fsync leaves the change in the drive's cache. Sync asks for F_FULLFSYNC.
+			folder := os.NewFile(uintptr(readable), filepath.Dir(path))
+			defer folder.Close()
+			err = folder.Sync()
 		}
 		// The change is made, also in a folder that cannot be listed or on a file system that cannot sync one.
 		if errors.Is(err, unix.EACCES) || errors.Is(err, unix.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
