@@ -187,3 +187,11 @@ func TestMCPClientsLoseNothingOfEachOthers(t *testing.T) {
 	writers.Wait()
 	want(t, "entries", strings.Count(h.read("~/cikada-memory/MEMORY.md"), "- Pot"), 12)
 }
+
+func TestMCPDoesNotDefaultToAProject(t *testing.T) {
+	t.Parallel()
+	h := newHome(t, files{"~/shop/main.go": "package main\n"})
+	h.ok("init", "--workspace", h.path("~/shop"))
+	h.connect().use("remember", object{"text": "Anna likes tea."})
+	wantIn(t, h.read("~/cikada-memory/MEMORY.md"), "Anna likes tea.")
+}

@@ -14,6 +14,7 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/entry"
 	"cikada/internal/ledger"
+	"cikada/internal/realpath"
 	"cikada/internal/state"
 	"cikada/internal/text"
 )
@@ -175,7 +176,7 @@ func (c Client) HoldStatus(id string) (statuses []HoldStatus, err error) {
 	return statuses, err
 }
 
-// ClientWorkspace is where a client's memory lies if the owner names no folder: with the
+// ClientWorkspace is where a client's memory lies if the owner names no folder: with OpenClaw's
 // first agent's, or in a folder of its own. Once that folder exists, it stays the one.
 func (g *Guard) ClientWorkspace() (workspace string, err error) {
 	workspace = filepath.Join(g.UserHome, "cikada-memory")
@@ -183,9 +184,12 @@ func (g *Guard) ClientWorkspace() (workspace string, err error) {
 		return workspace, nil
 	}
 	err = g.update(func(_ *ledger.Tx, s scene) error {
-		if own := s.hostWorkspaces(); len(own) > 0 {
-			workspace = own[0]
-			return nil
+		// Any other adopted folder may be a project that `init` or --workspace once named.
+		for _, own := range resolveAll(g.Host.Workspaces, realpath.Resolve) {
+			if slices.Contains(s.hostWorkspaces(), own) {
+				workspace = own
+				return nil
+			}
 		}
 		return os.Mkdir(workspace, 0o700)
 	})
