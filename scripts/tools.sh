@@ -112,6 +112,10 @@ use_hermes() {
   pip_install "$cache/hermes" e2e/hosts/testdata/hermes-requirements.txt --no-compile
 }
 
+use_mypy() {
+  pip_install "$cache/mypy" scripts/mypy-requirements.txt --no-compile
+}
+
 use_typescript() {
   use_node
   npm_install "$cache/typescript" "typescript@$typescript_version" "@types/node@$node_types_version"

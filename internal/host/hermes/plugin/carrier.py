@@ -105,7 +105,7 @@ def around_tool(tool_name: str, args: Fields, next_call: Callable[[Fields], Any]
         call = {"session": runs.get(task_id, {}).get("session", session_id), "tool": tool_name,
                 "call": tool_call_id or os.urandom(8).hex(), **place_of(task_id)}
         denial = own_denial(tool_name, args)
-        answer = {"decision": "deny", "reason": denial} if denial else ask("before_tool", args=args, **call)
+        answer: Fields = {"decision": "deny", "reason": denial} if denial else ask("before_tool", args=args, **call)
     except Exception as cause:
         answer = failure(cause)
     if answer["decision"] != "allow":
