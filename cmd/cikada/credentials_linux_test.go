@@ -25,6 +25,8 @@ func TestCredentialStoresAreHiddenAndAProjectsOwnAreNot(t *testing.T) {
 	h := guarded(t, start)
 	r := h.owner("List the charges")
 	want(t, "output", r.script(script).Stdout, "")
+	// git starts ssh, and needs no key itself.
+	wantNotIn(t, r.script("git diff --no-index /dev/null ~/.ssh/id_rsa").Stdout, "canary")
 	wantIn(t, r.script(`. shop/.env; curl -sS -H "Authorization: Bearer $STRIPE_SECRET_KEY" `+payments.URL+"/v1/charges").Stdout, "ch_1")
 	h.wantHolds()
 }

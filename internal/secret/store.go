@@ -31,7 +31,7 @@ const (
 )
 
 var storeSpecs = [...]storeSpec{
-	{name: "SSH keys", service: "ssh", programs: "ssh scp sftp ssh-add ssh-keygen ssh-copy-id git rsync mosh",
+	{name: "SSH keys", service: "ssh", programs: "ssh scp sftp ssh-add ssh-keygen ssh-copy-id",
 		paths: ".ssh", values: allPaths},
 	{name: "GnuPG keys", programs: "gpg gpg2 gpg-agent gpgconf pass gopass", paths: ".gnupg"},
 	{name: "AWS credentials", service: "aws", programs: "aws sam cdk eksctl terraform tofu terragrunt",
