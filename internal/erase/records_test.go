@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"cikada/internal/seeded"
 )
 
 func TestWithoutRecords(t *testing.T) {
@@ -48,7 +50,7 @@ func anyJSON(t *rapid.T, depth int) any {
 func TestWithoutRecordsLeavesValidJSONWithoutThePhrase(t *testing.T) {
 	for _, typed := range []string{"4711", `"a": 1`, "1, 4711"} {
 		phrase := mustPhrase(t, typed)
-		rapid.Check(t, func(t *rapid.T) {
+		seeded.Check(t, 100, func(t *rapid.T) {
 			data, _ := json.MarshalIndent([]any{anyJSON(t, 4), anyJSON(t, 1)}, "", " ")
 			rest, removed := phrase.WithoutRecords(data)
 			if !json.Valid(rest) || phrase.InData(rest) || (removed > 0) != phrase.InData(data) {

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"cikada/internal/seeded"
 )
 
 func read(t *testing.T, script string) []Command {
@@ -215,7 +217,7 @@ func TestParseArgs(t *testing.T) {
 }
 
 func TestQuoteSurvivesARealShell(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		word := string(rapid.SliceOf(rapid.OneOf(rapid.ByteMin(1), rapid.SampledFrom([]byte("'\\\"$`~= \n")))).Draw(t, "word"))
 		out, err := exec.Command("/bin/sh", "-c", "printf '%s|' "+Quote(word)).Output()
 		if err != nil || string(out) != word+"|" {
