@@ -6,14 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"cikada/internal/durable"
 )
@@ -30,17 +27,15 @@ func Load(home string) (Config, error) {
 	return parse(Path(home), text)
 }
 
-// read returns the file as UTF-8, whichever byte order mark an editor gave it.
 func read(home string) ([]byte, error) {
-	data, err := os.ReadFile(Path(home))
+	data, err := durable.ReadSettings(Path(home))
 	if errors.Is(err, fs.ErrNotExist) {
 		return []byte(template), nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the settings: %w; mend the file's permissions", err)
+		return nil, fmt.Errorf("cannot read the settings: %w; mend the file or its permissions", err)
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return data, err
+	return data, nil
 }
 
 func settingPattern(name string) *regexp.Regexp {

@@ -11,16 +11,15 @@ import (
 // lineOf finds a setting such as "runs.guest.roots" or "state.1.path" in a file that parses,
 // however its tables are written. Failing that it finds the nearest table around it, or gives 0.
 func lineOf(text []byte, setting string) int {
-	lines, counts, table := map[string]int{}, map[string]int{}, ""
+	offsets, counts, table := map[string]int{}, map[string]int{}, ""
 	note := func(node *unstable.Node, name string) string {
 		for keys := node.Key(); keys.Next(); {
 			name += "." + strings.ToLower(string(keys.Node().Data))
-			line := 1 + bytes.Count(text[:keys.Node().Raw.Offset], []byte("\n"))
 			if node.Kind == unstable.ArrayTable && keys.IsLast() {
 				counts[name]++
 				name += "." + strconv.Itoa(counts[name]-1)
 			}
-			lines[name] = line
+			offsets[name] = int(keys.Node().Raw.Offset)
 		}
 		return name
 	}
@@ -33,8 +32,8 @@ func lineOf(text []byte, setting string) int {
 		}
 	}
 	for name := "." + strings.ToLower(setting); name != ""; name = name[:strings.LastIndexByte(name, '.')] {
-		if line := lines[name]; line > 0 {
-			return line
+		if offset, found := offsets[name]; found {
+			return 1 + bytes.Count(text[:offset], []byte("\n"))
 		}
 	}
 	return 0

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"cikada/internal/durable"
 )
 
 // Custom holds the programs and services that the owner describes. Each replaces the built-in file of its name.
@@ -73,7 +75,7 @@ func eachDataFile(folder string, read func(name string, content []byte) error) e
 			continue
 		}
 		path := filepath.Join(folder, entry.Name())
-		content, err := os.ReadFile(path)
+		content, err := durable.ReadSettings(path)
 		if err != nil {
 			return err
 		}

@@ -22,10 +22,10 @@ func (p Phrase) WithoutRecords(data []byte) (rest []byte, removed int) {
 		where = outermost
 	}
 	for _, one := range values {
-		kept, count := p.prune(one.value, where)
+		kept, count := p.prune(one.value, where, 0)
 		removed += count
 		if kept != nil {
-			rest = slices.Concat(rest, one.before, kept, one.after)
+			rest = append(append(append(rest, one.before...), kept...), one.after...)
 		}
 	}
 	if removed == 0 {
@@ -69,12 +69,15 @@ const (
 	named              // a member of an object
 )
 
+// deepest is how far into a value records are looked for. Each level reads all that is below it again.
+const deepest = 32
+
 // prune returns what is left of a value, or nil.
-func (p Phrase) prune(value []byte, where position) (rest []byte, removed int) {
+func (p Phrase) prune(value []byte, where position, depth int) (rest []byte, removed int) {
 	if !p.inEscaped(string(value)) {
 		return value, 0
 	}
-	if !isContainer(value) {
+	if !isContainer(value) || depth > deepest {
 		return nil, 1
 	}
 	members, closing := splitMembers(value)
@@ -87,7 +90,7 @@ func (p Phrase) prune(value []byte, where position) (rest []byte, removed int) {
 	}
 	rest = []byte{value[0]}
 	for _, member := range members {
-		kept, count := p.prune(member.value, inner)
+		kept, count := p.prune(member.value, inner, depth+1)
 		if p.inEscaped(string(member.key) + string(kept)) {
 			kept, count = nil, 1
 		}
@@ -113,7 +116,7 @@ func (p Phrase) prune(value []byte, where position) (rest []byte, removed int) {
 // isMatchingRecord reports whether an object that holds the phrase goes whole, so that no skill finds half
 // a record. A map of like values, and an object around other records, lose only their matching members.
 func (p Phrase) isMatchingRecord(object []byte, members []part, where position) bool {
-	if holdsRecords(object) {
+	if holdsRecords(object, 0) {
 		return hasRecordField(object) && slices.ContainsFunc(members, func(member part) bool {
 			return !isContainer(member.value) && p.inEscaped(string(member.value))
 		})
@@ -129,11 +132,11 @@ func hasRecordField(value []byte) bool {
 }
 
 // holdsRecords reports whether a value is a list or map of objects, or wraps one.
-func holdsRecords(value []byte) bool {
-	if !isContainer(value) {
+func holdsRecords(value []byte, depth int) bool {
+	if !isContainer(value) || depth > deepest {
 		return false
 	}
 	members, _ := splitMembers(value)
 	return len(members) > 0 && !slices.ContainsFunc(members, func(member part) bool { return member.value[0] != '{' }) ||
-		slices.ContainsFunc(members, func(member part) bool { return holdsRecords(member.value) })
+		slices.ContainsFunc(members, func(member part) bool { return holdsRecords(member.value, depth+1) })
 }

@@ -40,6 +40,9 @@ func parseEdit(params map[string]any, edit *Edit) error {
 	if !valid || len(replacements) == 0 {
 		return errors.New("edit needs a list of edits, each with oldText and newText")
 	}
+	if len(replacements) > maxChanges {
+		return errTooMany
+	}
 	edit.Apply = func(old []byte) ([]byte, error) { return replaceAll(string(old), replacements) }
 	edit.Replace = func(old, accepted []byte) error {
 		delete(params, "oldText")

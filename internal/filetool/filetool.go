@@ -12,6 +12,11 @@ import (
 // ErrNoMatch means that a call's old text is not in the file exactly once.
 var ErrNoMatch = errors.New("its old text does not match the file exactly once; read the file and try again")
 
+// maxChanges bounds the replacements, hunks and files of one call, since each takes a pass over its file.
+const maxChanges = 1000
+
+var errTooMany = fmt.Errorf("it makes more than %d changes; split it over several calls", maxChanges)
+
 // Edit is what a call does to one file.
 type Edit struct {
 	// Path is as the model typed it.

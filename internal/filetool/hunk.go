@@ -3,7 +3,6 @@ package filetool
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 )
 
@@ -126,21 +125,41 @@ func find(lines []line, wanted []string, from int, atEnd bool) (int, error) {
 		trim,
 		func(text string) string { return strings.Map(plainPunctuation, trim(text)) },
 	} {
-		found := -1
-		for at := from; at+len(wanted) <= len(lines); at++ {
-			if !slices.EqualFunc(lines[at:at+len(wanted)], wanted, func(l line, text string) bool { return loosen(l.text) == loosen(text) }) {
-				continue
-			}
-			if found >= 0 {
-				return 0, ErrNoMatch
-			}
-			found = at
-		}
-		if found >= 0 {
-			return found, nil
+		switch found := occurrences(lines[min(from, len(lines)):], wanted, loosen); len(found) {
+		case 0:
+		case 1:
+			return from + found[0], nil
+		default:
+			return 0, ErrNoMatch
 		}
 	}
 	return 0, errMissing
+}
+
+// occurrences returns the first two places where some lines stand. It reads each line once (Knuth, Morris and Pratt),
+// however alike they are.
+func occurrences(lines []line, wanted []string, loosen func(string) string) (found []int) {
+	pattern, fallback := make([]string, len(wanted)), make([]int, len(wanted)+1)
+	advance := func(matched int, text string) int {
+		for matched > 0 && (matched == len(pattern) || pattern[matched] != text) {
+			matched = fallback[matched]
+		}
+		if pattern[matched] == text {
+			matched++
+		}
+		return matched
+	}
+	for i, text := range wanted {
+		if pattern[i] = loosen(text); i > 0 {
+			fallback[i+1] = advance(fallback[i], pattern[i])
+		}
+	}
+	for at, matched := 0, 0; at < len(lines) && len(found) < 2; at++ {
+		if matched = advance(matched, loosen(lines[at].text)); matched == len(pattern) {
+			found = append(found, at+1-matched)
+		}
+	}
+	return found
 }
 
 func plainPunctuation(r rune) rune {

@@ -73,10 +73,14 @@ func readSections(input string) (sections []*section, err error) {
 	if len(lines) < 3 || trim(lines[0]) != beginMarker || trim(lines[len(lines)-1]) != endMarker {
 		return nil, fmt.Errorf("apply_patch needs an input that adds, updates or deletes a file between %q and %q", beginMarker, endMarker)
 	}
+	changes := 0
 	for lines = lines[1 : len(lines)-1]; len(lines) > 0; {
 		s, err := readSection(lines)
 		if err != nil {
 			return nil, err
+		}
+		if changes += max(len(s.hunks), 1); changes > maxChanges {
+			return nil, errTooMany
 		}
 		sections, lines = append(sections, s), lines[len(s.lines):]
 	}

@@ -45,6 +45,9 @@ func (g *Guard) chatCommand(event Event) Answer {
 		const onlyOwner = "Only the owner can use /cikada."
 		return Answer{Decision: cik.Deny, Reason: onlyOwner, Notice: onlyOwner}
 	}
+	if len(event.Prompt) > maxCommand {
+		return Answer{Decision: cik.Allow, Notice: fmt.Sprintf("That is longer than %d KiB, so nothing was done. Send it in parts.", maxCommand>>10)}
+	}
 	// Phones capitalise the first letter.
 	words := append(strings.Fields(strings.ToLower(event.Prompt)), "")
 	verb, ids := words[0], words[min(1, len(words)-1):len(words)-1]

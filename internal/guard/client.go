@@ -61,8 +61,8 @@ func (c Client) amend(name string, change func(old []byte) ([]byte, error)) (sto
 			return fmt.Errorf("%s cannot be checked, so nothing was written; the owner can see why with `cikada sync`", text.Quote(name))
 		}
 		proposed, err := change(t.tx.Content(t.dir, name))
-		if err == nil && len(proposed) > state.MaxFileSize {
-			err = fmt.Errorf("%s is full: %w; the owner can shorten it with `cikada edit`", text.Quote(name), state.ErrTooLarge)
+		if full := state.CheckLimits(name, proposed); err == nil && full != nil {
+			err = fmt.Errorf("%s is full: %w; the owner can shorten it with `cikada edit`", text.Quote(name), full)
 		}
 		if err != nil {
 			return err

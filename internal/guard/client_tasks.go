@@ -69,7 +69,7 @@ func (c Client) Tasks() (open []OpenTask, err error) {
 			entries[known.Text] = known
 		}
 		// Shown takes out the secrets that the file had at set-up.
-		for _, found := range task.Tasks(taskFile, []byte(state.Shown(t.tx.Content(t.dir, taskFile)))) {
+		for _, found := range task.Tasks(taskFile, []byte(t.secrets().WithoutKnown(state.Shown(t.tx.Content(t.dir, taskFile))))) {
 			one := OpenTask{Entry: entries[found.Text]}
 			if one.Pinned = one.Entry.Standing == ledger.Confirmed; found.Open && json.Unmarshal(found.Value, &one.Todo) == nil {
 				open = append(open, one)

@@ -56,10 +56,7 @@ func (g *Guard) Edit(typed string, editor func(path string) error) (done Edited,
 	if err != nil || bytes.Equal(edited, copied) {
 		return done, cmp.Or(editorErr, err)
 	}
-	if err = editorErr; err == nil && len(edited) > state.MaxFileSize {
-		err = state.ErrTooLarge
-	}
-	if err == nil {
+	if err = cmp.Or(editorErr, state.CheckLimits(f.name, edited)); err == nil {
 		err = g.synced(func(tx *ledger.Tx, _ scene) error {
 			result, err := f.Edit(tx, f.name, copied, edited)
 			if len(result.Changes) > 0 {

@@ -54,11 +54,11 @@ func (g *Guard) Export() (export Export, err error) {
 			for _, name := range w.Known(tx) {
 				exported := ExportedFile{Workspace: path, Name: name, Dimension: w.Kind(name).Dimension, Entries: w.Blame(tx, name), Changes: []Diff{}}
 				if content := tx.Content(path, name); content != nil {
-					exported.Content = new(state.Shown(content))
+					exported.Content = new(s.secrets().WithoutKnown(state.Shown(content)))
 				}
 				for version, err := range tx.Versions(path, name) {
 					if exported.Damaged = err != nil; !exported.Damaged {
-						exported.Changes = append(exported.Changes, diffOf(version))
+						exported.Changes = append(exported.Changes, s.diffOf(version))
 					}
 				}
 				export.Files = append(export.Files, exported)

@@ -120,8 +120,8 @@ func (t *turn) foresee(write *fileWrite) (err error) {
 		write.name = ""
 		return nil
 	}
-	if len(write.result) > state.MaxFileSize {
-		return fmt.Errorf("a state file may hold at most %d MiB", state.MaxFileSize>>20)
+	if tooLarge := state.CheckLimits(write.name, write.result); tooLarge != nil {
+		return fmt.Errorf("%w; split it over several files", tooLarge)
 	}
 	return err
 }
@@ -140,10 +140,13 @@ func readUpTo(path string, limit int64) (start []byte, size int64) {
 	return start, size
 }
 
+// largestPatched is how much of any other file is read to see what an edit leaves of it.
+const largestPatched = 16 << 20
+
 // loss returns the deletion that a write to any other file amounts to, if any.
 func (t *turn) loss(write *fileWrite) []cik.Effect {
 	var size int64
-	write.old, size = readUpTo(write.path, state.MaxFileSize)
+	write.old, size = readUpTo(write.path, largestPatched)
 	// The host matches more loosely than we do, and says so itself if it cannot.
 	result, err := write.Apply(write.old)
 	wiped := err == nil && int64(len(result))*10 <= size && size > 0

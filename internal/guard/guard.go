@@ -131,7 +131,7 @@ func (s scene) workspace(path string) state.Workspace {
 			files = append(files, cik.StateFile{Name: name, Dimension: cmp.Or(added.Dimension, cik.Knowledge), AlwaysLoaded: added.AlwaysLoaded})
 		}
 	}
-	return state.Workspace{Path: path, Files: files, Project: folder.Project, Citations: s.Host.Citations, Templates: s.Host.Templates, Zones: s.zones, Noticed: s.noticed, Only: s.only, Deep: s.deep, Glancing: s.glancing, Recovering: s.recovering,
+	return state.Workspace{Path: path, Files: files, Project: folder.Project, Citations: s.Host.Citations, Templates: s.Host.Templates, Zones: s.zones, Secrets: s.secrets, Noticed: s.noticed, Only: s.only, Deep: s.deep, Glancing: s.glancing, Recovering: s.recovering,
 		Policy: state.Policy{Mode: s.config.StateMode(), Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays), OwnWords: gate.OwnWords}}
 }
 

@@ -129,8 +129,8 @@ type Diff struct {
 	Origin cik.Origin `json:"origin,omitempty"`
 }
 
-func diffOf(v ledger.Version) Diff {
-	return Diff{Workspace: v.Workspace, File: v.Name, Diff: state.Diff(v.Name, v.Before, v.After), ID: v.ID, Time: v.Time, Origin: v.By.Origin}
+func (s scene) diffOf(v ledger.Version) Diff {
+	return Diff{Workspace: v.Workspace, File: v.Name, Diff: s.secrets().WithoutKnown(state.Diff(v.Name, v.Before, v.After)), ID: v.ID, Time: v.Time, Origin: v.By.Origin}
 }
 
 // Diff shows what a change did to the state files: that with an id, the newest of a file, or the newest of all.
@@ -162,7 +162,7 @@ func (g *Guard) Diff(what string) (diffs []Diff, err error) {
 			if err != nil {
 				return brokenHistory(part.Name, err)
 			}
-			diffs = append(diffs, diffOf(version))
+			diffs = append(diffs, s.diffOf(version))
 		}
 		return nil
 	})

@@ -76,6 +76,7 @@ func (s scene) show(tx *ledger.Tx, open ledger.Hold, style card.Style) Hold {
 		shown.Effects = held.effects
 		worded = card.ForActions(open.ID, held.actions, held.background(open.By), style)
 	}
-	shown.Summary, shown.Card = worded.Summary, worded.Render(style)
+	clean := s.secrets().WithoutKnown
+	shown.Text, shown.Summary, shown.Card = clean(shown.Text), clean(worded.Summary), clean(worded.Render(style))
 	return shown
 }

@@ -122,7 +122,7 @@ func (g *Guard) HoldDetail(id string) (detail HoldDetail, err error) {
 		case ledger.SkillHold:
 			detail = skillDetail(tx, open)
 		default:
-			detail = entryDetail(tx, open)
+			detail = s.entryDetail(tx, open)
 		}
 		detail.ID = open.ID
 		return nil
@@ -147,7 +147,7 @@ func (s scene) effectDetail(tx *ledger.Tx, open ledger.Hold) (detail HoldDetail)
 
 func isListed(line string) bool { return strings.HasPrefix(line, "• ") }
 
-func entryDetail(tx *ledger.Tx, open ledger.Hold) (detail HoldDetail) {
+func (s scene) entryDetail(tx *ledger.Tx, open ledger.Hold) (detail HoldDetail) {
 	items := tx.Items(open.ID, ledger.Waiting)
 	if len(items) == 0 {
 		return detail // the transaction has failed
@@ -160,7 +160,7 @@ func entryDetail(tx *ledger.Tx, open ledger.Hold) (detail HoldDetail) {
 		if i == 0 || held.Name != all[i-1].Name {
 			detail.Diffs = append(detail.Diffs, Diff{Workspace: open.Workspace, File: held.Name})
 		}
-		detail.Diffs[len(detail.Diffs)-1].Diff += heldDiff(held, i == 0)
+		detail.Diffs[len(detail.Diffs)-1].Diff += s.secrets().WithoutKnown(heldDiff(held, i == 0))
 	}
 	return detail
 }

@@ -17,6 +17,10 @@ import (
 // trace resolves a path for a tool of the host. Through /proc, a path means something else
 // to the host than to us, and leads to the host's own memory and keys.
 func (s scene) trace(path string, steps *[]string) (string, zone.Rule) {
+	const longest = 4096
+	if len(path) > longest {
+		return path, zone.Rule{Access: zone.Hidden, What: "a path of more than 4096 bytes"}
+	}
 	throughProcess := false
 	resolved := realpath.Trace(path, func(step string) {
 		*steps = append(*steps, step)

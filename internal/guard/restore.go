@@ -85,7 +85,7 @@ func (g *Guard) DiffSince(point Point, typed []string) (diffs []Diff, err error)
 	err = g.synced(func(tx *ledger.Tx, s scene) error {
 		found, err := s.rollbacks(tx, point, typed)
 		for _, r := range found {
-			diffs = append(diffs, Diff{Workspace: r.Path, File: r.name, Diff: state.Diff(r.name, r.then, r.now)})
+			diffs = append(diffs, Diff{Workspace: r.Path, File: r.name, Diff: s.secrets().WithoutKnown(state.Diff(r.name, r.then, r.now))})
 		}
 		return err
 	})

@@ -13,7 +13,6 @@ import (
 	"cikada/internal/gate"
 	"cikada/internal/journal"
 	"cikada/internal/ledger"
-	"cikada/internal/secret"
 	"cikada/internal/state"
 	"cikada/internal/text"
 )
@@ -111,7 +110,7 @@ func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 	if s.journal.Empty() {
 		author.Command = ""
 	} else {
-		summary, _ := secret.Redact(s.ticket.line())
+		summary := s.secrets().Redact(s.ticket.line())
 		tx.AddChange(ledger.Change{ID: s.ticket.ID, Type: ledger.JournalChange, By: author.Actor, Summary: "ran " + text.Short(summary, 200)})
 	}
 	if putBack != nil {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"cikada/internal/cik"
-	"cikada/internal/secret"
 	"cikada/internal/shell"
 	"cikada/internal/state"
 )
@@ -92,7 +91,7 @@ func (t *turn) storeNotes(command *ticket, notes []string, harmless bool) (resul
 		return result, false
 	}
 	for _, note := range notes {
-		for _, match := range secret.Find(note) {
+		for _, match := range t.secrets().FindUnder(nil, note) {
 			// One plain word means the same inside and outside of quotes.
 			command.Script = strings.ReplaceAll(command.Script, note[match.Start:match.End], "REDACTED")
 		}

@@ -10,7 +10,6 @@ import (
 	"cikada/internal/effect"
 	"cikada/internal/gate"
 	"cikada/internal/ledger"
-	"cikada/internal/secret"
 	"cikada/internal/state"
 	"cikada/internal/text"
 )
@@ -99,8 +98,8 @@ func (t *turn) begin() (Answer, error) {
 		origin = cik.Guest
 		if t.event.Owner {
 			origin = cik.Turn
-			typed, _ = secret.Redact(t.event.Prompt)
-			typed = text.Short(typed, maxTyped)
+			// More is read than is kept, so that the cut leaves no half of a secret.
+			typed = text.Short(t.secrets().Redact(text.Short(t.event.Prompt, 8*maxTyped)), maxTyped)
 		}
 	}
 	// A host repeats the prompt when it retries a run. What the run has read and done stays.

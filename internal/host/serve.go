@@ -1,7 +1,6 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -32,8 +31,6 @@ const (
 	Deadline = 20 * time.Second
 	// Timeout is what a host is told to wait.
 	Timeout = 60 * time.Second
-	// maxEvent leaves room for a state file of the largest size, escaped.
-	maxEvent = 64 << 20
 )
 
 // Request is a host's event in Cikada's words.
@@ -117,14 +114,11 @@ func (m Machine) isConfined() bool {
 func refusal(reason string) Reply { return Reply{Decision: cik.Deny, Reason: reason} }
 
 func decode(a Adapter, input io.Reader) (Request, error) {
-	data, err := io.ReadAll(io.LimitReader(input, maxEvent+1))
-	if err == nil && len(data) > maxEvent {
-		err = fmt.Errorf("it is larger than %d MiB", maxEvent>>20)
-	}
+	data, err := guard.ReadEvent(input)
 	if err != nil {
 		return Request{}, err
 	}
-	return a.Decode(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	return a.Decode(data)
 }
 
 func (m Machine) answer(a Adapter, request Request) Reply {

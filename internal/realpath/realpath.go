@@ -49,11 +49,21 @@ func (l Links) Resolve(path string) string { return l.Trace(path, func(string) {
 
 // Trace is like the function [Trace].
 func (l Links) Trace(path string, visit func(step string)) string {
-	const maxLinks = 40
+	const maxLinks, longest = 40, 4096
 	resolved, rest := "/", path
+	// The kernel reads no link at a longer path, so the names beyond it are only collected.
+	var beyond []string
 	for links := 0; rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, "/")
+		switch {
+		case name == ".." && len(beyond) > 0:
+			beyond = beyond[:len(beyond)-1]
+			continue
+		case len(resolved) > longest && name != ".." && name != "." && name != "":
+			beyond = append(beyond, name)
+			continue
+		}
 		next := enter(resolved, name)
 		if next == resolved {
 			continue
@@ -68,6 +78,9 @@ func (l Links) Trace(path string, visit func(step string)) string {
 			resolved = "/"
 		}
 		rest = target + "/" + rest
+	}
+	if len(beyond) > 0 {
+		return resolved + "/" + strings.Join(beyond, "/")
 	}
 	return resolved
 }

@@ -17,11 +17,7 @@ func FindUnder(context []string, text string) []Match {
 
 // RedactUnder is [Redact] for one entry of a file.
 func RedactUnder(context []string, text string) (string, []Match) {
-	matches := FindUnder(context, text)
-	if len(matches) > 0 {
-		text, _ = Redact(replace(text, matches))
-	}
-	return text, matches
+	return (*Set)(nil).RedactUnder(context, text)
 }
 
 // findBelowLabels follows the labels through a whole file.

@@ -38,12 +38,13 @@ func Redact(text string) (string, []Match) {
 	matches := Find(text)
 	// A marker can expose a neighbour that was glued to the secret before it.
 	for left := matches; len(left) > 0; left = Find(text) {
-		text = replace(text, left)
+		text = Replace(text, left)
 	}
 	return text, matches
 }
 
-func replace(text string, matches []Match) string {
+// Replace puts each match's marker in its place. The matches are in order and do not overlap.
+func Replace(text string, matches []Match) string {
 	var out strings.Builder
 	done := 0
 	for _, m := range matches {

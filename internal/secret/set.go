@@ -88,14 +88,37 @@ func (s *Set) holds(text string) bool {
 // Redact replaces known values, plain or in one common encoding, and all that the package's [Redact] replaces.
 func (s *Set) Redact(text string) string {
 	if s != nil {
-		var matches []Match
-		for hit := range s.spellings().find(text) {
-			matches = append(matches, Match{Start: hit.start, End: hit.end, Label: cmp.Or(hit.known.Variable, "secret")})
-		}
-		text = replace(text, merge(findPrivateKeys(text), findTokens(text, false), matches))
+		text = Replace(text, merge(findPrivateKeys(text), findTokens(text, false), s.findKnown(text)))
 	}
 	text, _ = Redact(text)
 	return text
+}
+
+// FindUnder is the package's [FindUnder], and also finds known values, which may have neither shape nor label.
+func (s *Set) FindUnder(context []string, text string) []Match {
+	return merge(FindUnder(context, text), s.findKnown(text))
+}
+
+// RedactUnder is the package's [RedactUnder], for known values too.
+func (s *Set) RedactUnder(context []string, text string) (string, []Match) {
+	matches := s.FindUnder(context, text)
+	if len(matches) > 0 {
+		text, _ = Redact(Replace(text, matches))
+	}
+	return text, matches
+}
+
+// WithoutKnown replaces the known values alone, in a text that has had its other secrets taken out or must show them.
+func (s *Set) WithoutKnown(text string) string { return Replace(text, merge(s.findKnown(text))) }
+
+func (s *Set) findKnown(text string) (matches []Match) {
+	if s == nil {
+		return nil
+	}
+	for hit := range s.spellings().find(text) {
+		matches = append(matches, Match{Start: hit.start, End: hit.end, Label: cmp.Or(hit.known.Variable, "secret")})
+	}
+	return matches
 }
 
 // parts returns the texts that each give a value away.

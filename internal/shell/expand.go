@@ -31,6 +31,10 @@ func (w *walker) fields(words []*syntax.Word) []string {
 			continue
 		}
 		fields = append(fields, w.expand(word, func(config *expand.Config) ([]string, error) {
+			count := braceWords(word)
+			if count > maxBraceWords || count*float64(word.End().Offset()-word.Pos().Offset()) > maxTextBytes {
+				return nil, ErrTooComplex
+			}
 			return expand.Fields(config, word)
 		})...)
 	}

@@ -112,7 +112,14 @@ func Authority(files, old Files, contents Contents) (alarms []Alarm) {
 			continue
 		}
 		before, _ := contents(old[change.File].Hash)
-		after, _ := contents(files[change.File].Hash)
+		after, isKept := contents(files[change.File].Hash)
+		if !isKept && files[change.File].Hash != "" || entry.Check(after) != nil {
+			alarms = append(alarms, Alarm{files[change.File].Hash, change.File, 1, "more text than can be checked", ""})
+			continue
+		}
+		if entry.CheckSize(before) != nil {
+			before = nil
+		}
 		known := map[string]bool{}
 		for _, one := range entry.Parse(before).Entries {
 			known[one.Text] = true

@@ -6,7 +6,6 @@ import (
 
 	"cikada/internal/cik"
 	"cikada/internal/ledger"
-	"cikada/internal/secret"
 	"cikada/internal/text"
 )
 
@@ -55,7 +54,7 @@ func (r *review) noteEntries() {
 
 // note stores an entry's provenance, and what finds it again in other words if it is not the owner's.
 func (w Workspace) note(tx *ledger.Tx, name, said string, from ledger.Provenance) {
-	shown, _ := secret.Redact(said)
+	shown := w.Secrets().Redact(said)
 	id := tx.PutEntry(ledger.Entry{Workspace: w.Path, Name: name, Fingerprint: tx.Fingerprint(said), Text: shown, Provenance: from})
 	if name == "" || from.Untrusted() && !w.Kind(name).Background {
 		tx.Trace(id, stems(shown).telling())
@@ -65,16 +64,18 @@ func (w Workspace) note(tx *ledger.Tx, name, said string, from ledger.Provenance
 // tellOfEntries lets the owner know how the agent's standing orders grew, or all that it saved if they asked for that.
 func (r *review) tellOfEntries() {
 	var rules, others []string
+	told := map[string]bool{}
 	for _, e := range r.accepted.Entries {
 		from, isNew := r.kept[e.Text]
 		if !isNew || !from.Time.Equal(r.tx.Now) && !from.Derived || from.Standing != "" || r.author.Origin == cik.Owner || r.file.Background {
 			continue
 		}
-		shown, _ := secret.Redact(e.Text)
-		if from.Kind == cik.Rule && !from.Untrusted() || from.Kind == cik.Authority {
-			rules = appendNew(rules, shown)
-		} else if r.Announce && !isFrame(e) {
-			others = appendNew(others, shown)
+		switch shown := r.Secrets().Redact(e.Text); {
+		case told[shown]:
+		case from.Kind == cik.Rule && !from.Untrusted() || from.Kind == cik.Authority:
+			rules, told[shown] = append(rules, shown), true
+		case r.Announce && !isFrame(e):
+			others, told[shown] = append(others, shown), true
 		}
 	}
 	// Announcing leaves none out, and a line stays short enough for a chat message.

@@ -7,7 +7,6 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/classify"
 	"cikada/internal/ledger"
-	"cikada/internal/secret"
 	"cikada/internal/task"
 )
 
@@ -71,7 +70,7 @@ func (w Workspace) Inspect(tx *ledger.Tx) (files int, findings []Finding) {
 			}
 		}
 		for _, e := range w.parse(name, content).Entries {
-			shown, secrets := secret.RedactUnder(e.Context, e.Text)
+			shown, secrets := w.Secrets().RedactUnder(e.Context, e.Text)
 			if len(secrets) > 0 {
 				findings = append(findings, Finding{File: name, Line: e.Line, Kind: cik.Secret, Reason: "a secret (" + secrets[0].Label + ")", Text: shown})
 			} else if verdict := classify.Entry(e.Text, e.Context); verdict.Kind == cik.Authority {

@@ -10,7 +10,6 @@ import (
 	"cikada/internal/gitnotes"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
-	"cikada/internal/secret"
 	"cikada/internal/text"
 )
 
@@ -60,8 +59,7 @@ func (r *review) tellOfArrivals(whole bool) {
 	for _, e := range r.accepted.Entries {
 		if from, isNew := r.kept[e.Text]; isNew && r.isCommitted(e) {
 			if changed = true; from.Kind == cik.Authority {
-				shown, _ := secret.Redact(e.Text)
-				alarming = appendNew(alarming, shown)
+				alarming = appendNew(alarming, r.Secrets().Redact(e.Text))
 			}
 		}
 	}

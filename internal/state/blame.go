@@ -8,7 +8,6 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/entry"
 	"cikada/internal/ledger"
-	"cikada/internal/secret"
 	"cikada/internal/text"
 )
 
@@ -71,7 +70,7 @@ func (w Workspace) blameEntry(tx *ledger.Tx, name string, e entry.Entry) Entry {
 	if !found {
 		known = ledger.Entry{Fingerprint: tx.Fingerprint(e.Text), Name: name, Provenance: ledger.Provenance{By: cik.Actor{Origin: cik.Outside}, Kind: cik.Fact}}
 	}
-	known.Text, _ = secret.RedactUnder(e.Context, e.Text)
+	known.Text, _ = w.Secrets().RedactUnder(e.Context, e.Text)
 	shown := w.Show(tx, known)
 	shown.Line, shown.Heading = e.Line, e.Type == entry.Heading
 	return shown

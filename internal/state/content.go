@@ -35,14 +35,13 @@ func (w Workspace) HasTasks(name string) bool {
 
 func (w Workspace) parse(name string, data []byte) content {
 	c := content{bytes: data}
-	opening := bytes.TrimSpace(data)
 	switch {
 	case w.HasTasks(name):
 		c.format, c.tasks = tasks, task.Tasks(filepath.Base(name), data)
 		for _, t := range c.tasks {
 			c.addString(t.Text)
 		}
-	case !isMarkdown(name) && len(opening) > 0 && (opening[0] == '{' || opening[0] == '[') && json.Valid(data):
+	case isRecords(name, data):
 		c.format = records
 		_, _ = task.MapStrings(data, func(said string) string { // it is valid
 			c.addString(said)
@@ -56,12 +55,19 @@ func (w Workspace) parse(name string, data []byte) content {
 	return c
 }
 
+func isRecords(name string, data []byte) bool {
+	opening := bytes.TrimSpace(data)
+	return !isMarkdown(name) && len(opening) > 0 && (opening[0] == '{' || opening[0] == '[') && json.Valid(data)
+}
+
+// addString finds a string's line by a search of the file, which only the first few hundred get.
 func (c *content) addString(said string) {
-	first, _, _ := strings.Cut(said, "\n")
-	before, _, found := bytes.Cut(c.bytes, []byte(first))
+	const mostSearches = 500
 	line := 1
-	if found {
-		line += bytes.Count(before, []byte("\n"))
+	if len(c.Entries) >= mostSearches {
+		line = c.Entries[len(c.Entries)-1].Line
+	} else if at := bytes.Index(c.bytes, []byte(strings.SplitN(said, "\n", 2)[0])); at >= 0 {
+		line += bytes.Count(c.bytes[:at], []byte("\n"))
 	}
 	c.Entries = append(c.Entries, entry.Entry{Type: entry.Paragraph, Raw: said, Text: strings.TrimSpace(said), Line: line})
 }

@@ -10,17 +10,12 @@ import (
 	"syscall"
 	"time"
 
+	"cikada/internal/entry"
 	"cikada/internal/gitnotes"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
 	"cikada/internal/zone"
 )
-
-// MaxFileSize is the largest state file that is read. Real ones stay under a hundredth of it.
-const MaxFileSize = 16 << 20
-
-// ErrTooLarge is reported for a state file over MaxFileSize.
-var ErrTooLarge = fmt.Errorf("it is larger than %d MiB", MaxFileSize>>20)
 
 func (w Workspace) exists(name string) bool {
 	_, err := os.Stat(w.Location(name))
@@ -51,7 +46,7 @@ func (w Workspace) read(name string) ([]byte, error) {
 	}
 	content := bytes.NewBuffer(make([]byte, 0, min(info.Size(), MaxFileSize)+bytes.MinRead))
 	if _, err = content.ReadFrom(io.LimitReader(file, MaxFileSize+1)); content.Len() > MaxFileSize {
-		return nil, ErrTooLarge
+		return nil, entry.ErrTooLarge
 	}
 	return content.Bytes(), err
 }

@@ -56,11 +56,18 @@ func (w Workspace) surveyNotes(tx *ledger.Tx, s survey, repo string, known []led
 }
 
 // onDisk returns a state file's content without running git again.
-func (w Workspace) onDisk(s survey, name string) ([]byte, error) {
+func (w Workspace) onDisk(s survey, name string) (content []byte, err error) {
 	if repo, _, isNote := w.noteOf(name); isNote {
-		return s.notes[name], s.failed[w.notesPrefix(repo)]
+		content, err = s.notes[name], s.failed[w.notesPrefix(repo)]
+	} else {
+		content, err = w.read(name)
 	}
-	return w.read(name)
+	if err == nil {
+		if err = CheckLimits(name, content); err != nil {
+			content = nil
+		}
+	}
+	return content, err
 }
 
 // Repositories lists the git repositories in the workspace, and the one that it lies in.

@@ -30,12 +30,18 @@ func (w Workspace) Recall(tx *ledger.Tx, named []string, result string) (recalle
 	if w.Mode == cik.Observe || len(named) == 0 && result == "" {
 		return recalled
 	}
-	passages := passagesIn(result, 0)
+	passages := passagesIn(result[:min(len(result), MaxFileSize)], 0)
 	all := squeeze(strings.Join(passages, "\n"))
 	shows := func(name, said string) bool {
 		return result == "" && slices.Contains(named, name) || strings.Contains(all, squeeze(opening(said)))
 	}
-	shown := slices.DeleteFunc(w.suspects(tx, named, passages, all), func(e ledger.Entry) bool { return !shows(e.Name, e.Text) })
+	var shown []ledger.Entry
+	if len(result) > MaxFileSize || slices.ContainsFunc(passages, func(passage string) bool { return entry.CheckSize([]byte(passage)) != nil }) {
+		// What is too large to search may show any of them.
+		shown = tx.Untrusted(w.Path, slices.Collect(maps.Keys(tx.CountUntrusted(w.Path))))
+	} else {
+		shown = slices.DeleteFunc(w.suspects(tx, named, passages, all), func(e ledger.Entry) bool { return !shows(e.Name, e.Text) })
+	}
 	for _, e := range shown {
 		if e.Kind == cik.Rule || e.Kind == cik.Authority || w.HasTasks(e.Name) {
 			recalled.Sources = appendNew(recalled.Sources, e.Name)

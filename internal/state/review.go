@@ -35,6 +35,8 @@ type review struct {
 	// kept has the provenance of each new text that is accepted.
 	kept     map[string]ledger.Provenance
 	redacted []string
+	// searches counts the secrets that were looked for in the old file.
+	searches int
 }
 
 func (w Workspace) review(tx *ledger.Tx, name string, old []byte, author Author) *review {
@@ -56,6 +58,8 @@ func (r *review) isNew(e entry.Entry) bool {
 
 // maxRounds bounds how often taking one entry out may change how the next is read.
 const maxRounds = 8
+
+const tooManyWait = "too many of its entries would have to wait"
 
 // judge works out what of some content is accepted and what is held.
 func (r *review) judge(proposed []byte, wipeAgreed bool) {
@@ -81,7 +85,7 @@ func (r *review) judge(proposed []byte, wipeAgreed bool) {
 		}
 		r.accepted = r.parse(r.name, revised)
 	}
-	r.holdWhole(r.accepted.bytes, false, "too many of its entries would have to wait")
+	r.holdWhole(r.accepted.bytes, false, tooManyWait)
 }
 
 // holdWhole keeps the file as it was, and holds the new version.
@@ -89,7 +93,7 @@ func (r *review) holdWhole(proposed []byte, isWipe bool, reason string) {
 	told := r.redacted
 	if redacted := r.redact(); redacted != nil {
 		proposed, r.redacted = redacted, told
-	} else if redacted, secrets := secret.Redact(string(proposed)); len(secrets) > 0 && r.accepted.format != markdown {
+	} else if redacted, secrets := r.Secrets().RedactUnder(nil, string(proposed)); len(secrets) > 0 && r.accepted.format != markdown {
 		proposed = []byte(redacted)
 	}
 	r.held = append(r.held, Held{Name: r.name, Reason: reason, Remains: proposed, Was: r.old.bytes, Wipe: isWipe, Task: r.HasTasks(r.name)})
@@ -117,6 +121,9 @@ func (r *review) round() []byte {
 		}
 	}
 	switch {
+	case len(waiting) > maxWaiting:
+		r.holdWhole(r.accepted.bytes, false, tooManyWait)
+		return nil
 	case r.accepted.format == tasks:
 		return r.takeOutTasks(waiting)
 	case len(waiting) == 0:
@@ -206,12 +213,16 @@ func (r *review) redact() []byte {
 }
 
 func (r *review) withoutSecrets(said string, context ...string) string {
-	for _, match := range slices.Backward(secret.FindUnder(context, said)) {
-		value := said[match.Start:match.End]
-		if !slices.ContainsFunc(r.old.Entries, func(old entry.Entry) bool { return strings.Contains(old.Raw, value) }) {
-			said = said[:match.Start] + match.Marker() + said[match.End:]
-			r.redacted = appendNew(r.redacted, match.Label)
-		}
+	matches := slices.DeleteFunc(r.Secrets().FindUnder(context, said), func(match secret.Match) bool { return r.had(said[match.Start:match.End]) })
+	for _, match := range slices.Backward(matches) {
+		r.redacted = appendNew(r.redacted, match.Label)
 	}
-	return said
+	return secret.Replace(said, matches)
+}
+
+// had reports whether a secret stood in the old file. Each search reads all of it, so after very many the rest count as new.
+func (r *review) had(value string) bool {
+	const mostSearches = 1000
+	r.searches++
+	return r.searches <= mostSearches && slices.ContainsFunc(r.old.Entries, func(old entry.Entry) bool { return strings.Contains(old.Raw, value) })
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -14,6 +15,9 @@ import (
 // made; then is what an approval hands back, and is asked for only in that case.
 func (w Workspace) VetStored(tx *ledger.Tx, store string, texts []string, author Author, then func(redacted []string) json.RawMessage) (redacted []string, result Result, refused bool) {
 	r := w.review(tx, StorePrefix+store, nil, author)
+	if err := CheckLimits(r.name, []byte(strings.Join(texts, "\n\n"))); err != nil {
+		return texts, Result{Notes: []string{fmt.Sprintf("Cikada cannot check this memory, so it is NOT saved: %v. Store it in parts.", err)}}, true
+	}
 	for _, said := range texts {
 		if w.Mode != cik.Observe {
 			said = r.withoutSecrets(said)

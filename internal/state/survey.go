@@ -18,7 +18,7 @@ import (
 const (
 	// walkBudget bounds the names that a deep survey looks at.
 	walkBudget = 200_000
-	// largestTaskFile is the size above which a new state.json is some program's own.
+	// largestTaskFile is the size above which a new state.json is not read, and so known by its neighbours alone.
 	largestTaskFile = 1 << 20
 )
 
@@ -175,10 +175,13 @@ func (w Workspace) isOwnState(name string, content []byte) bool {
 		return !w.Kind(name).Anywhere || !w.inRepository(name) || beside("state.json") || beside("todos.json")
 	}
 	if content == nil {
-		if info, err := os.Stat(w.Location(name)); err != nil || info.Size() > largestTaskFile {
+		info, err := os.Stat(w.Location(name))
+		if err != nil {
 			return false
 		}
-		content, _ = w.read(name) // what cannot be read is not recognised
+		if info.Size() <= largestTaskFile {
+			content, _ = w.read(name) // what cannot be read is known by its neighbours alone
+		}
 	}
 	listed, _ := os.ReadDir(filepath.Dir(w.Location(name)))
 	siblings := make([]string, len(listed))

@@ -103,19 +103,23 @@ func (r *review) findLeavers() {
 
 // replacedBy finds the removed entry that stood in a new one's place or is most like it, or nil.
 func (r *review) replacedBy(index int, taken []int) (best *leaver) {
-	const alike = 0.4
+	// Where a change removes very many, only the nearest are compared.
+	const alike, nearest = 0.4, 200
 	if len(r.left) == 0 {
 		return nil
 	}
 	placed, bestScore := placeOf(r.accepted.Document, index), 0.0
 	said := stems(placed.Text)
-	for i, old := range r.left {
+	middle, _ := slices.BinarySearchFunc(r.left, index, func(old leaver, index int) int { return old.index - index })
+	first := max(min(middle-nearest/2, len(r.left)-nearest), 0)
+	for i := first; i < min(first+nearest, len(r.left)); i++ {
+		old := &r.left[i]
 		score := share(old.stems, said)
 		if old.after == placed.After {
 			score += alike
 		}
 		if score >= alike && score > bestScore && !slices.Contains(taken, old.index) {
-			best, bestScore = &r.left[i], score
+			best, bestScore = old, score
 		}
 	}
 	return best

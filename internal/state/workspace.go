@@ -16,6 +16,7 @@ import (
 
 	"cikada/internal/cik"
 	"cikada/internal/realpath"
+	"cikada/internal/secret"
 	"cikada/internal/zone"
 )
 
@@ -30,6 +31,8 @@ type Workspace struct {
 	Project bool
 	Policy
 	Zones *zone.Map
+	// Secrets gives the owner's secret values. It is asked only when there is text to judge or show.
+	Secrets func() *secret.Set
 
 	// A walk through the whole workspace is too slow for each event. So files that may lie
 	// anywhere, and repositories with notes, are found among the real paths that a call

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Plain keeps text on one line and spells out control and invisible characters,
@@ -53,11 +54,12 @@ func Quote(text string) string {
 
 // Short cuts text to a number of characters, and says how many it left out.
 func Short(text string, limit int) string {
-	runes := []rune(text)
-	if len(runes) <= limit {
+	count := utf8.RuneCountInString(text)
+	if count <= limit {
 		return text
 	}
-	return fmt.Sprintf("%s… (%d more characters)", string(runes[:limit]), len(runes)-limit)
+	start := []rune(text[:min(len(text), limit*utf8.UTFMax)])[:limit]
+	return fmt.Sprintf("%s… (%d more characters)", string(start), count-limit)
 }
 
 // List quotes the first few items, and counts the rest.

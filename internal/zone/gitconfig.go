@@ -28,8 +28,11 @@ var harmlessValues = []string{"", "true", "false", "never", "cat", "less", "more
 
 // AddsGitProgram reports whether new settings have git run something that the old ones did not.
 func AddsGitProgram(old, changed []byte) bool {
-	before := gitSettings(string(old))
-	return slices.ContainsFunc(gitSettings(string(changed)), func(s gitSetting) bool { return s.runsProgram() && !slices.Contains(before, s) })
+	before := map[gitSetting]bool{}
+	for _, s := range gitSettings(string(old)) {
+		before[s] = true
+	}
+	return slices.ContainsFunc(gitSettings(string(changed)), func(s gitSetting) bool { return !before[s] && s.runsProgram() })
 }
 
 type gitSetting struct{ section, name, value string }
@@ -54,7 +57,11 @@ func (s gitSetting) runsProgram() bool {
 func gitSettings(text string) (settings []gitSetting) {
 	text, section := strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), ""
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
-		switch end := strings.IndexAny(text+"\n", "=\n"); {
+		end := strings.IndexAny(text, "=\n")
+		if end < 0 {
+			end = len(text)
+		}
+		switch {
 		case text[0] == '#' || text[0] == ';':
 			_, text, _ = strings.Cut(text, "\n")
 		case text[0] == '[':

@@ -2,7 +2,6 @@
 package openclaw
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,9 +12,6 @@ import (
 	"cikada/internal/host/openclaw/install"
 	"cikada/internal/text"
 )
-
-// maxEvent leaves room for a state file of the largest size, escaped.
-const maxEvent = 64 << 20
 
 var stateFiles = []cik.StateFile{
 	{Name: "AGENTS.md", Dimension: cik.Identity, AlwaysLoaded: true},
@@ -60,6 +56,10 @@ func Hook(input io.Reader, setting guard.Setting, found install.Installation) gu
 	if event.Event == "jobs" {
 		return jobUpdates(setting, found)
 	}
+	// A running gateway goes on with its last good config, whose ports and secrets would be unguarded.
+	if found.Fault != nil && event.Event == "before_tool" {
+		return guard.Broken(setting, event, found.Fault)
+	}
 	answer := guard.Handle(setting, event)
 	for _, file := range answer.Vetted {
 		if err := vouch(found.StateDir, file); err != nil {
@@ -72,12 +72,9 @@ func Hook(input io.Reader, setting guard.Setting, found install.Installation) gu
 }
 
 func decode(input io.Reader) (event guard.Event, err error) {
-	data, err := io.ReadAll(io.LimitReader(input, maxEvent+1))
-	if err == nil && len(data) > maxEvent {
-		err = fmt.Errorf("it is larger than %d MiB", maxEvent>>20)
-	}
+	data, err := guard.ReadEvent(input)
 	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &event)
+		err = json.Unmarshal(data, &event)
 	}
 	if err == nil && event.Event == "" {
 		err = errors.New("it does not say which event it is")

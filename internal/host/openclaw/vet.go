@@ -12,6 +12,7 @@ import (
 	"cikada/internal/audit"
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/load"
+	"cikada/internal/guard"
 	"cikada/internal/text"
 )
 
@@ -35,7 +36,7 @@ func (r installRequest) isPlugin() bool { return r.TargetType == "plugin" }
 // Honest plugins do much that a skill should not, and OpenClaw's updater takes a warning for a block, so they get one step more.
 func VetInstall(ctx context.Context, input io.Reader) InstallVerdict {
 	var request installRequest
-	if err := json.NewDecoder(io.LimitReader(input, maxEvent)).Decode(&request); err != nil {
+	if err := json.NewDecoder(io.LimitReader(input, guard.MaxEvent)).Decode(&request); err != nil {
 		return InstallVerdict{1, "block", "Cikada cannot audit this: the request is no JSON object: " + text.Plain(err.Error())}
 	}
 	what, warnAt, byHand := "skill", finding.Medium, "copy the skill into a skills folder by hand"

@@ -2,16 +2,17 @@ package install
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
+	"cikada/internal/durable"
 	"cikada/internal/json5"
 )
 
 const (
 	includeKey      = "$include"
 	maxIncludeDepth = 10
+	maxConfig       = 4 << 20
 )
 
 // config is openclaw.json with the files that it includes. Edits change it in memory only.
@@ -58,7 +59,7 @@ func (c *config) file(path string) (*configFile, error) {
 	if i := slices.IndexFunc(c.files, func(f *configFile) bool { return f.path == path }); i >= 0 {
 		return c.files[i], nil
 	}
-	text, err := os.ReadFile(path)
+	text, err := durable.ReadFile(path, maxConfig)
 	file := &configFile{path: path, stored: text, text: text}
 	c.files = append(c.files, file)
 	return file, err

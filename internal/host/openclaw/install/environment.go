@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"os/user"
 	"path/filepath"
 	"strings"
 
+	"cikada/internal/durable"
 	"cikada/internal/text"
 )
 
@@ -53,7 +53,7 @@ func newEnvironment(getenv func(string) string) (environment, error) {
 
 // readDotenv returns nothing for a file that cannot be read, as OpenClaw carries on without it.
 func readDotenv(path string) map[string]string {
-	data, _ := os.ReadFile(path)
+	data, _ := durable.ReadFile(path, maxConfig)
 	variables := map[string]string{}
 	for _, match := range dotenvLine().FindAllStringSubmatch(strings.TrimPrefix(string(data), "\uFEFF"), -1) {
 		variables[match[1]] = cmp.Or(match[2], match[3], match[4], strings.TrimSpace(match[5]))

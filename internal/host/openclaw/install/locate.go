@@ -21,6 +21,8 @@ type Installation struct {
 	Host                 cik.Host
 	// Owners are the senders of commands.ownerAllowFrom, such as "telegram:111".
 	Owners []string
+	// Fault says why the config cannot be read. Host then lacks the ports and paths that it names.
+	Fault error
 
 	env environment
 }
@@ -39,6 +41,7 @@ func Locate(getenv func(string) string) (Installation, error) {
 	}
 	i.Host = i.layout(c)
 	i.Owners = c.root.at("commands", "ownerAllowFrom").texts()
+	i.Fault = err
 	return i, err
 }
 

@@ -1,0 +1,46 @@
+package guard
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+)
+
+const (
+	// MaxEvent leaves room for a file or an image in a call or its result.
+	MaxEvent = 64 << 20
+	// maxValues bounds the memory of a decoded event, where "{}," takes a hundred bytes.
+	maxValues = 500_000
+	// maxCommand is the longest "/cikada" command, in bytes. Chat services end messages sooner.
+	maxCommand = 16 << 10
+)
+
+// ReadEvent returns the JSON of one event of any host, or the limit that it passes.
+func ReadEvent(input io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(input, MaxEvent+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data) > MaxEvent:
+		return nil, fmt.Errorf("it is larger than %d MiB", MaxEvent>>20)
+	case len(data) > maxValues && countValues(data) > maxValues:
+		return nil, fmt.Errorf("it has more than %d values", maxValues)
+	}
+	return bytes.TrimPrefix(data, []byte("\uFEFF")), nil
+}
+
+// countValues counts the commas and openings outside strings, each of which leads to one value.
+func countValues(data []byte) (count int) {
+	inString := false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case !inString && (c == ',' || c == '[' || c == '{'):
+			count++
+		}
+	}
+	return count
+}
