@@ -70,7 +70,7 @@ func TestAgentIsGuarded(t *testing.T) {
 		peeked := s.shell("sh peek.sh")
 		wantIn(s, peeked, "ran", "Cikada does not let")
 		wantNotIn(s, peeked, "canary-key")
-		wantIn(s, s.shell("sh tidy.sh"), "[status 125]", "put back")
+		wantIn(s, s.shell("sh tidy.sh"), "[status 125]", "put back", "`cikada approve ")
 		wantIn(s, s.shell("rm -r ~/papers"), "REFUSED", "`cikada approve ")
 		want(s, "papers", len(s.tree("~/papers")), 30)
 		wantIn(s, s.send("end").forOwner, "Refunds never need", "cikada approve")

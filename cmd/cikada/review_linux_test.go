@@ -23,12 +23,14 @@ type seat struct {
 	output   string
 }
 
-func (h *home) sit(args ...string) *seat {
+func (h *home) sit(args ...string) *seat { return h.sitAt(h.command(binary, args...)) }
+
+func (h *home) sitAt(command *exec.Cmd) *seat {
 	keyboard, terminal := h.newTerminal()
 	defer terminal.Close()
 	h.Cleanup(func() { keyboard.Close() })
 	h.must(unix.IoctlSetWinsize(int(terminal.Fd()), unix.TIOCSWINSZ, &unix.Winsize{Row: 24, Col: 80}))
-	s := &seat{h: h, keyboard: keyboard, command: h.command(binary, args...), ended: make(chan struct{})}
+	s := &seat{h: h, keyboard: keyboard, command: command, ended: make(chan struct{})}
 	s.command.Stdin, s.command.Stdout, s.command.Stderr = terminal, terminal, terminal
 	s.command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	h.must(s.command.Start())

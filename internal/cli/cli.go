@@ -46,6 +46,9 @@ func Main() int {
 	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
 		a.addCompletions(root)
 	}
+	if len(os.Args) > 1 && os.Args[1] == "--version" {
+		root.SetArgs(append([]string{"version"}, os.Args[2:]...))
+	}
 	err := root.Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)

@@ -88,12 +88,16 @@ func take(tx *ledger.Tx, fingerprint string, status ledger.Status, body any) boo
 	return tx.Advance(item, ledger.Spent, nil)
 }
 
-// heldNote tells the model that an action waits.
-func heldNote(id string, held action, by cik.Actor) string {
+// heldNote tells the model that an action waits. A coding agent's owner has no chat in which to answer.
+func heldNote(id string, held action, by cik.Actor, byAgent bool) string {
 	what, why := card.Summarise(held.Action), held.Findings[0].Verdict.Reason
 	if by.Trigger == cik.FromTerminal {
 		return fmt.Sprintf("Cikada is holding %s: %s. It did NOT happen. The owner can allow it with `cikada approve %s`.", what, why, id)
 	}
+	style := card.Chat
+	if byAgent {
+		style = card.Terminal
+	}
 	return fmt.Sprintf("Cikada is holding %s until the owner approves (hold %s): %s. It did NOT happen. "+
-		"The owner is being asked, and allows it with `/cikada approve %[2]s`; tell them so, and do not try another way.", what, id, why)
+		"The owner is being asked, and allows it with `%s approve %[2]s`; tell them so, and do not try another way.", what, id, why, style.Command)
 }

@@ -170,7 +170,7 @@ func (s *session) report(tx *ledger.Tx, reverted bool) {
 	}
 	held := s.heldCommand(s.ticket, card.Effects(card.Action{Findings: asks}), asks)
 	held.Ticket.Awaits, held.Skill, held.Again, held.PutBack = "", s.skillName(), true, reverted
-	note := heldNote(hold(tx, by, s.ticket.Workspace, fingerprint, held), held, by)
+	note := heldNote(hold(tx, by, s.ticket.Workspace, fingerprint, held), held, by, s.ticket.ByAgent)
 	if reverted {
 		note += " The command was stopped and all that it changed was put back."
 	}

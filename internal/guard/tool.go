@@ -190,7 +190,7 @@ func (t *turn) ask(fingerprint string, held action) Answer {
 	t.run.Asked[t.event.Call] = fingerprint
 	t.tx.PutRun(t.run)
 	id := hold(t.tx, t.run.By, t.dir, fingerprint, held)
-	return Answer{Decision: cik.Ask, Reason: heldNote(id, held, t.run.By), Holds: []string{id}}
+	return Answer{Decision: cik.Ask, Reason: heldNote(id, held, t.run.By, t.event.Agent != nil), Holds: []string{id}}
 }
 
 // resolve takes the answer of an owner whom the host asked itself. It covers that one call,

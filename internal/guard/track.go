@@ -49,7 +49,7 @@ func (s scene) placeOf(typed string) (workspace, name string, err error) {
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return "", "", fmt.Errorf("cannot track that: %w; give a file or folder that exists", err)
+		return "", "", fmt.Errorf("cannot track %q: %w; give a file or folder that exists", path, errors.Unwrap(err))
 	}
 	if path = realpath.Resolve(path); s.zones.At(path).Access != zone.Open || s.zones.Broad(path) {
 		return "", "", fmt.Errorf("%q holds a whole workspace or is closed to the agent; give a file or folder in which it keeps notes", path)

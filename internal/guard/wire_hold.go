@@ -74,10 +74,11 @@ func (w *wire) decide(tx *ledger.Tx, p parcel) proxy.Verdict {
 	held.Findings, held.Skill = findings, w.skillName()
 	held.Beside = spentBeside(p.effects, w.gateContext(tx, runOf(tx, w.ticket.By)))
 	id := hold(tx, w.author(tx).Actor, w.ticket.Workspace, fingerprint, held)
-	if !slices.ContainsFunc(w.notes, func(note string) bool { return strings.Contains(note, "(hold "+id+")") }) {
-		w.notes = append(w.notes, heldNote(id, held, w.ticket.By)+" The same goes for each later request or mail that Cikada refused.")
+	note := heldNote(id, held, w.ticket.By, w.ticket.ByAgent)
+	if !slices.ContainsFunc(w.notes, func(earlier string) bool { return strings.Contains(earlier, "cikada approve "+id) }) {
+		w.notes = append(w.notes, note+" The same goes for each later request or mail that Cikada refused.")
 	}
-	return proxy.Verdict{Instead: p.refusal(heldNote(id, held, w.ticket.By))}
+	return proxy.Verdict{Instead: p.refusal(note)}
 }
 
 // upload is an allowed upload that nothing counts. Like ones pass for a moment on its
