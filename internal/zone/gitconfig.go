@@ -78,7 +78,7 @@ func gitSettings(text string) (settings []gitSetting) {
 	return settings
 }
 
-// gitWord reads up to an end that is neither quoted nor escaped, and puts forQuote in each quote's place.
+// gitWord reads up to the end of the line or an end that is not quoted, unless it is escaped, and puts forQuote in each quote's place.
 func gitWord(text string, end byte, forQuote string) (word, rest string) {
 	var read strings.Builder
 	quoted := false
@@ -91,7 +91,7 @@ func gitWord(text string, end byte, forQuote string) (word, rest string) {
 		case c == '"':
 			quoted = !quoted
 			read.WriteString(forQuote)
-		case !quoted && c == end:
+		case c == '\n' || !quoted && c == end:
 			return strings.TrimSpace(read.String()), text[i+1:]
 		case !quoted && (c == '#' || c == ';'):
 			_, rest, _ = strings.Cut(text[i:], "\n")
