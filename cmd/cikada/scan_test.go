@@ -190,6 +190,7 @@ func TestScanClonesARepository(t *testing.T) {
 	got := h.scan(address + "#work")[0]
 	want(t, "the target", got.Path+" "+got.flaws(), address+"/notes T03 run.sh:2")
 	wantIn(t, h.fails("scan", address+"#other"), "cannot clone")
+	want(t, "the report on what is not there", h.cikada("scan", "missing").Stdout, "")
 }
 
 func TestScanReadsAWorkspaceAndThisMachinesAgents(t *testing.T) {

@@ -61,6 +61,9 @@ func (a *app) scan() *cobra.Command {
 				found.add(ctx, typed, f.excludes)
 			}
 			found.addJobs()
+			if len(found.Places)+len(found.Loose) == 0 && len(found.failures) > 0 && f.format == "text" && f.output == "" {
+				return found.failure() // "no findings" would mislead
+			}
 			return f.run(ctx, found)
 		},
 	}
@@ -130,6 +133,14 @@ func (s *scanned) add(ctx context.Context, typed string, excludes load.Excludes)
 	}
 }
 
+func (s *scanned) failure() error {
+	var all []error
+	for _, failure := range s.failures {
+		all = append(all, errors.New(text.Plain(failure)))
+	}
+	return errors.Join(all...)
+}
+
 func (s *scanned) close() {
 	for _, root := range s.roots {
 		root.Close()
@@ -181,10 +192,7 @@ func (f *scanFlags) run(ctx context.Context, found *scanned) error {
 	case err != nil:
 		return fmt.Errorf("the report is not whole: %w", cmp.Or(context.Cause(ctx), err))
 	case len(found.failures) > 0:
-		for i, failure := range found.failures {
-			found.failures[i] = text.Plain(failure)
-		}
-		return errors.New(strings.Join(found.failures, "\n"))
+		return found.failure()
 	case f.writeBaseline != "":
 		return accepted.Write(f.writeBaseline)
 	case writer.Reaches(finding.Severity(f.failOn)):
