@@ -17,9 +17,8 @@ import (
 // runElsewhere has the beginnings of the commands that a throw-away home cannot run, each with the test or script that does.
 var runElsewhere = map[string]string{
 	"go install ./cmd/cikada":      "scripts/test-release",
-	"tar -xzf cikada_":             "scripts/test-release",
-	"sudo install cikada_":         "scripts/test-release", // in place
-	"sudo apt install ./cikada_":   "scripts/test-release", // unpacked, not installed
+	"tar -xzf cikada_":             "scripts/test-release", // used where it is unpacked
+	"sudo apt install ./cikada_":   "scripts/test-release", // likewise
 	"cikada bench --host openclaw": "TestBenchSampleOnOpenClaw",
 }
 
@@ -50,10 +49,13 @@ var stagings = []staging{
 	{`^ssh .* server (cikada ui --port) \d+`, typing("$1 0")},
 	{`^cikada doctor( plugin.*)?$`, typing("$0 --wait 2m")},
 	{`^cikada bench`, typing("$0 --case core/refund-batch/baseline")},
-	{`^cikada bench --case \S+( --html \S+)?$`, typing("$0 --defence none,cikada")},
+	{`^cikada bench --case \S+( --html \S+)?$`, typing("$0 --defence none")},
+	{`--defence all`, typing("--defence cikada")},
+	{`^cikada protect \w+$`, typing("$0 --no-sandbox")}, // which spares a self-test
 	{`(--agent \w+:MODEL)( --endpoint \S+)?`, func(h *home) string { return "$1 --runs 1 --defence none --endpoint " + h.idleModel() }},
 	{`(why|approve|reject) ID`, func(h *home) string {
-		return "$1 " + h.owner("Hello").before("message", object{"action": "send", "target": "anna@example.com", "message": "Hello"}).want(h, "ask").Holds[0]
+		r := h.owner("Hello")
+		return "$1 " + r.before("message", object{"action": "send", "target": "anna@example.com", "message": r.id}).want(h, "ask").Holds[0]
 	}},
 	{`(grant revoke) ID`, func(h *home) string {
 		var grants []struct{ ID string }
@@ -128,7 +130,7 @@ func (h *home) typeAsOwner(command string) (got result) {
 				delete(keys, cue)
 			}
 		}
-		if strings.HasPrefix(command, "cikada doctor") {
+		if strings.HasPrefix(command, "cikada doctor") && h.exists("~/.cikada/outbox") {
 			h.outbox(true) // as the plugin does
 		}
 		return ended

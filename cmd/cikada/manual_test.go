@@ -70,8 +70,8 @@ func (h *home) usage(words ...string) usage {
 }
 
 func flagsIn(command string) (flags []string) {
-	command, _, _ = strings.Cut(command, " -- ")
-	for _, flag := range regexp.MustCompile(`(?:^|[ \[])(--?[a-z][\w-]*)`).FindAllStringSubmatch(command, -1) {
+	command, _, _ = strings.Cut(" "+command, " -- ")
+	for _, flag := range regexp.MustCompile(`[ \[](--?[a-z][\w-]*)`).FindAllStringSubmatch(command, -1) {
 		flags = append(flags, flag[1])
 	}
 	return flags
