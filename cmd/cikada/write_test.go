@@ -68,6 +68,7 @@ func TestTheModelIsToldWhenAllOfAWriteIsHeld(t *testing.T) {
 			r := h.owner("Take a note")
 			got := add(r, authority)
 			add(r, authority)
+			add(r, "\n"+authority+"\n")
 			h.wantFiles(files{"MEMORY.md": memory})
 			wantIn(t, got.Reason, h.wantHolds("entry")[0].ID)
 		})

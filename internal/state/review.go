@@ -132,7 +132,16 @@ func (r *review) round() []byte {
 		r.holdRecords(waiting)
 		return nil
 	}
-	return append([]byte{}, r.takeOut(waiting).Bytes()...)
+	rest := r.takeOut(waiting)
+	// Blank lines that came only with what waits are no change.
+	if slices.EqualFunc(rest.Entries, r.old.Entries, sameLines) {
+		return append([]byte{}, r.old.bytes...)
+	}
+	return append([]byte{}, rest.Bytes()...)
+}
+
+func sameLines(a, b entry.Entry) bool {
+	return strings.TrimRight(a.Raw, "\r\n") == strings.TrimRight(b.Raw, "\r\n")
 }
 
 // classify gives the verdict on each entry that is new, or that reads differently where it now stands.
