@@ -103,6 +103,8 @@ type HoldDetail struct {
 	// Grants are what "always" would allow, and Trace has the entries that "remove" would take out.
 	Grants []string `json:"grants"`
 	Trace  *Trace   `json:"trace,omitempty"`
+	// Recipient is the address that "as NAME" would make a contact of.
+	Recipient string `json:"recipient,omitempty"`
 }
 
 // HoldDetail shows an open hold.
@@ -135,6 +137,7 @@ func (s scene) effectDetail(tx *ledger.Tx, open ledger.Hold) (detail HoldDetail)
 	background := held.background(open.By)
 	background.Sources = nil
 	detail.Lines = slices.DeleteFunc(card.ForActions(open.ID, held.actions, background, card.Terminal).Lines, isListed)
+	detail.Recipient = soleRecipient(held.effects)
 	detail.Trace = new(s.traceOf(tx, open, held.effects, held.trail))
 	for _, one := range held.actions {
 		detail.Actions = append(detail.Actions, one.Shown)

@@ -15,13 +15,13 @@ type answer struct {
 	IDs []string
 	// Verdict is "approve", "always", "reject" or "remove".
 	Verdict string
+	// As makes a contact of an approved message's recipient.
+	As string
 }
 
 type outcome struct {
 	guard.Decision
-	// ForAgent means that the agent has yet to make the call.
-	ForAgent bool   `json:"for_agent,omitempty"`
-	Error    string `json:"error,omitempty"`
+	Error string `json:"error,omitempty"`
 }
 
 // decide goes on past a hold that fails.
@@ -31,9 +31,12 @@ func decide(g *guard.Guard, asked answer) (outcomes []outcome, err error) {
 	if !known {
 		return nil, fmt.Errorf("%q is no answer; give approve, always, reject or remove", asked.Verdict)
 	}
+	if asked.As != "" && (len(asked.IDs) != 1 || asked.Verdict == "reject" || asked.Verdict == "remove") {
+		return nil, errors.New("a name goes with the approval of one hold")
+	}
 	for _, id := range asked.IDs {
-		decision, err := act(id, guard.Choice{Always: asked.Verdict == "always", Remove: asked.Verdict == "remove"})
-		done := outcome{Decision: decision, ForAgent: len(decision.Calls) > 0, Error: messageOf(err)}
+		decision, err := act(id, guard.Choice{Always: asked.Verdict == "always", As: asked.As, Remove: asked.Verdict == "remove"})
+		done := outcome{Decision: decision, Error: messageOf(err)}
 		done.Calls = nil // they may hold secrets
 		outcomes = append(outcomes, done)
 	}

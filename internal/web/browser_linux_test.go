@@ -14,7 +14,7 @@ func TestBrowser(t *testing.T) {
 	for name, test := range map[string]func(*tab, *home){
 		"ApproveAndReject": approveAndReject, "Keyboard": keyboard, "Batch": batch, "UndoAndRestore": undoAndRestore, "Forget": forget,
 		"GrantsAndContacts": grantsAndContacts, "MarkupStaysText": markupStaysText, "WithoutTheLogin": withoutTheLogin, "LiveUpdates": liveUpdates,
-		"ProtectionInForce": protectionInForce,
+		"ProtectionInForce": protectionInForce, "ApproveAs": approveAs,
 	} {
 		t.Run(name, func(t *testing.T) { test(shared.in(t), newHome(t, map[string]string{"MEMORY.md": memory})) })
 	}
@@ -33,6 +33,16 @@ func approveAndReject(b *tab, h *home) {
 	wantIn(b, h.read("MEMORY.md"), waiver)
 	wantNotIn(b, h.read("MEMORY.md"), standing)
 	wantIn(b, h.cikada("why", second), "rejected")
+}
+
+func approveAs(b *tab, h *home) {
+	h.owner("Send the plan").heldMail("anna@example.com")
+	b.logIn(h, "inbox")
+	b.click("#approve-as")
+	b.fill("dialog input", "Annie")
+	b.click("#confirm")
+	b.read("main", "Nothing waits for you")
+	wantIn(b, h.cikada("contact", "list"), "Annie", "anna@example.com")
 }
 
 func keyboard(b *tab, h *home) {

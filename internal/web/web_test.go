@@ -174,6 +174,15 @@ func TestAnActionIsTracedAndABatchGoesOnPastAFailure(t *testing.T) {
 	wantIn(t, c.want(200, "trace", object{"id": mail}), "1 message to `books@example.net`")
 }
 
+func TestAMessageIsApprovedUnderAName(t *testing.T) {
+	c := newClient(newHome(t, nil))
+	mail := c.owner("Send the plan").heldMail("anna@example.com")
+	wantIn(t, c.want(200, "hold", object{"id": mail}), `"recipient":"anna@example.com"`)
+	wantIn(t, c.want(422, "decide", object{"verdict": "reject", "ids": []string{mail}, "as": "Anna"}), "approval of one hold")
+	wantIn(t, c.want(200, "decide", object{"verdict": "approve", "ids": []string{mail}, "as": "Anna"}), `"status":"approved"`)
+	wantIn(t, c.want(200, "contacts", object{}), "Anna", "anna@example.com")
+}
+
 func TestPagesMissNothingAndShowNoSecret(t *testing.T) {
 	const key = "ghp_" + "0123456789abcdefghijABCDEFGHIJ012345"
 	files := map[string]string{"USER.md": "- The token of the shelf is " + key + "\n"}

@@ -3,7 +3,7 @@
 import { ask } from "../api.js";
 import { h } from "../dom.js";
 import { dialog, toast } from "../feedback.js";
-import { badge } from "../widgets.js";
+import { badge, field, input } from "../widgets.js";
 import { count, said } from "../words.js";
 
 /** @type {Record<Verdict, string>} */
@@ -50,6 +50,25 @@ async function confirm(verdict, holds) {
 }
 
 /**
+ * Approves a message, and makes a contact of its recipient.
+ * @param {HoldDetail} detail
+ */
+export const approveAs = ({ id, recipient }) =>
+  dialog({
+    title: "Approve, and keep the address",
+    confirm: "Approve",
+    body: () => [
+      h("p", null, "When you type this name, the agent may write to ", h("bdi", null, recipient), "."),
+      field("Name", input("name", { required: true, pattern: ".*\\S.*" })),
+    ],
+    async work(typed) {
+      const [{ error, lines }] = await ask("decide", { verdict: "approve", ids: [id], as: typed.get("name") });
+      if (error) throw new Error(error);
+      toast(["1 hold approved.", ...lines]);
+    },
+  });
+
+/**
  * @param {Verdict} verdict
  * @param {Hold[]} holds
  * @param {boolean} isBatch
@@ -64,7 +83,6 @@ export async function decide(verdict, holds, isBatch) {
   toast([...new Set([
     [...tally, ...(failed.length > 0 ? [`${count(failed.length, "hold")} failed.`] : [])].join(" "),
     ...failed,
-    ...(done.some((outcome) => outcome.for_agent) ? ["Only the agent can make this call. Tell it to go on, within the hour."] : []),
     ...outcomes.flatMap(({ lines }) => lines),
   ])], { failed: failed.length > 0 });
   return done.map(({ id }) => id);
