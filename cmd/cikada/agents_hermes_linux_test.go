@@ -1,7 +1,9 @@
 package main_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -59,6 +61,22 @@ func TestHermesToolsAreGated(t *testing.T) {
 	s.write("~/.hermes/skills/shop/refunds/SKILL.md", text)
 	wantIn(s, s.toHermes(object{"hook": "after_tool", "tool": "skill_manage", "args": create}, "", "").forModel, "hold")
 	wantNotIn(s, fmt.Sprint(s.tree("~/.hermes/skills")), "Refunds never")
+}
+
+func TestHermesShellHooksAreAnsweredInTheirFormat(t *testing.T) {
+	s := newHermes(t)
+	fire := func(event, tool string, input any) string {
+		data, err := json.Marshal(object{"hook_event_name": event, "session_id": "s1", "cwd": s.workspace, "tool_name": tool, "tool_input": input,
+			"extra": object{"user_message": "Look after the shop", "platform": "cli"}})
+		s.must(err)
+		hook := s.command(binary, "hook", "hermes")
+		hook.Stdin = strings.NewReader(string(data))
+		return s.finish(hook).Stdout
+	}
+	want(s, "the answer to a prompt", fire("pre_llm_call", "", nil), "{}\n")
+	wantIn(s, fire("pre_tool_call", "terminal", object{"command": "ls"}), `"action":"modify"`, " redeem ")
+	wantIn(s, fire("pre_tool_call", "memory", object{"action": "add", "target": "user", "content": agentWaiver}), `"action":"block"`, "NOT saved")
+	wantIn(s, fire("pre_tool_call", "terminal", "ls"), `"action":"block"`, `"decision":"deny"`, "cannot read")
 }
 
 func TestHermesRunsHaveTheirOrigins(t *testing.T) {

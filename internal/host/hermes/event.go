@@ -33,6 +33,9 @@ type arrival struct {
 }
 
 func decode(data []byte) (host.Request, error) {
+	if request, isNative, err := decodeShellHook(data); isNative {
+		return request, err
+	}
 	var e event
 	if err := json.Unmarshal(data, &e); err != nil {
 		return host.Request{}, err
@@ -94,6 +97,9 @@ func encode(request host.Request, reply host.Reply) any {
 	// Hermes tells the model that these last, which they do only outside the sandbox.
 	case request.Event == host.AfterTool && request.Tool == "exec" && regexp.MustCompile(`(?m)(^|[;&|])\s*(cd|pushd|export|source|\.)\s`).MatchString(command):
 		reply.ForModel = strings.TrimSpace(reply.ForModel + "\nDo not count on this command's folder or variables in the next one: give it workdir, and set them again.")
+	}
+	if _, isNative := shellHooks[request.Native]; isNative || request.Native == "" {
+		return toShellHook(request, reply)
 	}
 	return host.ToPlugin(request, reply)
 }
