@@ -19,7 +19,9 @@ func (s scene) gateContext(tx *ledger.Tx, run ledger.Run) gate.Context {
 	}
 	context.Grants = slices.DeleteFunc(tx.Grants(), func(grant cik.Grant) bool {
 		isFor := func(role cik.Role) bool { return slices.Contains(grant.Who, role) }
-		return hasExpired(grant, tx) || !slices.ContainsFunc(run.By.Roles(), isFor)
+		// What is spent in a private lodge reaches no ledger, so each command would find the grant whole again.
+		isUncounted := s.lodge != nil && s.lodge.isPrivate && (grant.Count > 0 || grant.Amount > 0)
+		return isUncounted || hasExpired(grant, tx) || !slices.ContainsFunc(run.By.Roles(), isFor)
 	})
 	if !run.By.Origin.OwnerPresent() {
 		return context
