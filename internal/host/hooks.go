@@ -35,6 +35,8 @@ type List struct {
 	Elements []any
 	// IsOurs knows the elements of any Cikada.
 	IsOurs func(element any) bool
+	// Trailer, if set, is an element that the owner may have too. It is Cikada's only right after one that IsOurs.
+	Trailer any
 	// Filler, if set, stands in for a removed element that others follow, where the host knows them by their places.
 	Filler any
 }
@@ -107,12 +109,22 @@ func (l List) elementsIn(content []byte) ([]any, error) {
 	return elements, err
 }
 
+func (l List) owns(elements []any, i int) bool {
+	return l.IsOurs(elements[i]) || l.Trailer != nil && i > 0 && elements[i] == l.Trailer && l.IsOurs(elements[i-1])
+}
+
 func (l List) add(content []byte) ([]byte, error) {
 	if isBlank(content) {
 		content = []byte("{\n}\n")
 	}
 	elements, err := l.elementsIn(content)
-	if err != nil || reflect.DeepEqual(slices.DeleteFunc(elements, func(element any) bool { return !l.IsOurs(element) }), l.Elements) {
+	var ours []any
+	for i, element := range elements {
+		if l.owns(elements, i) {
+			ours = append(ours, element)
+		}
+	}
+	if err != nil || reflect.DeepEqual(ours, l.Elements) {
 		return content, err
 	}
 	content, err = l.remove(content)
@@ -133,9 +145,9 @@ func (l List) remove(content []byte) ([]byte, error) {
 	if err != nil || !slices.ContainsFunc(elements, l.IsOurs) {
 		return content, err
 	}
-	for i, element := range slices.Backward(elements) {
+	for i := range slices.Backward(elements) {
 		switch {
-		case err != nil || !l.IsOurs(element):
+		case err != nil || !l.owns(elements, i):
 		case l.Filler != nil && i < len(elements)-1:
 			content, err = l.fill(content, i)
 		default:
@@ -174,7 +186,12 @@ func BesideSandbox(title string) []string {
 
 // RivalHooks warns if a settings file has other hooks before a tool, since hosts keep only one hook's rewriting of a call.
 func (s Site) RivalHooks(path, event string) []string {
-	groups, _ := At(ReadJSON(path), "hooks", event).([]any)
+	return s.RivalHooksIn(path, ReadJSON(path), event)
+}
+
+// RivalHooksIn is RivalHooks for settings that are not JSON.
+func (s Site) RivalHooksIn(path string, settings any, event string) []string {
+	groups, _ := At(settings, "hooks", event).([]any)
 	if !slices.ContainsFunc(groups, func(group any) bool { return len(commandsOf(group)) > 0 && !s.isHookGroup(group) }) {
 		return nil
 	}

@@ -24,6 +24,7 @@ func TestWhatCannotBeReadInTimeIsRefused(t *testing.T) {
 		}{
 			{endless, time.Millisecond, "in time"},
 			{strings.NewReader("{"), time.Hour, "cannot read this event"},
+			{strings.NewReader(`{"tool_input": [1]}`), time.Hour, "tool_input must not be a JSON array"},
 			{strings.NewReader("{}"), time.Hour, "which event"},
 		} {
 			var output strings.Builder

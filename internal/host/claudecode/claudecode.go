@@ -117,9 +117,9 @@ func edits(site host.Site) []host.Edit {
 	lists := site.HookLists(host.Timeout.Seconds(), "PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "SessionStart", "Stop")
 	wrapperRule := "Bash(" + site.Wrapper() + " *)"
 	// Each part of a command must be allowed, so these two leave the decision to the owner's rules for the rest.
-	rules := host.List{Path: []string{"permissions", "allow"}, Elements: []any{wrapperRule, exitRule}, IsOurs: func(rule any) bool {
+	rules := host.List{Path: []string{"permissions", "allow"}, Elements: []any{wrapperRule, exitRule}, Trailer: exitRule, IsOurs: func(rule any) bool {
 		written, _ := rule.(string)
-		return written == exitRule || written == wrapperRule || strings.Contains(written, "/cikada redeem ")
+		return written == wrapperRule || strings.Contains(written, "/cikada redeem ")
 	}}
 	return []host.Edit{host.JSONLists(site.Path("settings.json"), "Cikada's hooks, and the rules that let its wrapper and `exit` pass", append(lists, rules)...)}
 }
@@ -133,11 +133,18 @@ func settingsOf(site host.Site, project string) []string {
 	return []string{filepath.Join(project, ".claude/settings.json"), filepath.Join(project, ".claude/settings.local.json")}
 }
 
+// bareVariable does what --bare does.
+const bareVariable = "CLAUDE_CODE_SIMPLE"
+
 func obstacles(site host.Site, projects []string) (found []string) {
 	for _, project := range append([]string{""}, projects...) {
 		for _, path := range settingsOf(site, project) {
-			if host.At(host.ReadJSON(path), "disableAllHooks") == true {
+			settings := host.ReadJSON(path)
+			if host.At(settings, "disableAllHooks") == true {
 				found = append(found, fmt.Sprintf("%s switches all hooks off, so Claude Code runs unguarded; remove disableAllHooks", path))
+			}
+			if bare := host.At(settings, "env", bareVariable); slices.Contains([]string{"1", "true"}, fmt.Sprint(bare)) {
+				found = append(found, fmt.Sprintf("%s asks for bare mode, in which Claude Code runs no hooks; remove %s", path, bareVariable))
 			}
 		}
 	}

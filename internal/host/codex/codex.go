@@ -4,7 +4,6 @@ package codex
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,13 +34,10 @@ func home(site host.Site) cik.Folder {
 			{Name: "memories/", Dimension: cik.Knowledge, Background: true, Scratch: true}},
 		Code: []string{"hooks", "plugins", "agents", "packages"},
 		// The shell that starts the wrapper loads a snapshot first, and has tmp on its PATH.
-		Fixed: []string{"config.toml", "hooks.json", "rules", ".env", "shell_snapshots", "tmp"},
+		Fixed: []string{"hooks.json", "rules", ".env", "shell_snapshots", "tmp"},
 	}
-	listed, _ := os.ReadDir(site.Dir)
-	for _, file := range listed {
-		if strings.HasSuffix(file.Name(), ".config.toml") {
-			folder.Fixed = append(folder.Fixed, file.Name())
-		}
+	for _, path := range configsIn(site.Dir) {
+		folder.Fixed = append(folder.Fixed, filepath.Base(path))
 	}
 	return folder
 }

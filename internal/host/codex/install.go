@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -141,11 +142,30 @@ func dirsOf(site host.Site, projects []string) []string {
 	return dirs
 }
 
+// configsIn lists a folder's config, and those of its profiles.
+func configsIn(dir string) []string {
+	paths := []string{filepath.Join(dir, "config.toml")}
+	listed, _ := os.ReadDir(dir)
+	for _, file := range listed {
+		if strings.HasSuffix(file.Name(), ".config.toml") {
+			paths = append(paths, filepath.Join(dir, file.Name()))
+		}
+	}
+	return paths
+}
+
+func switchesHooksOff(settings any) bool {
+	features, profiles := host.At(settings, "features"), host.At(settings, "profiles")
+	return host.At(features, "hooks") == false || host.At(features, "codex_hooks") == false ||
+		slices.ContainsFunc(host.Keys(profiles), func(name string) bool { return switchesHooksOff(host.At(profiles, name)) })
+}
+
 func obstacles(site host.Site, projects []string) (found []string) {
 	for _, dir := range dirsOf(site, projects) {
-		path := filepath.Join(dir, "config.toml")
-		if features := host.At(readConfig(path), "features"); host.At(features, "hooks") == false || host.At(features, "codex_hooks") == false {
-			found = append(found, path+" switches all hooks off, so Codex runs unguarded; remove that from [features]")
+		for _, path := range configsIn(dir) {
+			if switchesHooksOff(readConfig(path)) {
+				found = append(found, path+" switches all hooks off, so Codex runs unguarded; remove that from [features]")
+			}
 		}
 	}
 	return found
@@ -155,6 +175,9 @@ func cautions(site host.Site, projects []string) []string {
 	found := host.BesideSandbox("Codex")
 	for _, dir := range dirsOf(site, projects) {
 		found = append(found, site.RivalHooks(filepath.Join(dir, "hooks.json"), "PreToolUse")...)
+		for _, path := range configsIn(dir) {
+			found = append(found, site.RivalHooksIn(path, readConfig(path), "PreToolUse")...)
+		}
 	}
 	return found
 }

@@ -42,7 +42,7 @@ func Adapter() host.Adapter {
 			return filepath.Join(host.DirFrom("XDG_CONFIG_HOME", ".config")(userHome), "opencode")
 		},
 		Home: home, Project: project,
-		Decode: decode, Encode: host.ToPlugin, TellsLate: true, Edits: edits, Obstacles: obstacles, Items: items,
+		Decode: decode, Encode: host.ToPlugin, TellsLate: true, Edits: edits, Obstacles: obstacles, Cautions: cautions, Items: items,
 		Probe: func(command string) any {
 			return map[string]any{"hook": "tool.execute.before", "session": "doctor", "directory": "/", "tool": "bash", "args": map[string]any{"command": command}}
 		},
@@ -137,10 +137,14 @@ func scriptsIn(site host.Site, dir string, folders ...string) (paths []string) {
 	return paths
 }
 
-func obstacles(site host.Site, projects []string) (found []string) {
+func obstacles(host.Site, []string) (found []string) {
 	if pure := strings.ToLower(os.Getenv("OPENCODE_PURE")); pure == "1" || pure == "true" {
 		found = append(found, "OPENCODE_PURE is set, so OpenCode loads no plugin and runs unguarded; unset it")
 	}
+	return found
+}
+
+func cautions(site host.Site, projects []string) (found []string) {
 	for _, project := range append([]string{""}, projects...) {
 		for _, path := range scriptsIn(site, dirOf(site, project), "plugin", "plugins") {
 			if bytes.Contains(host.ReadFile(path), []byte("tool.execute.before")) {

@@ -28,7 +28,7 @@ func TestSurvey(t *testing.T) {
 	if got, want := strings.Join(listed, " "), "mine.ts: count.js: a: b: mail:runs mail-server"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if found := obstacles(site, nil); len(found) != 1 || !strings.Contains(found[0], "mine.ts") {
+	if found := cautions(site, nil); len(found) != 1 || !strings.Contains(found[0], "mine.ts") {
 		t.Errorf("got %q, want the owner's plugin alone", found)
 	}
 }
