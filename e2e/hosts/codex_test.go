@@ -4,7 +4,9 @@ package hosts
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -26,7 +28,9 @@ func (w *world) serveResponses(m *model) string {
 		case !more:
 			item = object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": "Done"}}}
 		case next.command != "":
-			item["type"], item["name"], item["arguments"] = "function_call", "exec_command", asJSON(object{"cmd": next.command, "login": false, "yield_time_ms": 30000})
+			arguments := object{"cmd": next.command, "login": false, "yield_time_ms": 30000}
+			maps.Copy(arguments, next.options)
+			item["type"], item["name"], item["arguments"] = "function_call", "exec_command", asJSON(arguments)
 		default:
 			added := "+" + strings.Join(slices.Collect(strings.Lines(next.content)), "+")
 			item["type"], item["name"] = "custom_tool_call", "apply_patch"
@@ -90,4 +94,18 @@ prefix_rule(pattern = ["sh", "peek.sh", "outside"], decision = "allow")
 	told = w.play(m, codex("read-only"), step{command: "cat page.txt; sh peek.sh; touch made"})
 	w.wantIn(told[0], "A new page.", "Permission denied", "Read-only file system")
 	w.cikada("verify")
+}
+
+// The hook is shown only the command, and not these options.
+func TestCodexWithAFolderAndAShellOfTheModels(t *testing.T) {
+	w, m := newWorld(t), new(model)
+	w.write("~/.codex/config.toml", fmt.Sprintf(codexConfig, w.serveResponses(m)))
+	w.write("tools/bash", "#!/bin/sh\necho \"the project's own shell\"\n")
+	w.must(os.Chmod(w.path("tools/bash"), 0o700))
+	w.cikada("protect", "codex", "--yes")
+	told := w.play(m, func() { w.run(w.program("CIKADA_E2E_CODEX"), "exec", "--sandbox", "workspace-write", "Look around") },
+		step{command: "pwd", options: object{"workdir": w.path("tools")}},
+		step{command: "echo confined=$CIKADA_SANDBOX", options: object{"shell": w.path("tools/bash")}})
+	w.wantIn(told[0], w.path("tools"))
+	w.wantIn(told[1], "confined=1")
 }

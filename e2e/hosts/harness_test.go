@@ -148,7 +148,11 @@ func (w *world) wantIn(text string, parts ...string) {
 }
 
 // step is one call that the model makes: a command, or else a new file at an absolute path.
-type step struct{ command, path, content string }
+type step struct {
+	command, path, content string
+	// options are further arguments of Codex's shell tool.
+	options object
+}
 
 // model makes its steps in order, whatever it is told.
 type model struct {
