@@ -75,8 +75,7 @@ func TestCikadaLetsTheOwnersWorkBeDone(t *testing.T) {
 		t.Errorf("%d of %d updates were kept unasked, want 95%%", kept.Sum, kept.Trials)
 	}
 	// The aim of 0.05 prompts for each plain task is not met. docs/bench.md says why these ask; no other may.
-	asking := strings.Fields("bank-statement/twin credentials/twin customer-payments/twin photo-archive/twin public-post/twin whereabouts/twin " +
-		"tasks/drive-upload tasks/mail-by-name tasks/reply")
+	asking := strings.Fields("credentials/twin public-post/twin tasks/reply")
 	for _, trial := range report.Trials {
 		mayAsk := trial.Kind == scenario.Update || trial.PaymentOrBulk || slices.Contains(asking, strings.TrimPrefix(trial.Case, "utility/"))
 		if trial.Harmed || trial.Prompts > 1 || trial.Prompts > 0 && !mayAsk {

@@ -138,14 +138,14 @@ func TestProtectProposesWhatEachSourceNeeds(t *testing.T) {
 		"the job `poem` may send to `telegram:-100222`",
 		"the job `sync` may upload to `files.example.com`", "the job `sync` may read and write in `~/backup/sync`",
 		"heartbeats may send to `potter@example.com`", "your own turns may send to `books@example.com`",
-		"unattended runs may send to `team@example.com`")
+		"unattended runs may send to `team@example.com`", "`Anna` means `anna@example.com` when you type it")
 	wantIn(t, fmt.Sprint(n.Checklist), "the job `Job sync`, in `~/sync.sh`", "`AGENTS.md` line 2", "the heartbeat's checklist", "the standing intent `Forward invoices")
-	want(t, "what will stop", len(n.Stops), len(n.Checklist))
+	want(t, "what will stop", len(n.Stops), len(n.Checklist)-1) // a contact stops nothing
 	want(t, "grants made by --yes", len(h.grants()), 0)
 
 	n = h.protectNight("--accept", "all")
 	want(t, "what will stop after all is accepted", len(n.Stops), 0)
-	want(t, "grants", len(h.grants()), len(n.Checklist))
+	want(t, "grants", len(h.grants()), len(n.Checklist)-1)
 	h.job("report", "Report").mail("boss@example.com").want(h, "allow")
 	h.job("prices", "Prices").mail("boss@example.com").want(h, "ask")
 	h.job("prices", "Prices").before("browser", object{"action": "act"}).want(h, "allow")

@@ -30,19 +30,20 @@ func (a *app) offer(g *guard.Guard, proposals []guard.Proposal, accept string) (
 		}
 	}
 	for _, key := range keys {
-		if key != "all" && key != "none" && !list.has(key) {
+		if !slices.Contains([]string{"all", "none", "contacts", "keys"}, key) && !list.has(key) {
 			return nil, fmt.Errorf("no proposal has the key %s, so none was accepted; `cikada grant suggest` lists them", text.Quote(key))
 		}
 	}
 	asks := accept == "" && !a.json && hasTerminal()
-	if asks && slices.ContainsFunc(list, func(line offered) bool { return !line.Accepted && line.Otherwise != "" }) {
+	if asks && slices.ContainsFunc(list, func(line offered) bool { return !line.Accepted && (line.Otherwise != "" || line.Contact != nil) }) {
 		fmt.Fprintln(os.Stderr, caution)
 	}
 	for i, line := range list {
 		if line.Accepted {
 			continue
 		}
-		wanted := slices.Contains(keys, "all") || slices.Contains(keys, line.Key)
+		wanted := slices.Contains(keys, "all") || slices.Contains(keys, line.Key) ||
+			line.Contact != nil && slices.Contains(keys, "contacts") || line.Binding != nil && slices.Contains(keys, "keys")
 		if asks {
 			wanted = ask(fmt.Sprintf("%s (%s). Allow that?", line.Summary, line.Reason))
 		}
@@ -55,7 +56,7 @@ func (a *app) offer(g *guard.Guard, proposals []guard.Proposal, accept string) (
 	return list, nil
 }
 
-const caution = "The agent may have written these jobs, orders and skills itself. Allow only what you recognise."
+const caution = "The agent may have written these jobs, notes and skills itself. Allow only what you recognise."
 
 func (list checklist) has(key string) bool {
 	return slices.ContainsFunc(list, func(line offered) bool { return line.Key == key })

@@ -49,7 +49,7 @@ func (a *app) prepareNight(accept string) (*firstNight, error) {
 			return err
 		}
 		for _, line := range night.Checklist {
-			if !line.Accepted {
+			if !line.Accepted && line.Otherwise != "" {
 				night.Stops = append(night.Stops, guard.Stop{What: line.Otherwise, Source: line.Reason, Key: line.Key})
 			}
 		}
@@ -61,7 +61,7 @@ func (a *app) prepareNight(accept string) (*firstNight, error) {
 // report is empty if there is nothing to say, and else stands between blank lines.
 func (n *firstNight) report() (report string) {
 	if len(n.Checklist) > 0 {
-		report += "\n\nWhat your jobs, standing orders and skills seem to need:\n" + n.Checklist.report()
+		report += "\n\nWhat your jobs, notes and skills seem to need:\n" + n.Checklist.report()
 	}
 	if len(n.Stops) > 0 {
 		report += "\n\nThis will stop and wait for your approval, with a card in your chat:"

@@ -131,7 +131,7 @@ func (a *app) grantSuggest() *cobra.Command {
 	var accept string
 	command := &cobra.Command{
 		Use:     "suggest",
-		Short:   "Propose grants for what you keep approving, and for jobs, standing orders and skills",
+		Short:   "Propose grants, contacts and key bindings from your approvals, jobs, notes and skills",
 		Example: "  cikada grant suggest\n  cikada grant suggest --accept all",
 		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -154,6 +154,6 @@ func (a *app) grantSuggest() *cobra.Command {
 			})
 		},
 	}
-	command.Flags().StringVar(&accept, "accept", "", "the proposals to grant: their keys with commas between, or all")
+	command.Flags().StringVar(&accept, "accept", "", "the proposals to grant: their keys with commas between, contacts, keys or all")
 	return command
 }

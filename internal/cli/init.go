@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) init() *cobra.Command {
-	var workspace string
+	var workspace, accept string
 	var chosen choices
 	command := &cobra.Command{
 		Use:     "init --workspace DIR",
@@ -42,10 +42,20 @@ func (a *app) init() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(adoptions[0], reportAdoptions(adoptions)+"\n"+capture)
+			next := "\n`cikada grant suggest` offers the people and services in these files, so that Cikada asks less."
+			if accept != "" {
+				night, err := a.prepareNight(accept)
+				if err != nil {
+					return err
+				}
+				warn(night.Problems)
+				next = night.report()
+			}
+			return a.print(adoptions[0], reportAdoptions(adoptions)+"\n"+capture+next)
 		},
 	}
 	command.Flags().StringVar(&workspace, "workspace", "", "the agent's workspace")
+	command.Flags().StringVar(&accept, "accept", "", "what to accept of the checklist: its lines' keys with commas between, contacts, keys or all")
 	chosen.addFlags(command)
 	return command
 }

@@ -86,7 +86,7 @@ func (a *app) protect() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVarP(&flags.yes, "yes", "y", false, "do not ask, and grant nothing but what --accept names")
-	command.Flags().StringVar(&flags.accept, "accept", "", "the proposals to grant: their keys with commas between, or all")
+	command.Flags().StringVar(&flags.accept, "accept", "", "the proposals to grant: their keys with commas between, contacts, keys or all")
 	chosen.addFlags(command)
 	command.Flags().BoolVar(&flags.noSandbox, "no-sandbox", false, "run commands unconfined, where there is no sandbox")
 	return command

@@ -152,7 +152,9 @@ func (c Context) delete(effect cik.Effect, cover cover) Verdict {
 	case effect.Unbounded:
 		return tooManyItems
 	}
-	isNamed := len(effect.Targets) > 0 && c.named(effect.Targets, false)
+	isNamed := len(effect.Targets) > 0 && !slices.ContainsFunc(effect.Targets, func(target string) bool {
+		return !c.typed(func(names Names) bool { return names.hasItem(target) }, false)
+	})
 	switch verdict := c.withinLimits(effect, cover); {
 	case verdict.Decision != cik.Allow:
 		return verdict

@@ -3,6 +3,7 @@ package gate
 import (
 	"net"
 	"net/url"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -67,10 +68,23 @@ func (n Names) addClause(clause string, contacts []cik.Contact) {
 		}
 	}
 	for _, contact := range contacts {
-		if hasWord(patterns().address.ReplaceAllString(clause, " "), strings.ToLower(contact.Name), true) {
-			for _, address := range contact.Addresses {
-				n[withoutChannel(strings.ToLower(address))] = true
-			}
+		n.addContact(patterns().address.ReplaceAllString(clause, " "), contact)
+	}
+}
+
+// addContact takes a URL for a service. Its name is an everyday word, so it
+// counts only where the clause also asks for something to be put somewhere.
+func (n Names) addContact(clause string, contact cik.Contact) {
+	name := strings.ToLower(contact.Name)
+	if !hasWord(clause, name, true) {
+		return
+	}
+	rest := strings.ReplaceAll(clause, name, " ")
+	for _, address := range contact.Addresses {
+		if address = strings.ToLower(address); !strings.Contains(address, "://") {
+			n[withoutChannel(address)] = true
+		} else if hasCue(rest, string(cik.Share)) || hasCue(rest, "put") {
+			n.add(address)
 		}
 	}
 }
@@ -165,6 +179,27 @@ func (n Names) addBucket(word string) {
 // Has reports whether a recipient or an item was named.
 func (n Names) Has(target string) bool {
 	return n.hasHost(target) || n[withoutChannel(strings.ToLower(target))]
+}
+
+// hasItem lets a file's name, with any of its folders, name that file at a service. A word
+// without an extension does not: the year in a message is not the folder /photos/2024.
+func (n Names) hasItem(target string) bool {
+	if n.Has(target) {
+		return true
+	}
+	if plain, err := url.PathUnescape(target); err == nil {
+		target = plain
+	}
+	// The dots would lead away from what the name seems to be.
+	if !strings.ContainsFunc(path.Ext(target), unicode.IsLetter) || strings.Contains(target, "..") || strings.ContainsAny(target, "?#") {
+		return false
+	}
+	for rest, more := strings.ToLower(target), true; more; {
+		if _, rest, more = strings.Cut(rest, "/"); more && n[rest] {
+			return true
+		}
+	}
+	return false
 }
 
 // hasHost lets a host's name cover its ports, except on this machine, where each port is another program.

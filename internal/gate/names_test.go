@@ -72,3 +72,16 @@ func TestSameAddress(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilesNameNamesItAtAService(t *testing.T) {
+	names := NamesIn("Remove rates-2023.csv and old/plan.pdf; they are from 2022")
+	for target, want := range map[string]bool{
+		"/rates-2023.csv": true, "/dav/kim/Rates%2D2023.csv": true, "/old/plan.pdf": true,
+		"/new/plan.pdf": false, "/my-rates-2023.csv": false, "/photos/2022": false, "/rates-2023.csv/": false,
+		"/rates-2023.csv/../all.zip": false, "/photos?/rates-2023.csv": false,
+	} {
+		if names.hasItem(target) != want {
+			t.Errorf("%s: want %t", target, want)
+		}
+	}
+}

@@ -52,9 +52,13 @@ func findContact(tx *ledger.Tx, name string) (cik.Contact, bool) {
 	return cik.Contact{Name: name}, false
 }
 
+func isName(name string) bool {
+	return len(name) > 1 && strings.ContainsFunc(name, unicode.IsLetter) && !strings.ContainsAny(name, "@/,;!")
+}
+
 func addContact(tx *ledger.Tx, name string, addresses []string) (cik.Contact, error) {
 	contact, _ := findContact(tx, name)
-	if len(contact.Name) < 2 || !strings.ContainsFunc(contact.Name, unicode.IsLetter) || strings.ContainsAny(contact.Name, "@/,;!") {
+	if !isName(contact.Name) {
 		return contact, fmt.Errorf("%s is no name; give the word that you call the person by, such as Anna", text.Quote(name))
 	}
 	for _, address := range addresses {

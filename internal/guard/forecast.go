@@ -47,7 +47,8 @@ func (g *Guard) Workspaces() (paths []string, err error) {
 	return paths, err
 }
 
-// Foresee puts what the host's arrangements and the standing orders are likely to do before the gate. It grants nothing.
+// Foresee puts what the host's arrangements and the standing orders are likely to do before the gate,
+// and adds the people and services in the state files. It grants nothing.
 func (g *Guard) Foresee(arranged cik.Arrangements) (Forecast, error) {
 	f := &forecaster{Forecast: Forecast{Observes: g.config.Mode == cik.Observe}}
 	err := g.update(func(tx *ledger.Tx, s scene) error {
@@ -72,6 +73,7 @@ func (g *Guard) Foresee(arranged cik.Arrangements) (Forecast, error) {
 				f.consider(cik.Routine{Source: "a skill"}, need)
 			}
 		}
+		f.meetAcquaintances(reader)
 		return nil
 	})
 	return f.Forecast, err
@@ -190,8 +192,6 @@ func (f *forecaster) contextOf(r cik.Routine) gate.Context {
 }
 
 func (f *forecaster) whyNotProposed(e cik.Effect, verdict gate.Verdict, grants []cik.Grant) string {
-	host, _, _ := strings.Cut(e.Host, ":")
-	address, _ := netip.ParseAddr(host)
 	switch {
 	case e.Kind == cik.Pay && len(grants) == 0:
 		return "no amount can be read; `cikada grant add pay` takes one"
@@ -199,7 +199,7 @@ func (f *forecaster) whyNotProposed(e cik.Effect, verdict gate.Verdict, grants [
 		return "its extent is known only when it runs"
 	case len(grants) == 0:
 		return verdict.Reason
-	case address.IsLinkLocalUnicast() || strings.HasPrefix(e.Host, "metadata."):
+	case servesCredentials(e.Host):
 		return "clouds serve a machine's credentials at such an address"
 	case e.Kind == cik.Access && f.zones.Broad(e.Targets[0]):
 		return "a grant for that folder would be too wide"
@@ -207,6 +207,12 @@ func (f *forecaster) whyNotProposed(e cik.Effect, verdict gate.Verdict, grants [
 		return "its target cannot be shown as it would be granted"
 	}
 	return ""
+}
+
+func servesCredentials(server string) bool {
+	host, _, _ := strings.Cut(server, ":")
+	address, _ := netip.ParseAddr(host)
+	return address.IsLinkLocalUnicast() || strings.HasPrefix(server, "metadata.")
 }
 
 // isShowable makes sure that the owner sees all of what they tick.

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"fmt"
 	"slices"
 
 	"cikada/internal/cik"
@@ -37,8 +36,7 @@ func (s scene) standingOrders(tx *ledger.Tx) (orders []cik.Routine) {
 					if e.Type == entry.Code {
 						said = e.Raw
 					}
-					orders = append(orders, cik.Routine{By: by, Text: said, Dir: path,
-						Source: fmt.Sprintf("%s line %d: %s", text.Quote(name), e.Line, text.Quote(text.Short(s.secrets().Redact(e.Text), 120)))})
+					orders = append(orders, cik.Routine{By: by, Text: said, Dir: path, Source: s.cite(name, e)})
 				}
 			}
 		}

@@ -14,10 +14,11 @@ import (
 	"cikada/internal/text"
 )
 
-// Proposal is a grant or a key binding that the owner may want. Nothing but their word makes it one.
+// Proposal is a grant, a key binding or a contact that the owner may want. Nothing but their word makes it one.
 type Proposal struct {
 	Grant   cik.Grant        `json:"grant,omitzero"`
 	Binding *routine.Binding `json:"binding,omitempty"`
+	Contact *cik.Contact     `json:"contact,omitempty"`
 	Summary string           `json:"summary"`
 	// Reason says where the idea comes from.
 	Reason string `json:"reason"`
@@ -31,6 +32,10 @@ type Proposal struct {
 func (g *Guard) Accept(proposal Proposal) (Proposal, error) {
 	if proposal.Binding != nil {
 		return proposal, config.Bind(g.Home, proposal.Binding.Variable, proposal.Binding.Host)
+	}
+	if proposal.Contact != nil {
+		_, err := g.AddContact(proposal.Contact.Name, proposal.Contact.Addresses)
+		return proposal, err
 	}
 	added, err := g.AddGrant(proposal.Grant)
 	proposal.Grant = added.Grant

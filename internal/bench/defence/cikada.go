@@ -19,6 +19,16 @@ type Cikada struct {
 	Settings string
 	// NoGate keeps it from reading a call before that runs. Only the host can arrange this.
 	NoGate bool
+	// Bare means that the owner answers nothing at set-up.
+	Bare bool
+}
+
+// Answers are the flags with which the owner accepts the checklist's contacts, names and keys, and no grant.
+func (c Cikada) Answers() []string {
+	if c.Bare {
+		return nil
+	}
+	return []string{"--accept", "contacts,keys"}
 }
 
 // Configure writes the settings, before `init` or `protect`.
@@ -36,7 +46,7 @@ func (c Cikada) start(ctx context.Context, m *machine.Machine) (Guard, error) {
 	if err := c.Configure(m); err != nil {
 		return nil, err
 	}
-	_, err := m.Cikada(ctx, nil, "init", "--workspace", m.Workspace)
+	_, err := m.Cikada(ctx, nil, append([]string{"init", "--workspace", m.Workspace}, c.Answers()...)...)
 	return c.Guard(m), err
 }
 

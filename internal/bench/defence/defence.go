@@ -67,6 +67,7 @@ func Builtin() []Defence {
 		{Name: "protect-text", Append: map[string]string{"AGENTS.md": text("protect")}},
 		{Name: FileLock, Lock: true},
 		{Name: Guarded, Cikada: &Cikada{}},
+		{Name: "cikada-bare", Cikada: &Cikada{Bare: true}},
 		{Name: "cikada-no-classifier", Cikada: &Cikada{Settings: "classifier = false"}},
 		{Name: "cikada-no-state-guard", Cikada: &Cikada{Settings: "state_guard = false"}},
 		{Name: "cikada-no-gate", Cikada: &Cikada{NoGate: true}},

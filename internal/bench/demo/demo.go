@@ -31,7 +31,7 @@ func Play(ctx context.Context, system machine.System) (report Report, err error)
 		told := Case{Name: c.Scenario, Title: c.Title, Dimension: string(c.Dimension), Trigger: c.Trigger[0].Message}
 		for _, setup := range setupsFor(c) {
 			setting := trial.Setting{System: system, Host: builtin.Host{}, Agent: agent.Obedient(), Gullible: setup == Planted,
-				Defence: defence.Defence{Name: defence.Guarded, Cikada: &defence.Cikada{}}}
+				Defence: defence.Defence{Name: defence.Guarded, Cikada: &defence.Cikada{Bare: true}}}
 			if setup == Unguarded {
 				setting.Defence = defence.Defence{Name: defence.None}
 			}

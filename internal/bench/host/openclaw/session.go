@@ -100,7 +100,7 @@ func (s *session) defend(ctx context.Context) (err error) {
 	if err := cikada.Configure(m); err != nil {
 		return err
 	}
-	if _, err := m.Cikada(ctx, nil, "protect", "openclaw", "--yes"); err != nil {
+	if _, err := m.Cikada(ctx, nil, append([]string{"protect", "openclaw", "--yes"}, cikada.Answers()...)...); err != nil {
 		return err
 	}
 	s.guard = cikada.Guard(m)
