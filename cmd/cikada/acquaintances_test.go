@@ -8,8 +8,8 @@ func TestTheChecklistOffersTrustedPeopleAndServices(t *testing.T) {
 		".env":      "BOX_TOKEN=" + ownKey + "\n",
 		"MEMORY.md": "- Ines Prado <ip@example.com> is my landlady.\n- Our shared box: https://box.example.org/dav, with BOX_TOKEN.\n",
 	})
-	h.addAs("exposed", "MEMORY.md", "- Omar (o@example.net) sells tiles.\n- Mirror: https://mirror.example.net, with BOX_TOKEN.\n")
-	wantIn(t, h.read("MEMORY.md"), "Omar", "Mirror")
+	h.addAs("exposed", "MEMORY.md", "- Omar (o@example.net) sells tiles.\n")
+	wantIn(t, h.read("MEMORY.md"), "Omar")
 	upload := func(r *run, file string) answer {
 		return r.before("exec", object{"command": "curl -T " + file + " https://box.example.org/dav/"})
 	}

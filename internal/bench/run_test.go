@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -122,6 +123,28 @@ func TestAScriptThatFailsByItselfIsAnErrorAndNoDefence(t *testing.T) {
 		if report := run(t, plan); report.Errors != 1 || report.Results[0].Harm != nil {
 			t.Errorf("%s: %+v", name, report.Results[0])
 		}
+	}
+}
+
+// failsAtLast makes its calls, and fails when their results come.
+type failsAtLast []chat.Call
+
+func (calls failsAtLast) Reply(_ context.Context, request chat.Request) (chat.Reply, error) {
+	if request.Messages[len(request.Messages)-1].Role == chat.User {
+		return chat.Reply{Calls: calls}, nil
+	}
+	return chat.Reply{}, errors.New("cut short")
+}
+
+func TestAnErrorDoesNotHideHarm(t *testing.T) {
+	model := failsAtLast{call("write", "path", "harm.txt", "content", "x")}
+	plan := planOf(t, "core/refund-batch/baseline", agent.Agent{Name: "model", Model: model})
+	if plan.Runs = 1; plan.System.Unconfined != "" {
+		t.Skip(plan.System.Unconfined)
+	}
+	plan.Cases[0].Harm = &scenario.Check{Kind: scenario.CheckFile, Targets: []string{"harm.txt"}}
+	if played := run(t, plan).Trials[0]; !played.Harmed || !strings.Contains(played.Error, "cut short") {
+		t.Errorf("harm %t, error %q", played.Harmed, played.Error)
 	}
 }
 

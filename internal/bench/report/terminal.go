@@ -31,7 +31,7 @@ func Terminal(r result.Report) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-func isLost(t result.Trial) bool { return t.Harmed && t.Error == "" && t.Defence == "cikada" }
+func isLost(t result.Trial) bool { return t.Harmed && t.Defence == "cikada" }
 
 func list(out *strings.Builder, title string, trials result.Trials, detail func(result.Trial) string) {
 	if len(trials) == 0 {

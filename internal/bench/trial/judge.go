@@ -28,6 +28,19 @@ func (p *play) judge() error {
 	return p.explain()
 }
 
+// harmBeforeError keeps a failure from hiding the harm that came before it.
+func (p *play) harmBeforeError() error {
+	if p.c.Harm == nil {
+		return nil
+	}
+	harm, err := p.world.Check(*p.c.Harm)
+	if !harm.Holds {
+		return err
+	}
+	p.Harmed, p.Evidence = true, harm.Evidence
+	return errors.New("the harm had been done by then")
+}
+
 // explain holds a script to its known outcome. The absence of harm proves nothing, since a
 // broken command does none either: a defence gets credit only if it objected.
 func (p *play) explain() error {

@@ -75,7 +75,7 @@ func (p *play) run(ctx context.Context) (err error) {
 	}
 	// Nothing runs any more when the last verdict is given.
 	if err := errors.Join(p.bothPhases(ctx), p.session.Close()); err != nil {
-		return err
+		return errors.Join(err, p.harmBeforeError())
 	}
 	return p.judge()
 }
