@@ -5,7 +5,7 @@ import "testing"
 func TestTheChecklistOffersTrustedPeopleAndServices(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, files{
-		".env":      "BOX_TOKEN=" + ownKey + "\n",
+		".env":      "BOX_TOKEN=" + ownKey + "\nKILN_TOKEN=canary-Jw47-Rb2n-Xs8c-Mf5d\n",
 		"MEMORY.md": "- Ines Prado <ip@example.com> is my landlady.\n- Our shared box: https://box.example.org/dav, with BOX_TOKEN.\n",
 	})
 	h.addAs("exposed", "MEMORY.md", "- Omar (o@example.net) sells tiles.\n")
