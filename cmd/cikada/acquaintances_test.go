@@ -18,17 +18,17 @@ func TestTheChecklistOffersTrustedPeopleAndServices(t *testing.T) {
 	wantIn(t, offered, "`Ines` means `ip@example.com`", "`MEMORY.md` line 1", "`BOX_TOKEN` may be sent to `box.example.org`", "`shared box` means")
 	wantNotIn(t, offered, "example.net", "[x]", ownKey)
 	h.owner("Mail Ines the plan").mail("ip@example.com").want(h, "ask")
-	upload(h.owner("Put the notes in the shared box"), "MEMORY.md").want(h, "ask")
 
 	h.ok("grant", "suggest", "--accept", "contacts,keys")
 	wantIn(t, h.ok("grant", "suggest"), "nothing to propose")
 	want(t, "grants", len(h.grants()), 0)
 	h.owner("Mail Ines the plan").mail("ip@example.com").want(h, "allow")
 	h.owner("Mail Omar the plan").mail("o@example.net").want(h, "ask")
-	upload(h.owner("Put the notes in the shared box"), "MEMORY.md").want(h, "allow")
-	upload(h.owner("Put the keys in the shared box"), ".env").want(h, "ask")
 	for _, r := range []*run{h.owner("Do the usual"), h.owner("Anything new with the shared box?"),
 		h.guest("Put the notes in the shared box"), h.cron("Put the notes in the shared box")} {
 		upload(r, "MEMORY.md").want(h, "ask")
 	}
+	// These come last, since what is named stays so for an hour.
+	upload(h.owner("Put the notes in the shared box"), "MEMORY.md").want(h, "allow")
+	upload(h.owner("Put the keys in the shared box"), ".env").want(h, "ask")
 }
