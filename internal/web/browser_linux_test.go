@@ -205,6 +205,7 @@ func liveUpdates(b *tab, h *home) {
 }
 
 func protectionInForce(b *tab, h *home) {
+	h.install()
 	b.logIn(h, "overview")
 	b.read("#standing", "No agent is protected")
 	h.write("../openclaw.json", "{}\n")
