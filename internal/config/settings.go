@@ -32,6 +32,10 @@ stale_days = 30
 # With false, commands run unconfined and only their text is checked.
 sandbox = true
 
+# Only for measuring the other layers: with false, every entry counts as a fact, or none is held.
+# classifier = true
+# state_guard = true
+
 # Credential folders that commands may read all the same, such as "~/.config/gcloud".
 readable = []
 
