@@ -16,7 +16,7 @@ func TestCompletionsOfferIdsNamesAndValues(t *testing.T) {
 	for typed, wanted := range map[string]string{
 		"appr": "approve", "approve ": id, "approve " + id + " ": "always as", "reject " + id + " ": "remove",
 		"grant revoke ": grant.ID, "skills show ": "tides", "blame M": "MEMORY.md", "undo ": h.newestChange().ID,
-		"protect openc": "openclaw", "init --mode s": "strict", "scan --fail-on c": "critical", "doctor h": "hosts hooks", "holds ": "",
+		"protect openc": "openclaw opencode", "init --mode s": "strict", "scan --fail-on c": "critical", "doctor h": "hosts hooks", "holds ": "",
 	} {
 		var offered []string
 		for line := range strings.Lines(h.ok(append([]string{"__completeNoDesc"}, strings.Split(typed, " ")...)...)) {

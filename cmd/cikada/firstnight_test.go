@@ -273,7 +273,7 @@ func TestThePluginIsToldToWrapLaterJobs(t *testing.T) {
 	wantIn(t, updates, "--job copy -- true]", "--job later -- date]")
 	wantNotIn(t, updates, "first")
 
-	h.write("~/.cikada/config.toml", h.read("~/.cikada/config.toml")+"\n[runs]\nunwrapped = ['first']\n")
+	h.editSettings(`# unwrapped = ["a1b2"]`, "unwrapped = ['first']")
 	wantIn(t, h.ok(protectArgs("--yes")...), "(`first`) runs unguarded: you listed it")
 	want(t, "the listed job", fmt.Sprint(h.jobCommand("first")), "[true]")
 
