@@ -158,6 +158,17 @@ func (h *home) newestChange(args ...string) logged {
 	return records[i]
 }
 
+// changeCalled is the id of the newest change with a summary.
+func (h *home) changeCalled(summary string) string {
+	h.Helper()
+	records := h.logged("-n", "0")
+	i := slices.IndexFunc(records, func(record logged) bool { return record.Type == "change" && record.Summary == summary })
+	if i < 0 {
+		h.Fatalf("no change in the log is %q: %+v", summary, records)
+	}
+	return records[i].ID
+}
+
 // origins lists a file's entries as "LINE ORIGIN".
 func (h *home) origins(name string) string {
 	h.Helper()

@@ -73,6 +73,8 @@ type home struct {
 	// env is the whole environment of every process. A later value overrides an earlier one.
 	env  []string
 	runs int
+	// program stands in for the binary, if it is set.
+	program string
 }
 
 // newHome makes a home in which Cikada has never run.
@@ -86,6 +88,9 @@ func newHome(t *testing.T, start files) *home {
 	temp := filepath.Join(root, "tmp")
 	h.must(errors.Join(os.MkdirAll(h.workspace, 0o700), os.Mkdir(temp, 0o700)))
 	h.env = []string{"HOME=" + h.dir, "TMPDIR=" + temp, "SHELL=/bin/sh", "PATH=" + filepath.Dir(binary) + ":" + os.Getenv("PATH")}
+	if options := os.Getenv("GORACE"); options != "" {
+		h.env = append(h.env, "GORACE="+options)
+	}
 	for name, content := range start {
 		h.write(name, content)
 	}
@@ -118,6 +123,9 @@ type result struct {
 
 // command prepares a process in the workspace.
 func (h *home) command(program string, args ...string) *exec.Cmd {
+	if program == binary && h.program != "" {
+		program = h.program
+	}
 	command := exec.CommandContext(h.Context(), program, args...)
 	command.Dir, command.Env = h.workspace, h.env
 	return command

@@ -62,6 +62,7 @@ var stagings = []staging{
 		h.json(&grants, "grant", "list")
 		return "$1 " + grants[0].ID
 	}},
+	{`^cikada recover`, func(h *home) string { h.remove(ledgerFile); return asShown }},
 	{`RULE`, typing("compiled-code")},
 	{`/w\b`, func(h *home) string { return h.workspace }},
 	{`(log|diff) --since`, func(h *home) string { h.owner("Take a note").add("MEMORY.md", fact); return asShown }},

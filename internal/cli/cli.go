@@ -72,7 +72,7 @@ func (a *app) root() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Set up:", a.demo(), a.protect(), a.unprotect(), a.init(), a.track(), a.status(), a.doctor(), a.selfTest(), a.completion(), a.version())
 	addGroup(root, "Decide:", a.holds(), a.review(), a.ui(), a.approve(), a.reject(), a.why(), a.grant(), a.contact(), a.skills(), a.pause(), a.resume(), a.stale(), a.trust())
-	addGroup(root, "History:", a.log(), a.blame(), a.diff(), a.undo(), a.restore(), a.edit(), a.forget(), a.export(), a.verify())
+	addGroup(root, "History:", a.log(), a.blame(), a.diff(), a.undo(), a.restore(), a.edit(), a.forget(), a.export(), a.verify(), a.backup(), a.recover())
 	addGroup(root, "Audit:", a.scan(), a.rules(), a.explain(), a.bench())
 	addGroup(root, "Guard:", a.sync(), a.watch(), a.lookout(), a.courier(), a.run(), a.redeem(), a.hook(), a.mcp(), a.vetInstall())
 	root.SetHelpCommandGroupID("Set up:")

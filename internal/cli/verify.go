@@ -37,7 +37,7 @@ func (a *app) verify() *cobra.Command {
 				lines = append(lines, text.Count(len(v.Problems), "problem")+".")
 			}
 			if v.Damaged {
-				lines = append(lines, "The history was altered. Restore Cikada's home from a backup, or accept the loss with `cikada verify --acknowledge`.")
+				lines = append(lines, "The history was altered. Restore a backup with `cikada recover`, or accept the loss with `cikada verify --acknowledge`.")
 			}
 			if v.Acknowledged > 0 {
 				lines = append(lines, "You have acknowledged "+text.Count(v.Acknowledged, "earlier finding")+".")

@@ -154,7 +154,7 @@ func (h *home) ledger(context.Context) Outcome {
 	case err != nil:
 		return Fail(err.Error(), "mend that first")
 	case v.Damaged:
-		return Fail(found, "restore Cikada's home from a backup, or accept the loss with `cikada verify --acknowledge`")
+		return Fail(found, "restore a backup with `cikada recover`, or accept the loss with `cikada verify --acknowledge`")
 	case !v.OK:
 		return Fail(found, "`cikada verify` lists each problem with its cure")
 	}

@@ -104,7 +104,7 @@ func (g *Guard) chatDecide(approve bool, words []string) Answer {
 	}
 	decide := g.Reject
 	if approve {
-		decide = g.approve
+		decide = func(id string, choice Choice) (Decision, error) { return g.approve(id, choice, false) }
 	}
 	answer := allow
 	var replies, forModel []string

@@ -69,8 +69,16 @@ func (g *Guard) Reject(id string, choice Choice) (Decision, error) {
 	return decision, err
 }
 
-// approve leaves the calls that only the host can make to its caller.
-func (g *Guard) approve(id string, choice Choice) (Decision, error) {
+// errCarriedOut tells of an action that began and was not seen to end.
+func errCarriedOut(tx *ledger.Tx, closed ledger.Hold) error {
+	if slices.ContainsFunc(tx.Items(closed.ID, ledger.Spent), func(item ledger.Item) bool { return item.Body != nil }) {
+		return fmt.Errorf("hold %s is already approved, and its action was not seen to end; it is not repeated, so check whether it happened", closed.ID)
+	}
+	return errDecided(closed)
+}
+
+// approve leaves the calls that only the host can make to its caller, or to the host's plugin.
+func (g *Guard) approve(id string, choice Choice, byPlugin bool) (Decision, error) {
 	decision := Decision{ID: id, Status: ledger.Approved, Lines: []string{}}
 	var pending []ledger.Item
 	err := g.synced(func(tx *ledger.Tx, s scene) error {
@@ -111,8 +119,11 @@ func (g *Guard) approve(id string, choice Choice) (Decision, error) {
 				decision.Calls = append(decision.Calls, *held.Call)
 			}
 		}
+		if slices.ContainsFunc(decision.Calls, Call.hasRoute) && byPlugin {
+			queueHandOver(tx, open.ID)
+		}
 		if !wasOpen && len(pending) == 0 {
-			return errDecided(open)
+			return errCarriedOut(tx, open)
 		}
 		return nil
 	})
@@ -168,7 +179,7 @@ func (g *Guard) carryOut(item ledger.Item, decision *Decision) error {
 	}
 	err := g.ledger.Update(func(tx *ledger.Tx) error {
 		tx.Decode(item.Body, &held)
-		if ours = tx.Advance(item, ledger.Spent, nil); ours && held.Ticket != nil {
+		if ours = tx.Advance(item, ledger.Spent, "begun"); ours && held.Ticket != nil {
 			held.Ticket.store(tx)
 		}
 		return nil

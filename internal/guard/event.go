@@ -3,14 +3,18 @@ package guard
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"cikada/internal/cik"
 	"cikada/internal/classify"
 	"cikada/internal/effect"
 	"cikada/internal/ledger"
+	"cikada/internal/realpath"
 	"cikada/internal/state"
 	"cikada/internal/text"
 )
@@ -147,12 +151,20 @@ func (g *Guard) handle(event Event) (Answer, error) {
 // Broken answers while Cikada cannot work: chat and reading go on, and all else is refused.
 func Broken(setting Setting, event Event, cause error) Answer {
 	fault := "Cikada cannot work: " + text.Plain(cause.Error()) + "."
+	if (errors.Is(cause, syscall.ENOSPC) || errors.Is(cause, syscall.EDQUOT)) && !strings.Contains(fault, "; ") {
+		fault = strings.TrimSuffix(fault, ".") + "; free some space on that disk."
+	}
+	unwritten := state.Unwritten(cause, realpath.Resolve(event.Workspace))
 	if event.Event != "before_tool" {
-		return Answer{Decision: cik.Allow, Reason: fault, Notice: fault + " Until then the agent can only chat and read."}
+		return Answer{Decision: cik.Allow, Reason: fault, Notice: fault + " Until then the agent can only chat and read.", Withhold: unwritten}
 	}
 	if slices.Contains(effect.ReadOnlyTools(), event.Tool) {
 		t := turn{scene: (&Guard{Setting: setting}).scene([]string{event.Workspace}), event: event, dir: event.Workspace}
-		if _, refusal := t.readable(t.pathsRead()); refusal == "" {
+		// A file that could not be rewritten still holds what is held.
+		isUnwritten := func(name string) bool {
+			return slices.Contains(resolveAll(t.pathsRead(), realpath.Resolve), realpath.Resolve(filepath.Join(event.Workspace, name)))
+		}
+		if _, refusal := t.readable(t.pathsRead()); refusal == "" && !slices.ContainsFunc(unwritten, isUnwritten) {
 			return allow
 		}
 	}

@@ -66,7 +66,7 @@ func (g *Guard) Forget(ctx context.Context, phrase erase.Phrase, host func(works
 		return f.Forgetting, err
 	}
 	f.inBackups()
-	f.inJournals()
+	f.inJournals(filepath.Join(g.Home, "journal"))
 	for _, store := range f.stores(host(f.adopted)) {
 		visit := store.Find
 		if erasing {
@@ -141,32 +141,15 @@ func (f *forgetting) inLedger(l *ledger.Ledger, place, path string) error {
 	return err
 }
 
-func (f *forgetting) inBackups() {
-	const place = "a backup of the ledger"
-	for _, path := range f.ledger.Backups() {
-		backup, err := f.ledger.OpenBackup(path)
-		if err == nil {
-			err = errors.Join(f.inLedger(backup, place, path), backup.Close())
-		}
-		if err != nil {
-			f.add(nil, erase.Copy{Place: place, Path: path, Advice: "it cannot be read with this home's key; remove it"})
-		}
-	}
-	for _, path := range withPrefix(f.Home) {
-		if _, err := os.Stat(ledger.Path(path)); err == nil && realpath.Resolve(path) != realpath.Resolve(f.Home) {
-			f.add(nil, erase.Copy{Place: "another home of Cikada", Path: path, Advice: "it was not searched; if it is a backup, replace it with a new one"})
-		}
-	}
-}
-
-func (f *forgetting) inJournals() {
-	sizes, _ := f.journalSizes()
-	found := erase.Copy{Place: "Cikada's saved files", Path: filepath.Dir(f.journalPath("any"))}
-	for id := range sizes {
-		if strings.HasPrefix(id, ".") {
+func (f *forgetting) inJournals(folder string) {
+	listed, _ := os.ReadDir(folder) // there may be none
+	found := erase.Copy{Place: "Cikada's saved files", Path: folder}
+	for _, saved := range listed {
+		if strings.HasPrefix(saved.Name(), ".") {
 			continue
 		}
-		count, err := journal.Scrub(f.journalPath(id), f.ledger.Box, !f.Erased, func(path string, content []byte) ([]byte, bool) {
+		file := filepath.Join(folder, saved.Name())
+		count, err := journal.Scrub(file, f.ledger.Box, !f.Erased, func(path string, content []byte) ([]byte, bool) {
 			if !f.InData(content) {
 				return nil, false
 			}
@@ -176,9 +159,9 @@ func (f *forgetting) inJournals() {
 			return f.Clean(filepath.Base(path), content), true
 		})
 		if found.Count += count; errors.Is(err, journal.ErrInUse) {
-			f.add(nil, erase.Copy{Place: "the saved files of a running command", Path: f.journalPath(id), Advice: "forget again when it has ended"})
+			f.add(nil, erase.Copy{Place: "the saved files of a running command", Path: file, Advice: "forget again when it has ended"})
 		} else if err != nil {
-			f.add(nil, erase.Copy{Place: "a change's saved files", Path: f.journalPath(id), Advice: fmt.Sprintf("they could not be cleaned (%v); mend that, or remove the file", err)})
+			f.add(nil, erase.Copy{Place: "a change's saved files", Path: file, Advice: fmt.Sprintf("they could not be cleaned (%v); mend that, or remove the file", err)})
 		}
 	}
 	if found.Count > 0 {
@@ -215,7 +198,7 @@ func (f *forgetting) stores(host HostStores) []erase.Store {
 // homeFolder is what is not sealed in Cikada's home: the drafts of edits, and what the owner keeps there.
 func (f *forgetting) homeFolder() erase.Store {
 	// Closing a descriptor of the ledger would drop SQLite's locks on it.
-	skipped := []string{"ledger.db", "ledger.db-wal", "ledger.db-shm", "journal", "key", "head", "lock", "outbox", "lancedb"}
+	skipped := []string{"ledger.db", "ledger.db-wal", "ledger.db-shm", "journal", "key", "head", "lock", "outbox", "lancedb", "backups", "damaged"}
 	for _, path := range f.ledger.Backups() {
 		skipped = append(skipped, strings.TrimPrefix(path, f.Home+"/"))
 	}

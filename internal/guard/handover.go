@@ -13,7 +13,7 @@ const handOverMark = "hand over"
 
 // Approve carries out what a hold shows, once. If that is cut short, approving again does the rest.
 func (g *Guard) Approve(id string, choice Choice) (Decision, error) {
-	decision, err := g.approve(id, choice)
+	decision, err := g.approve(id, choice, true)
 	switch {
 	case err != nil || len(decision.Calls) == 0:
 		return decision, err
@@ -23,14 +23,15 @@ func (g *Guard) Approve(id string, choice Choice) (Decision, error) {
 	}
 	decision.Calls = slices.DeleteFunc(decision.Calls, Call.hasRoute) // so that no caller makes them too
 	decision.Lines = append(decision.Lines, "The gateway makes the call and tells you in chat how it ends. If it is stopped, start it within the hour.")
-	return decision, g.ledger.Update(func(tx *ledger.Tx) error {
-		var holds []string
-		tx.Mark(handOverMark, &holds)
-		open, err := findHold(tx, id)
-		tx.SetMark(handOverMark, append(holds, open.ID))
-		tx.Ring()
-		return err
-	})
+	return decision, nil
+}
+
+// queueHandOver is part of the approval's transaction, so that no crash can come between them.
+func queueHandOver(tx *ledger.Tx, id string) {
+	var holds []string
+	tx.Mark(handOverMark, &holds)
+	tx.SetMark(handOverMark, append(holds, id))
+	tx.Ring()
 }
 
 // hasRoute reports whether the call came through a plugin that can make it again.

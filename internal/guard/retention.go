@@ -19,7 +19,7 @@ func (s scene) retain(tx *ledger.Tx) {
 	store := &retained{scene: s, tx: tx}
 	store.sizes, store.saved = s.journalSizes()
 	if limits.Days > 0 {
-		before := tx.Now.Add(-days(limits.Days))
+		before := tx.Ago(days(limits.Days))
 		store.dropBefore(before)
 		store.dropLeftovers(before)
 	}
@@ -42,7 +42,7 @@ type retained struct {
 // half the limit, so that deleting a large file cannot push out the history of the state files.
 func (r *retained) fit(limit int64) bool {
 	isOver := func() bool { return r.saved+r.tx.Size() > limit }
-	oldest, recent := r.tx.Oldest(), r.tx.Now.Add(-time.Hour)
+	oldest, recent := r.tx.Oldest(), r.tx.Ago(time.Hour)
 	if !isOver() || !oldest.Before(recent) {
 		return false
 	}

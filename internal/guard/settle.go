@@ -87,23 +87,6 @@ func (s *session) judgeLosses(tx *ledger.Tx) *card.Finding {
 	return nil
 }
 
-// revert puts a journal's files back. What that removes is kept as a change of its own, or nil.
-func (g *Guard) revert(record *journal.Journal, id string) (*ledger.Change, error) {
-	change := &ledger.Change{Type: ledger.JournalChange, Parent: id, By: theOwner, Summary: "undid " + id}
-	if err := g.ledger.Update(func(tx *ledger.Tx) error { change.ID = tx.NewID(); return nil }); err != nil {
-		return nil, err
-	}
-	undo := g.newJournal(change.ID)
-	err := errors.Join(record.Revert(undo), undo.Close())
-	if undo.Empty() {
-		change = nil
-	}
-	if err != nil {
-		err = fmt.Errorf("not every file could be put back: %w; mend that and run `cikada undo %s`", err, id)
-	}
-	return change, err
-}
-
 // book enters the command's changes in the ledger.
 func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 	author := s.author(tx)
@@ -113,9 +96,7 @@ func (s *session) book(tx *ledger.Tx, putBack *ledger.Change, reverted bool) {
 		summary := s.secrets().Redact(s.ticket.line())
 		tx.AddChange(ledger.Change{ID: s.ticket.ID, Type: ledger.JournalChange, By: author.Actor, Summary: "ran " + text.Short(summary, 200)})
 	}
-	if putBack != nil {
-		tx.AddChange(*putBack)
-	}
+	endRevert(tx, s.ticket.ID, putBack)
 	if reverted && !s.journal.Empty() {
 		tx.MarkUndone(s.ticket.ID)
 	}
@@ -193,13 +174,15 @@ func (s *session) stoppedBefore() *card.Finding {
 	return finding
 }
 
-// recover settles the commands whose supervisor was killed.
+// recover settles the commands whose supervisor was killed, and finishes the undos that were.
 func (g *Guard) recover() error {
 	if err := errors.Join(g.recoverSnapshots(), g.collectLodges()); err != nil {
 		return err
 	}
 	var orphans []*session
+	var undos []ledger.Change
 	err := g.ledger.Update(func(tx *ledger.Tx) error {
+		undos = cutOffUndos(tx)
 		for _, body := range tx.RedeemedTickets() {
 			command := new(ticket)
 			tx.Decode(body, command)
@@ -213,18 +196,22 @@ func (g *Guard) recover() error {
 			case record.Empty():
 				record.Close()
 			default:
-				orphans = append(orphans, g.scene(tx.Workspaces()).newSession(command, record))
+				orphan := g.scene(tx.Workspaces()).newSession(command, record)
+				if begun := begunReverts(tx)[command.ID]; record.Reverting() || begun.Redo != "" {
+					orphan.stop = orphan.stoppedBefore()
+				}
+				orphans = append(orphans, orphan)
 			}
 		}
 		return nil
 	})
 	for _, orphan := range orphans {
-		if orphan.journal.Reverting() {
-			orphan.stop = orphan.stoppedBefore()
-		}
 		// Its processes need no killing: without a supervisor they can open and change nothing.
 		_, failure := orphan.settle(func() {}, false)
 		err = errors.Join(err, failure, orphan.finish())
+	}
+	for _, change := range undos {
+		err = errors.Join(err, g.finishUndo(change))
 	}
 	return err
 }

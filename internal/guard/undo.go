@@ -52,7 +52,7 @@ func (g *Guard) Undo(id string) (undone Change, err error) {
 		return err
 	})
 	if err == nil && change.Type == ledger.JournalChange {
-		redo, err = g.undoJournal(change)
+		redo, err = g.undoJournal(change, false)
 	}
 	undone = changeOf(change)
 	undone.Redo = redo
@@ -79,6 +79,8 @@ func (s scene) undoState(tx *ledger.Tx, change ledger.Change) (redo string, err 
 
 var theOwner = cik.Actor{Origin: cik.Owner}
 
+var errUndone = errors.New("is already undone")
+
 func findChange(tx *ledger.Tx, id string) (ledger.Change, error) {
 	if id == "" {
 		if recent := tx.RecentChanges(1); len(recent) > 0 {
@@ -91,31 +93,42 @@ func findChange(tx *ledger.Tx, id string) (ledger.Change, error) {
 		return change, fmt.Errorf("there is no change %s; `cikada log` lists them", text.Quote(id))
 	}
 	if change.Undone {
-		return change, fmt.Errorf("change %s is already undone", change.ID)
+		return change, fmt.Errorf("change %s %w", change.ID, errUndone)
 	}
 	return change, nil
 }
 
-func (g *Guard) undoJournal(change ledger.Change) (redo string, err error) {
+// undoJournal begins an undo, or only finishes one that has begun.
+func (g *Guard) undoJournal(change ledger.Change, onlyFinish bool) (redo string, err error) {
 	id := change.ID
 	record, err := journal.Open(g.journalPath(id), g.ledger.Box)
 	if errors.Is(err, journal.ErrInUse) {
-		return "", fmt.Errorf("the command of change %s still has processes running; end them, then undo it", id)
+		return "", fmt.Errorf("change %s is in use: %w, or it is being undone; end its processes, then undo it", id, err)
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot read what change %s saved: %w", id, err)
 	}
 	defer record.Close()
+	// Until the journal was locked, another process could undo the change.
+	if err := g.ledger.Update(func(tx *ledger.Tx) error {
+		if begunReverts(tx)[id].Redo != "" {
+			return nil
+		}
+		if now, _ := tx.Change(id); now.Undone || onlyFinish {
+			return fmt.Errorf("change %s %w", id, errUndone)
+		}
+		beginRevert(tx, id, true)
+		return record.Rewind()
+	}); err != nil {
+		return "", err
+	}
 	putBack, failure := g.revert(record, id)
 	if putBack != nil {
 		redo = putBack.ID
 	}
 	touched := record.Paths()
 	return redo, errors.Join(failure, g.update(func(tx *ledger.Tx, s scene) error {
-		if putBack != nil {
-			tx.AddChange(*putBack)
-		}
-		if failure == nil {
+		if endRevert(tx, id, putBack); failure == nil {
 			tx.MarkUndone(id)
 		}
 		for _, workspace := range s.adopted {

@@ -21,6 +21,8 @@ type Verification struct {
 	Damaged bool `json:"damaged"`
 	// Acknowledged counts the damage to the history that the owner has accepted.
 	Acknowledged int `json:"acknowledged"`
+	// unusable means that the ledger cannot be read at all.
+	unusable bool
 }
 
 // Verify checks the chain, each file's history, and the disk against the ledger. It judges and mends
@@ -44,7 +46,7 @@ func Verify(setting Setting, acknowledge bool) (Verification, error) {
 		damage = append(damage, g.verifyJournals(journals)...)
 	}
 	if err != nil {
-		v.Problems = append(v.Problems, err.Error())
+		v.Problems, v.unusable = append(v.Problems, err.Error()), errors.Is(err, ledger.ErrUnusable)
 	} else if acknowledge {
 		known = damage
 		if err := g.ledger.Update(func(tx *ledger.Tx) error {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"syscall"
+
+	"cikada/internal/seal"
 )
 
 // A supervisor can be killed between any two steps. What is here keeps its journal true to the files.
@@ -73,4 +75,30 @@ func (j *Journal) Reverting() bool {
 		}
 	}
 	return false
+}
+
+// Resume opens a journal whose writer was cut off, to add to it.
+func Resume(path string, box *seal.Box) (*Journal, error) {
+	j, err := Open(path, box)
+	if err != nil {
+		return nil, err
+	}
+	if _, err = j.file.WriteAt([]byte(formatLine), 0); err == nil {
+		err = j.cut(max(j.end, int64(len(formatLine))))
+	}
+	if err != nil {
+		return nil, errors.Join(err, j.file.Close())
+	}
+	return j, nil
+}
+
+// Rewind lets steps that were all taken back be taken back again, after that was itself undone.
+func (j *Journal) Rewind() error {
+	if j.Empty() || slices.ContainsFunc(j.records, func(record Record) bool { return !record.Reverted }) {
+		return nil
+	}
+	for i := range j.records {
+		j.records[i].Reverted = false
+	}
+	return errors.Join(j.cut(j.stepsEnd), j.Sync())
 }

@@ -81,6 +81,8 @@ type Journal struct {
 	records []Record
 	atRisk  map[string]int64
 	named   bool
+	// stepsEnd is where the marks of a revert begin, in a journal that was read.
+	stepsEnd int64
 }
 
 // New returns an empty journal. Its file is made with its first record.

@@ -59,7 +59,9 @@ func (j *Journal) load() error {
 		if err != nil {
 			return fmt.Errorf("%s is damaged: %w", j.path, err)
 		}
-		j.note(record)
+		if j.note(record); record.Op != tookBack {
+			j.stepsEnd = frames.offset
+		}
 	}
 }
 

@@ -106,19 +106,12 @@ func allRedacted(texts []string) (all []string) {
 
 // Record appends to the chain.
 func (tx *Tx) Record(kind string, facts Facts) {
-	if tx.last == nil {
-		tx.last = new(tx.newest())
-		// The head is about to move on, and with it would go the only sign of a cut.
-		if cut := tx.checkHead(*tx.last); cut != "" {
-			tx.Record("cut", Facts{Summary: cut})
-		}
-	}
 	body, err := json.Marshal(recordBody{Salt: rand.Text(), Facts: facts.withoutSecrets()})
 	tx.fail(err)
-	next := storedRecord{link: link{Seq: tx.last.Seq + 1}, time: tx.Now.UnixMilli(), kind: kind, commitment: tx.ledger.Box.Sign("body", string(body))}
-	next.MAC = tx.macOf(next, tx.last.MAC)
+	next := storedRecord{link: link{Seq: tx.end.Seq + 1}, time: tx.Now.UnixMilli(), kind: kind, commitment: tx.ledger.Box.Sign("body", string(body))}
+	next.MAC = tx.macOf(next, tx.end.MAC)
 	tx.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", next.Seq, next.time, kind, tx.ledger.Box.Seal(body), next.commitment, next.MAC)
-	tx.last = &next.link
+	tx.end, tx.grew = next.link, true
 }
 
 func (tx *Tx) linkWhere(where string, args ...any) (link, bool) {
@@ -162,7 +155,7 @@ func (l *Ledger) writeHead(head link) error {
 
 // checkHead says how the chain falls short of its head, or returns "".
 func (tx *Tx) checkHead(last link) string {
-	if tx.ledger.isBackup() {
+	if tx.ledger.isBackup() || tx.grew {
 		return ""
 	}
 	line, _ := os.ReadFile(headPath(tx.ledger.home)) // what cannot be read has no signature

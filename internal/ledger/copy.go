@@ -3,11 +3,10 @@ package ledger
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 )
 
 // IsReadOnly reports whether a home can be read and not written, as inside another program's sandbox.
@@ -36,24 +35,30 @@ func OpenCopy(home, folder string) (*Ledger, error) {
 	return l, err
 }
 
+// copyLocked is for a process that does not have the ledger open, since closing a descriptor drops SQLite's locks.
 func copyLocked(home, to string) error {
-	held, err := os.Open(filepath.Join(home, "lock"))
+	unlock, err := lockToRead(home)
 	if err != nil {
 		return err
 	}
-	defer held.Close()
-	if err := unix.Flock(int(held.Fd()), unix.LOCK_SH); err != nil {
+	defer unlock()
+	// The log has the newest commits. It goes first, since the last process to close the ledger moves them over without the lock.
+	if err := copyFile(Path(home)+"-wal", to+"-wal"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	from, err := os.Open(Path(home))
+	return copyFile(Path(home), to)
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
 	if err != nil {
 		return err
 	}
-	defer from.Close()
+	defer source.Close()
 	copied, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(copied, from)
+	_, err = io.Copy(copied, source)
 	return errors.Join(err, copied.Close())
 }

@@ -14,17 +14,14 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"time"
 
 	"golang.org/x/sys/unix"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"cikada/internal/durable"
 	"cikada/internal/seal"
 )
-
-// lockWait stays under the 15 s after which OpenClaw gives up on a hook.
-const lockWait = 10 * time.Second
 
 // ErrUnusable means that a ledger was made and cannot be read or written.
 var ErrUnusable = errors.New("cannot be used")
@@ -33,6 +30,8 @@ var ErrUnusable = errors.New("cannot be used")
 type Ledger struct {
 	home, path string
 	db         *sql.DB
+	// opened is the live ledger's file.
+	opened fs.FileInfo
 	// Box seals what is stored outside the ledger under the same key.
 	Box *seal.Box
 	// Post, if set, has new notices wait for the webhook too. It is called after a commit that rang.
@@ -55,7 +54,7 @@ func openBox(home string) (*seal.Box, error) {
 // Create opens a home's ledger, and makes the home and the ledger if they are missing.
 func Create(home string) (*Ledger, error) {
 	if err := os.MkdirAll(filepath.Join(home, "journal"), 0o700); err != nil {
-		return nil, fmt.Errorf("cannot make Cikada's home: %w; set CIKADA_HOME to a folder that you can write", err)
+		return nil, fmt.Errorf("cannot make Cikada's home: %w; make it writable, or set CIKADA_HOME to another folder", err)
 	}
 	unlock, err := lock(home)
 	if err != nil {
@@ -105,14 +104,14 @@ func Create(home string) (*Ledger, error) {
 func Open(home string) (*Ledger, error) { return open(home, true) }
 
 func open(home string, needLock bool) (*Ledger, error) {
-	if _, err := os.Stat(Path(home)); errors.Is(err, fs.ErrNotExist) {
+	file, err := os.Stat(Path(home))
+	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Stat(headPath(home)); err == nil {
-			return nil, fmt.Errorf("the ledger %s %w, since it is missing; put it back, or start anew with `cikada protect` or `cikada init --workspace DIR`", Path(home), ErrUnusable)
+			return nil, fmt.Errorf("the ledger %s %w, since it is missing; put it back, or run `cikada recover`", Path(home), ErrUnusable)
 		}
 		return nil, fmt.Errorf("there is no ledger at %s; put it back, or start one with `cikada protect` or `cikada init --workspace DIR`", Path(home))
 	}
-	l := &Ledger{home: home, path: Path(home)}
-	var err error
+	l := &Ledger{home: home, path: Path(home), opened: file}
 	if l.Box, err = openBox(home); err == nil {
 		l.db, err = connect(Path(home))
 	}
@@ -127,8 +126,27 @@ func open(home string, needLock bool) (*Ledger, error) {
 }
 
 func (l *Ledger) unreadable(cause error) error {
-	return fmt.Errorf("the ledger %s %w (%w); mend the permissions or free space of its folder, restore it from a backup, "+
-		"or move the folder aside and run `cikada protect` to start anew", l.path, ErrUnusable, cause)
+	return fmt.Errorf("the ledger %s %w (%w); %s", l.path, ErrUnusable, cause, remedyFor(cause))
+}
+
+// remedyFor does not send the owner to `cikada recover` for a ledger that is sound.
+func remedyFor(cause error) string {
+	const primary = 0xff
+	code := 0
+	if failure, ok := errors.AsType[*sqlite.Error](cause); ok {
+		code = failure.Code() & primary
+	}
+	switch {
+	case errors.Is(cause, errReplaced):
+		return "start the process again"
+	case code == sqlite3.SQLITE_BUSY:
+		return "end the other program that has it open"
+	case code == sqlite3.SQLITE_FULL || errors.Is(cause, unix.ENOSPC) || errors.Is(cause, unix.EDQUOT):
+		return "free some space on its disk"
+	case code == sqlite3.SQLITE_IOERR || code == sqlite3.SQLITE_CANTOPEN || code == sqlite3.SQLITE_READONLY || errors.Is(cause, fs.ErrPermission) || errors.Is(cause, unix.EROFS):
+		return "free some space on its disk or make its folder writable, and if that is not the cause run `cikada recover`"
+	}
+	return "`cikada recover` restores a backup or starts anew, and keeps this one aside"
 }
 
 func connect(path string) (*sql.DB, error) {
@@ -181,22 +199,4 @@ func (l *Ledger) Locked(work func() error) error {
 	}
 	defer unlock()
 	return work()
-}
-
-// lock uses a file that no confined command can open, and so none can hold.
-func lock(home string) (unlock func(), err error) {
-	file, err := os.OpenFile(filepath.Join(home, "lock"), os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("cannot lock Cikada's home: %w; mend that folder's permissions", err)
-	}
-	for deadline := time.Now().Add(lockWait); ; time.Sleep(time.Millisecond) {
-		err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
-		if err == nil {
-			return func() { file.Close() }, nil
-		}
-		if !errors.Is(err, unix.EWOULDBLOCK) || time.Now().After(deadline) {
-			file.Close()
-			return nil, fmt.Errorf("cannot lock %s (%w); try again, or end the other cikada process", home, err)
-		}
-	}
 }

@@ -59,7 +59,7 @@ func (tx *Tx) DropJournal(id string) {
 // DropUnclaimed drops the approved commands and the results that nobody came for, since they may carry a key.
 func (tx *Tx) DropUnclaimed() {
 	tx.exec(`UPDATE items SET body = NULL WHERE body IS NOT NULL AND status IN ('approved', 'done') AND changed < ?
-		AND hold IN (SELECT id FROM holds WHERE type = 'effect')`, tx.Now.Add(-keepRuns).UnixMilli())
+		AND hold IN (SELECT id FROM holds WHERE type = 'effect')`, tx.Ago(keepRuns).UnixMilli())
 }
 
 // Shrink hands the database's free pages back to the file system.

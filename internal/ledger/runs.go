@@ -64,7 +64,7 @@ func (tx *Tx) RunsAfter(since time.Time) []Run { return tx.findRuns("started > ?
 
 // Prune drops old runs and unused tickets, and the stored commands and requests of effects that expired.
 func (tx *Tx) Prune() {
-	old := tx.Now.Add(-keepRuns).UnixMilli()
+	old := tx.Ago(keepRuns).UnixMilli()
 	tx.exec("DELETE FROM runs WHERE started < ?", old)
 	tx.exec("DELETE FROM sightings WHERE time < ?", old)
 	tx.pruneSpends(old)

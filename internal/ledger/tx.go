@@ -19,9 +19,9 @@ type Tx struct {
 	err         error
 	afterCommit []func(*Tx) error
 	statements  map[string]*sql.Stmt
-	// last is the chain's newest record, once the transaction has added one.
-	last *link
-	rang bool
+	// end is the chain's newest record, and grew means that the transaction added it.
+	end        link
+	grew, rang bool
 	// Now is the time of everything in the transaction.
 	Now time.Time
 }
@@ -48,10 +48,11 @@ func (l *Ledger) transact(work func(*Tx) error) error {
 		return l.unreadable(err)
 	}
 	defer inner.Rollback() //nolint:errcheck // does nothing after a commit
-	tx := &Tx{ledger: l, sql: inner, Now: time.Now(), statements: map[string]*sql.Stmt{}}
+	tx := &Tx{ledger: l, sql: inner, statements: map[string]*sql.Stmt{}}
+	tx.begin()
 	if err = work(tx); err == nil && tx.err == nil {
-		if tx.err = inner.Commit(); tx.err == nil && tx.last != nil && !l.isBackup() {
-			tx.err = l.writeHead(*tx.last)
+		if tx.err = inner.Commit(); tx.err == nil && tx.grew && !l.isBackup() {
+			tx.err = l.writeHead(tx.end)
 		}
 	}
 	if tx.err != nil {
@@ -63,14 +64,22 @@ func (l *Ledger) transact(work func(*Tx) error) error {
 	if err != nil || len(tx.afterCommit) == 0 {
 		return err
 	}
-	return l.transact(func(next *Tx) error {
+	// A step that fails keeps no other from being taken.
+	var failures []error
+	err = l.transact(func(next *Tx) error {
 		for _, step := range tx.afterCommit {
-			if err := step(next); err != nil {
-				return err
-			}
+			failures = append(failures, step(next))
 		}
 		return nil
 	})
+	return errors.Join(append(failures, err)...)
+}
+
+func (tx *Tx) begin() {
+	var clock reading
+	tx.Now, clock = readClock()
+	tx.checkEnd()
+	tx.followClock(clock)
 }
 
 // AfterCommit runs a step in a new transaction once this one is on disk, under the same lock.

@@ -1,7 +1,6 @@
 package realpath
 
 import (
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -86,15 +85,23 @@ func Touch(path string, mode fs.FileMode) error {
 // Write replaces what is at path with a file, durably and in one step, and makes missing
 // folders. A zero time means now.
 func Write(path string, content io.Reader, mode fs.FileMode, modified time.Time) error {
-	return changeIn("write", path, true, func(dir int, name string) error {
-		temp := ".cikada-" + rand.Text()
-		fd, err := unix.Openat(dir, temp, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
+	return write(path, content, mode, modified, func(int, string) error { return nil })
+}
+
+// write calls check at the last moment before the file is replaced.
+func write(path string, content io.Reader, mode fs.FileMode, modified time.Time, check func(dir int, name string) error) error {
+	return changeIn("write", path, true, func(dir int, name string) (err error) {
+		fd, temp, err := createDraft(dir, name)
 		if err != nil {
 			return err
 		}
 		file := os.NewFile(uintptr(fd), path)
 		defer file.Close()
-		defer unix.Unlinkat(dir, temp, 0) //nolint:errcheck // gone already, unless the write failed
+		defer func() {
+			if err != nil {
+				_ = unix.Unlinkat(dir, temp, 0) // else the next write removes it
+			}
+		}()
 		if _, err := io.Copy(file, content); err != nil {
 			return err
 		}
@@ -107,6 +114,9 @@ func Write(path string, content io.Reader, mode fs.FileMode, modified time.Time)
 			err = unix.UtimesNanoAt(dir, temp, []unix.Timespec{at, at}, unix.AT_SYMLINK_NOFOLLOW)
 		}
 		if err := errors.Join(err, file.Chmod(mode.Perm()), file.Sync()); err != nil {
+			return err
+		}
+		if err := check(dir, name); err != nil {
 			return err
 		}
 		return unix.Renameat(dir, temp, dir, name)

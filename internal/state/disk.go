@@ -51,25 +51,77 @@ func (w Workspace) read(name string) ([]byte, error) {
 	return content.Bytes(), err
 }
 
+// UnwrittenError means that a state file could not be given its accepted content, so it may hold what is held.
+type UnwrittenError struct {
+	Workspace, Name string
+	error
+}
+
+func (e UnwrittenError) Unwrap() error { return e.error }
+
+// Unwritten names the files of a workspace that an error says could not be written.
+func Unwritten(err error, workspace string) (names []string) {
+	if joined, isJoined := err.(interface{ Unwrap() []error }); isJoined {
+		for _, inner := range joined.Unwrap() {
+			names = append(names, Unwritten(inner, workspace)...)
+		}
+	} else if failed, found := errors.AsType[UnwrittenError](err); found && failed.Workspace == workspace {
+		names = []string{failed.Name}
+	}
+	return names
+}
+
 // writeAfterCommit changes the file only once its holds are on disk, so that a crash loses no text.
 func (w Workspace) writeAfterCommit(tx *ledger.Tx, name string, expected, content []byte) {
 	tx.AfterCommit(func(tx *ledger.Tx) error {
-		// If another program wrote meanwhile, the next reconcile judges that.
-		if now, err := w.read(name); err != nil || !same(now, expected) {
-			return err
-		}
-		if err := w.write(name, content); err != nil {
-			return fmt.Errorf("cannot write %q: %w; mend that and run `cikada sync`", w.Location(name), err)
+		if err := w.change(name, expected, content); err != nil {
+			return UnwrittenError{w.Path, name, fmt.Errorf("cannot write %q: %w; mend that and run `cikada sync`", w.Location(name), err)}
 		}
 		tx.PutFile(w.Path, ledger.File{Name: name})
 		return nil
 	})
 }
 
+// change makes a change in a file on disk, and keeps what other programs write to it meanwhile.
+// The next reconcile judges that.
+func (w Workspace) change(name string, from, to []byte) error {
+	const mostTries = 100
+	for range mostTries {
+		now, err := w.read(name)
+		if err != nil {
+			return err
+		}
+		wanted := w.merged(name, from, to, now)
+		if same(wanted, now) {
+			return nil
+		}
+		switch late, err := w.write(name, now, wanted); {
+		case errors.Is(err, realpath.ErrChanged):
+		case late == nil:
+			return err
+		default:
+			from, to = now, late
+		}
+	}
+	return realpath.ErrChanged
+}
+
+// merged is carryOver, but what stands now wins where the two cannot be joined.
+func (w Workspace) merged(name string, from, to, now []byte) []byte {
+	if !same(from, now) && (to == nil || now == nil) {
+		return now
+	}
+	if joined, err := w.carryOver(name, from, to, now); err == nil {
+		return joined
+	}
+	return now
+}
+
 // write goes through a link only to an ordinary file in an open place, and else replaces the link.
-func (w Workspace) write(name string, content []byte) error {
+// It returns what realpath.Replace does.
+func (w Workspace) write(name string, old, content []byte) (late []byte, err error) {
 	if repo, note, isNote := w.noteOf(name); isNote {
-		return gitnotes.Replace(repo, note, content)
+		return nil, gitnotes.Replace(repo, note, content)
 	}
 	path := w.real(name)
 	info, err := os.Lstat(path)
@@ -77,17 +129,19 @@ func (w Workspace) write(name string, content []byte) error {
 		path, info = realpath.ResolveParent(w.Location(name)), nil
 	}
 	if rule := w.Zones.At(path); rule.Access != zone.Open {
-		return fmt.Errorf("its folder leads to %s", rule.What)
+		return nil, fmt.Errorf("its folder leads to %s", rule.What)
 	}
 	if content == nil {
 		if err := realpath.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-			return err
+			return nil, err
 		}
-		return nil
+		return nil, nil
 	}
-	mode := fs.FileMode(0o600)
 	if info != nil {
-		mode = info.Mode()
+		return realpath.Replace(path, old, content, info.Mode())
 	}
-	return realpath.Write(path, bytes.NewReader(content), mode, time.Time{})
+	if _, err := os.Lstat(path); err != nil {
+		return realpath.Replace(path, nil, content, 0o600)
+	}
+	return nil, realpath.Write(path, bytes.NewReader(content), 0o600, time.Time{})
 }

@@ -24,6 +24,8 @@ type difference struct {
 	err              error
 	// unfinished means that the disk still holds what the accepted content was to replace.
 	unfinished bool
+	// replaces is as in ledger.File.
+	replaces string
 }
 
 func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
@@ -45,7 +47,7 @@ func (w Workspace) differences(tx *ledger.Tx) []difference {
 		if stamp != "" && stamp == file.Stamp && !recovered {
 			continue
 		}
-		d := difference{name: name, accepted: tx.Content(w.Path, name)}
+		d := difference{name: name, accepted: tx.Content(w.Path, name), replaces: file.Replaces}
 		d.onDisk, d.err = w.onDisk(s, name)
 		d.unfinished = file.Replaces != "" && file.Replaces == tx.ContentFingerprint(d.onDisk)
 		if d.err != nil || !same(d.accepted, d.onDisk) || recovered && d.accepted != nil {
@@ -82,13 +84,27 @@ func (w Workspace) Reconcile(tx *ledger.Tx, author Author, mayWipe func(path str
 			wipeAgreed := by.Origin == cik.Owner || mayWipe != nil && mayWipe(w.real(d.name))
 			r := w.review(tx, d.name, d.accepted, by)
 			byGit := r.findArrivals(d.onDisk)
-			r.judge(d.onDisk, wipeAgreed || byGit)
+			r.judge(w.withUnwritten(tx, d), wipeAgreed || byGit)
 			r.tellOfArrivals(byGit)
 			result.Add(r.raise())
 			result.Add(r.accept(d.onDisk, "changed"))
 		}
 	}
 	return result
+}
+
+// withUnwritten is the file on disk with the accepted change that a crash kept from it, if it was edited since.
+func (w Workspace) withUnwritten(tx *ledger.Tx, d difference) []byte {
+	if d.replaces == "" {
+		return d.onDisk
+	}
+	for version, err := range tx.Versions(w.Path, d.name) {
+		if err == nil && tx.ContentFingerprint(version.Before) == d.replaces {
+			return w.merged(d.name, version.Before, d.accepted, d.onDisk)
+		}
+		break
+	}
+	return d.onDisk
 }
 
 // claimant returns the least trusted of the author and those who said that they were changing a file.

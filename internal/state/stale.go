@@ -17,7 +17,7 @@ func (w Workspace) Stale(tx *ledger.Tx, overdue time.Duration) []Entry {
 	if w.StaleAfter == 0 {
 		return nil
 	}
-	known := tx.UntrustedBefore(w.Path, tx.Now.Add(-w.StaleAfter-overdue))
+	known := tx.UntrustedBefore(w.Path, tx.Ago(w.StaleAfter+overdue))
 	stale := w.showAll(tx, slices.DeleteFunc(known, func(e ledger.Entry) bool { return w.Kind(e.Name).Background }))
 	lines := map[string]map[string]int{}
 	for i, e := range stale {
