@@ -109,7 +109,7 @@ func open(home string, needLock bool) (*Ledger, error) {
 		if _, err := os.Stat(headPath(home)); err == nil {
 			return nil, fmt.Errorf("the ledger %s %w, since it is missing; put it back, or run `cikada recover`", Path(home), ErrUnusable)
 		}
-		return nil, fmt.Errorf("there is no ledger at %s; put it back, or start one with `cikada protect` or `cikada init --workspace DIR`", Path(home))
+		return nil, fmt.Errorf("nothing is set up yet, since there is no %s; run `cikada protect`, or `cikada init --workspace DIR` for a host without an adapter", Path(home))
 	}
 	l := &Ledger{home: home, path: Path(home), opened: file}
 	if l.Box, err = openBox(home); err == nil {
