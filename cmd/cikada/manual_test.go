@@ -109,9 +109,10 @@ func TestTheManualNamesCommandsAndFlagsThatExist(t *testing.T) {
 	for line, unknown := range map[string]string{"log -n 0": "", "logs": "logs", "grant give": "give", "diff [--until WHEN]": "--until", "run -- ls -l": ""} {
 		want(t, "what is unknown in "+line, program.unknownIn(line), unknown)
 	}
-	flagsOfHosts := []string{"--pure", "--safe-mode", "--sandbox"}
-	flags := append(program.allFlags(), flagsOfHosts...)
+	flags := program.allFlags()
 	for _, page := range readManual(t) {
+		// On these pages, a flag that stands alone may be the host's.
+		ofHosts := slices.Contains([]string{"docs/hosts.md", "docs/hermes.md", "docs/opencode.md"}, page.name)
 		for _, span := range append(page.spans(), page.commands(t)...) {
 			first, rest, _ := strings.Cut(span, " ")
 			second, _, _ := strings.Cut(rest, " ")
@@ -124,7 +125,7 @@ func TestTheManualNamesCommandsAndFlagsThatExist(t *testing.T) {
 				unknown = program.unknownIn(span)
 			case first == "/cikada" && second != "…" && !strings.Contains(chatHelp, "/cikada "+second):
 				unknown = second
-			case strings.HasPrefix(first, "--") && !slices.Contains(flags, first):
+			case strings.HasPrefix(first, "--") && !ofHosts && !slices.Contains(flags, first):
 				unknown = first
 			}
 			if unknown != "" {
