@@ -195,3 +195,11 @@ func TestMCPDoesNotDefaultToAProject(t *testing.T) {
 	h.connect().use("remember", object{"text": "Anna likes tea."})
 	wantIn(t, h.read("~/cikada-memory/MEMORY.md"), "Anna likes tea.")
 }
+
+func TestMCPServesTheFolderThatIsNamed(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"~/notes/MEMORY.md": "- The kiln is electric.\n"})
+	h.connect("--workspace", h.path("~/notes")).use("remember", object{"text": "Clay comes on Fridays."})
+	h.wantFiles(files{"~/notes/MEMORY.md": "- The kiln is electric.\n- Clay comes on Fridays.\n"})
+	want(t, "the agent's memory exists", h.exists("MEMORY.md"), false)
+}
