@@ -6,7 +6,7 @@ linters:
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nilerr, revive, rowserrcheck, unconvert, unparam]
   settings:
     misspell:
-      ignore-rules: [cancelled]
+      ignore-rules: [cancelled, contactos]
   exclusions:
     # Close, Flush, Print and Remove results, where nothing can be done about them.
     presets: [std-error-handling]

@@ -79,13 +79,11 @@ func newAgentSession(t *testing.T, host agentHost) *agentSession {
 func (s *agentSession) protect() { s.ok("protect", s.host.name, "--yes") }
 
 // script runs something as the owner.
-func (s *agentSession) script(lines string) string {
+func (s *agentSession) script(lines string) {
 	s.Helper()
-	got := s.sh("set -e; " + lines)
-	if got.Status != 0 {
+	if got := s.sh("set -e; " + lines); got.Status != 0 {
 		s.Fatalf("%s: %+v", lines, got)
 	}
-	return got.Stdout
 }
 
 func (s *agentSession) send(kind string) agentAnswer { return s.host.fire(s, agentEvent{kind: kind}) }

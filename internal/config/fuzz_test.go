@@ -3,6 +3,7 @@ package config
 import (
 	"bytes"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -20,7 +21,7 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		if !strings.Contains(" balanced strict observe ", " "+string(settings.Mode)+" ") {
+		if !slices.Contains([]string{"balanced", "strict", "observe"}, string(settings.Mode)) {
 			t.Fatalf("the mode %q passed", settings.Mode)
 		}
 		if bytes.Contains(text, []byte("\r")) || bytes.Contains(text, []byte(`"""`)) || bytes.Contains(text, []byte("'''")) {

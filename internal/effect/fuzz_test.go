@@ -22,11 +22,12 @@ func FuzzCustom(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		r, s, p := Reader{Dir: "/w"}, &service{name: "stripe"}, &program{}
-		if decodeCustom(content, s) == nil && checkService(s, content) == nil {
+		switch {
+		case decodeCustom(content, s) == nil && checkService(s, content) == nil:
 			r.Custom.services = []*service{s}
-		} else if decodeCustom(content, p) == nil && p.check(content) == nil {
+		case decodeCustom(content, p) == nil && p.check(content) == nil:
 			r.Custom.programs = map[string]*program{"gog": p}
-		} else {
+		default:
 			return
 		}
 		reading, err := r.Command("gog gmail send --to a@example.com --body hi")

@@ -16,7 +16,7 @@ func FuzzAnswer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, approve bool, typed string) {
 		ids, choice, err := ParseAnswer(approve, strings.Fields(typed))
 		said := strings.ToLower(typed)
-		if err == nil && (choice.Always && !(approve && strings.Contains(said, "always")) || choice.Remove && (approve || !strings.Contains(said, "remove")) ||
+		if err == nil && (choice.Always && (!approve || !strings.Contains(said, "always")) || choice.Remove && (approve || !strings.Contains(said, "remove")) ||
 			choice.As != "" && !approve || slices.ContainsFunc(ids, func(id string) bool { return !strings.Contains(said, id) })) {
 			t.Fatalf("it is read as %q with %+v", ids, choice)
 		}
