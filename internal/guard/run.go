@@ -196,7 +196,7 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	}
 	trust, cleanUp, err := way.Variables(env)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot store the proxy's certificate: %w; set TMPDIR to a folder that you can write", err)
+		return nil, nil, fmt.Errorf("cannot store the proxy's certificate: %w; free some space, or set TMPDIR to a folder that you can write", err)
 	}
 	args, stopErrands, err := s.offerErrands()
 	if err != nil {
