@@ -12,14 +12,6 @@ func appendText(message []byte, text string) []byte {
 	return append(appendNumber(message, len(text)), text...)
 }
 
-func appendTexts(message []byte, texts []string) []byte {
-	message = appendNumber(message, len(texts))
-	for _, text := range texts {
-		message = appendText(message, text)
-	}
-	return message
-}
-
 // reader keeps its first error, and reads nothing after it.
 type reader struct {
 	from io.Reader
@@ -43,11 +35,3 @@ func (r *reader) number() int {
 }
 
 func (r *reader) text() string { return string(r.bytes(r.number())) }
-
-func (r *reader) texts() []string {
-	texts := make([]string, r.number())
-	for i := range texts {
-		texts[i] = r.text()
-	}
-	return texts
-}

@@ -157,3 +157,19 @@ func (o Order) fail(why string, status int) int {
 	_, _ = os.Stderr.WriteString("cikada: " + strconv.Quote(o.Args[0]) + ": " + why + "\n")
 	return status
 }
+
+func appendTexts(message []byte, texts []string) []byte {
+	message = appendNumber(message, len(texts))
+	for _, text := range texts {
+		message = appendText(message, text)
+	}
+	return message
+}
+
+func (r *reader) texts() []string {
+	texts := make([]string, r.number())
+	for i := range texts {
+		texts[i] = r.text()
+	}
+	return texts
+}

@@ -1,4 +1,5 @@
 // Brings Cikada's cards and notices to the owner's chat, past the model and its transcript.
+import { AsyncLocalStorage } from "node:async_hooks";
 import { unwatchFile, watchFile } from "node:fs";
 import path from "node:path";
 import { ask, messageOf, settings } from "./binary.js";
@@ -101,11 +102,13 @@ async function emptyOutbox(api) {
 }
 
 /**
- * Deliveries queue up, so that no card goes out twice.
+ * Deliveries queue up, so that no card goes out twice. One that a hook starts leaves that
+ * hook's context, or OpenClaw would take an approved call for the ended run's own and refuse it.
  * @param {Api} api
  */
 export function deliver(api) {
-  shared.delivery = shared.delivery.then(() => emptyOutbox(api)).catch((fault) => api.logger.warn(messageOf(fault)));
+  const empty = () => emptyOutbox(api);
+  shared.delivery = shared.delivery.then(() => shared.asService?.(empty) ?? empty()).catch((fault) => api.logger.warn(messageOf(fault)));
   return shared.delivery;
 }
 
@@ -119,6 +122,7 @@ export function registerOutbox(api) {
   api.registerService({
     id: "cikada-outbox",
     start() {
+      shared.asService = AsyncLocalStorage.snapshot();
       watchFile(flag(), { interval: 1000, persistent: false }, onChange);
       onChange();
     },

@@ -12,6 +12,7 @@
  * @property {Map<string, Unannounced>} unannounced the runs of a runtime that has no before_agent_run
  * @property {OwnerChat} [lastOwnerChat]
  * @property {Promise<void>} delivery the last of the queued deliveries
+ * @property {(work: () => Promise<void>) => Promise<void>} [asService] runs work in the context of no run
  * @property {string} [toldFault]
  * @property {Set<object>} [serving] the copies whose service runs; the lookout hook reads it
  * @property {import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginServiceContext["getCron"]} [scheduler]
