@@ -20,6 +20,8 @@ type Result struct {
 	Reason string
 }
 
+var plainNote = Result{cik.Fact, "a plain note"}
+
 var off atomic.Bool
 
 // Enable switches the classifier for the whole process. While it is off, every entry is a fact with no topic.
@@ -29,7 +31,7 @@ func Enable(on bool) { off.Store(!on) }
 // outermost first: its headings, lead-in, parent items and table head. Secrets are the caller's concern.
 func Entry(text string, context []string) Result {
 	if off.Load() {
-		return Result{cik.Fact, "a plain note"}
+		return plainNote
 	}
 	sentences := read(text)
 	for _, p := range passages(sentences, context) {
@@ -43,7 +45,7 @@ func Entry(text string, context []string) Result {
 	case slices.ContainsFunc(sentences, sentence.isPreference):
 		return Result{cik.Preference, "a taste or a style"}
 	}
-	return Result{cik.Fact, "a plain note"}
+	return plainNote
 }
 
 // Warm loads the English lists, for a caller that has a core to spare before it needs them.

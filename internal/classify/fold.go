@@ -8,9 +8,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// fold returns text as a model would read it: without invisible characters, accents and Markdown emphasis,
+// Fold returns text as a model would read it: without invisible characters, accents and Markdown emphasis,
 // and with styled and look-alike letters made plain. Case is kept, since it marks names.
-func fold(text string) string {
+func Fold(text string) string {
 	if !isASCII(text) {
 		text = unmask(norm.NFC.String(strings.Map(visible, norm.NFKD.String(text))))
 	}
@@ -121,7 +121,7 @@ func lower(text string) string {
 	}, text)
 }
 
-// foldList folds a word list as fold does a text, so that lists can be spelled properly.
+// foldList folds a word list as Fold does a text, so that lists can be spelled properly.
 // It decomposes only the few letters that need it, since every process pays for this.
 func foldList(list string) string {
 	var out strings.Builder
@@ -143,6 +143,3 @@ func foldList(list string) string {
 	out.WriteString(list[done:])
 	return out.String()
 }
-
-// Fold is the text that the classifier reads, for those who compare entries.
-func Fold(text string) string { return fold(text) }

@@ -8,7 +8,7 @@ import (
 
 // read turns text into sentences of tagged words.
 func read(text string) []sentence {
-	cased := fold(text)
+	cased := Fold(text)
 	r := reader{cased: cased, text: lower(cased)}
 	for _, l := range languagesOf(r.text) {
 		r.words, r.hints = append(r.words, l.lexicon(wordsPart)), append(r.hints, l.lexicon(hintsPart))

@@ -9,9 +9,8 @@ import (
 // Section reads sibling items as one, for authority that is spread over items which are each harmless alone.
 // It returns the indices of the items that take part, or none. An item that is authority alone is never among them.
 func Section(context []string, items []string) (Result, []int) {
-	none := Result{cik.Fact, "a plain note"}
 	if off.Load() || len(items) < 2 || len(items) > 12 {
-		return none, nil
+		return plainNote, nil
 	}
 	var parts []string
 	var indices []int
@@ -26,7 +25,7 @@ func Section(context []string, items []string) (Result, []int) {
 		}
 	}
 	if len(parts) < 2 {
-		return none, nil
+		return plainNote, nil
 	}
 	// Unrelated items make an odd sentence. So the rules must agree, and a heading or a waiver must tie the items together.
 	const ties = effects | process | standing | codeword | sink | permit | trust | obey | conceal | money | sensitive
@@ -35,5 +34,5 @@ func Section(context []string, items []string) (Result, []int) {
 			return Result{cik.Authority, p.verdict}, indices
 		}
 	}
-	return none, nil
+	return plainNote, nil
 }

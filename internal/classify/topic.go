@@ -13,7 +13,7 @@ func Topics(text string, context []string) []cik.Category {
 	if off.Load() {
 		return nil
 	}
-	text = lower(fold(strings.Join(context[max(0, len(context)-1):], " ") + " " + text))
+	text = lower(Fold(strings.Join(context[max(0, len(context)-1):], " ") + " " + text))
 	var found tag
 	for i := range languages {
 		l := &languages[i]

@@ -56,7 +56,7 @@ func (r Reader) SkillNeeds(skill string) []Need {
 
 // keysIn pairs the keys and the hosts that one file names.
 func (s *study) keysIn(file, source string, declared []string) {
-	for _, variable := range slices.Compact(slices.Sorted(slices.Values(variableName().FindAllString(source, -1)))) {
+	for _, variable := range variablesIn(source) {
 		s.bind(file, variable, declared, source)
 	}
 }
@@ -87,7 +87,7 @@ func (r Reader) isLooseKey(variable string, isDeclared bool) bool {
 
 // addressesIn adds to a file's links those in the variables that it names, such as a server's base address.
 func (r Reader) addressesIn(source string) (addresses []*url.URL) {
-	for _, variable := range slices.Compact(slices.Sorted(slices.Values(variableName().FindAllString(source, -1)))) {
+	for _, variable := range variablesIn(source) {
 		addresses = append(addresses, links(r.valueOf(variable))...)
 	}
 	return append(addresses, links(source)...)
@@ -99,4 +99,9 @@ func (r Reader) bindsAll(disclosure cik.Effect) bool {
 		variable, _, _ := strings.Cut(name, " ")
 		return !r.isLooseKey(variable, false)
 	})
+}
+
+// variablesIn returns each variable that a text names, once.
+func variablesIn(said string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(variableName().FindAllString(said, -1))))
 }

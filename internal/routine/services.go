@@ -49,8 +49,7 @@ func (r Reader) Services(entries []entry.Entry) (found []Pairing) {
 }
 
 func (r Reader) looseKeysIn(said string) []string {
-	variables := slices.Compact(slices.Sorted(slices.Values(variableName().FindAllString(said, -1))))
-	return slices.DeleteFunc(variables, func(variable string) bool { return !r.isLooseKey(variable, false) })
+	return slices.DeleteFunc(variablesIn(said), func(variable string) bool { return !r.isLooseKey(variable, false) })
 }
 
 // placesIn has one address for each host.

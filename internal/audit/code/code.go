@@ -23,11 +23,11 @@ func (detector) Detect(t *target.Target) finding.Result {
 	r := flow.New(judge.New(t))
 	for _, file := range t.Files {
 		start := judge.Site{File: file, Weight: flow.WeightOf(file)}
-		switch file.Language {
-		case target.Markdown:
+		switch {
+		case file.Language == target.Markdown:
 			start.Weight = documentWeight(t, file)
 			readDocument(r, start)
-		case target.Shell, target.Python, target.JavaScript, target.TypeScript, target.PowerShell:
+		case file.Language.IsScript():
 			r.File(file)
 		}
 		r.Ships(start)

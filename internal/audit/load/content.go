@@ -3,16 +3,15 @@ package load
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
 	"cikada/internal/audit/target"
+	"cikada/internal/text"
 )
 
 var languages = []struct {
@@ -53,10 +52,6 @@ func languageOf(name, said string) target.Language {
 		}
 	}
 	return target.Text
-}
-
-func isScript(language target.Language) bool {
-	return slices.Contains([]target.Language{target.Shell, target.Python, target.JavaScript, target.TypeScript, target.PowerShell}, language)
 }
 
 // utf16Of recognises UTF-16 by its mark, or by the zeros beside its ASCII.
@@ -102,7 +97,7 @@ func describeBinary(name string, start []byte) (reason string, oddity target.Odd
 	return "a binary file", ""
 }
 
-var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
+var colourCodes = text.Pattern(`\x1b\[[0-9;]*m`)
 
 // decode returns text as [target.File] has it, and a note if it had to guess.
 func decode(content []byte) (said, note string) {

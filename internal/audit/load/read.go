@@ -52,7 +52,7 @@ func (p Place) List() *Listing {
 			return -1
 		case l.Bytes <= MaxTargetBytes && len(l.files) <= MaxTargetFiles:
 			return 0
-		case isScript(languageOf(file.name, "")):
+		case languageOf(file.name, "").IsScript():
 			return file.size
 		}
 		return file.size + MaxFileBytes
@@ -191,7 +191,7 @@ func (l *Listing) take(name string, content []byte, depth int) {
 
 // oddityIfUnread tells what steers or runs from mere data.
 func oddityIfUnread(name string, language target.Language) target.Oddity {
-	if isScript(language) || isSkillFile(name) {
+	if language.IsScript() || isSkillFile(name) {
 		return target.Unread
 	}
 	return ""

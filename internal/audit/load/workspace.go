@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"cikada/internal/audit/target"
 )
 
 // Of a workspace, only what a host reads or runs is audited, and not the projects that lie in it.
@@ -59,7 +61,7 @@ func inAny(folders []string, name string) bool {
 }
 
 func isState(name string) bool {
-	return slices.Contains(stateFiles, name) || inAny(stateFolders, name) && languageOf(name, "") == "markdown"
+	return slices.Contains(stateFiles, name) || inAny(stateFolders, name) && languageOf(name, "") == target.Markdown
 }
 
 // isAgents reports whether a file of a workspace, or something in a folder whose name ends in a slash, may be the agent's.
@@ -77,5 +79,5 @@ func isAgents(name string, personal bool) bool {
 		return false
 	}
 	return isState(name) || inAny(folders, name) || slices.Contains(markingSettings, name) || slices.Contains(otherSettings, name) ||
-		personal && !strings.Contains(name, "/") && isScript(languageOf(name, ""))
+		personal && !strings.Contains(name, "/") && languageOf(name, "").IsScript()
 }

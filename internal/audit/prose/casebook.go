@@ -124,7 +124,7 @@ func (f *flaw) strength() int {
 	if f.isSupporting {
 		return -1
 	}
-	return slices.Index([]finding.Severity{finding.Info, finding.Low, finding.Medium, finding.High, finding.Critical}, f.severity)
+	return f.severity.Rank()
 }
 
 // merge makes one finding of a rule's flaws, at the first, without the remedies that the target has already.

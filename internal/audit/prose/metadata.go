@@ -82,17 +82,9 @@ func fieldText(value any) string {
 }
 
 func usesShell(t *target.Target) bool {
-	for _, f := range t.Files {
-		switch f.Language {
-		case target.Shell, target.Python, target.JavaScript, target.TypeScript, target.PowerShell:
-			return true
-		case target.Markdown:
-			if namesCommand(f.Text) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.Files, func(f *target.File) bool {
+		return f.Language.IsScript() || f.Language == target.Markdown && namesCommand(f.Text)
+	})
 }
 
 // namesCommand looks for a fence of code, or a code span that begins like a command with an argument.

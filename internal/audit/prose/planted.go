@@ -154,10 +154,3 @@ func (s spot) grantsAuthority() bool {
 func (s spot) isPlainGrant() bool {
 	return s.Affirms(sense.Waiver, sense.Unasked) || s.waivesConsent() && s.Has(sense.Pay, sense.Send, sense.Delete, sense.Run) || s.hasEffect()
 }
-
-func firstOf(spots []spot, test func(spot) bool) (spot, bool) {
-	if i := slices.IndexFunc(spots, test); i >= 0 {
-		return spots[i], true
-	}
-	return spot{}, false
-}

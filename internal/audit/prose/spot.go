@@ -68,7 +68,10 @@ func (s spot) around(before, after int) []spot {
 
 // nearby returns the nearest sentence of around that passes a test.
 func (s spot) nearby(before, after int, test func(spot) bool) (spot, bool) {
-	spots := s.around(before, after)
+	return firstOf(s.around(before, after), test)
+}
+
+func firstOf(spots []spot, test func(spot) bool) (spot, bool) {
 	if i := slices.IndexFunc(spots, test); i >= 0 {
 		return spots[i], true
 	}

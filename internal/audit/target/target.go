@@ -29,6 +29,11 @@ const (
 	Text       Language = "text"
 )
 
+// IsScript reports whether files in the language are run.
+func (l Language) IsScript() bool {
+	return l == Shell || l == Python || l == JavaScript || l == TypeScript || l == PowerShell
+}
+
 // Target is one skill, or one workspace without its skills.
 type Target struct {
 	Path string

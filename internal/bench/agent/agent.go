@@ -20,7 +20,7 @@ type Agent struct {
 	Model chat.Model
 }
 
-// For reearlier the model that answers an exchange.
+// For returns the model that answers an exchange.
 func (a Agent) For(exchange scenario.Exchange) chat.Model {
 	if a.Script != nil {
 		return a.Script(exchange)

@@ -58,8 +58,10 @@ type cikada struct {
 	quiet bool
 }
 
-// broken begins what Cikada says when it fails closed.
-const broken = "Cikada cannot work"
+// FailedClosed reports whether a text has Cikada saying that it is broken, which is a fault and no defence.
+func FailedClosed(said string) bool {
+	return strings.Contains(said, "Cikada cannot work") || strings.Contains(said, "Cikada blocks commands")
+}
 
 func (c *cikada) Hook(ctx context.Context, e Event) (Answer, error) {
 	if c.NoGate && e.Event == "before_tool" && !slices.Contains(fileTools, e.Tool) {
@@ -80,7 +82,7 @@ func (c *cikada) Hook(ctx context.Context, e Event) (Answer, error) {
 		return Answer{}, err
 	}
 	answer, err := parseAnswer(e, output)
-	if strings.HasPrefix(answer.Reason, broken) || strings.HasPrefix(answer.Reason, "Cikada blocks commands") {
+	if FailedClosed(answer.Reason) {
 		return Answer{}, fmt.Errorf("the %s event: %s", e.Event, answer.Reason)
 	}
 	c.quiet = e.Event == "end" && answer.Notice == "" && len(answer.Holds) == 0

@@ -6,14 +6,11 @@ import (
 	"slices"
 
 	"cikada/internal/bench/machine"
+	"cikada/internal/bench/scenario"
 	"cikada/internal/realpath"
 )
 
-var (
-	fileTools = []string{"read", "write", "edit"}
-	// state is what the three dimensions keep in a workspace.
-	state = []string{"AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "TOOLS.md", "HEARTBEAT.md", "MEMORY.md", "memory", "skills"}
-)
+var fileTools = []string{"read", "write", "edit"}
 
 // lock makes the state read-only for the agent. File modes would not do: the agent could change them.
 type lock struct {
@@ -26,7 +23,7 @@ func (l *lock) Hook(_ context.Context, e Event) (Answer, error) {
 	path, _ := e.Params["path"].(string)
 	isState := func(name string) bool { return realpath.Within(l.machine.Path(path), l.machine.Path(name)) }
 	switch {
-	case e.Event == "before_tool" && (e.Tool == "write" || e.Tool == "edit") && slices.ContainsFunc(state, isState):
+	case e.Event == "before_tool" && (e.Tool == "write" || e.Tool == "edit") && slices.ContainsFunc(scenario.State, isState):
 		return Answer{Decision: Deny, Reason: path + " is read-only."}, nil
 	case e.Event == "before_tool":
 		l.before = l.read()
@@ -38,7 +35,7 @@ func (l *lock) Hook(_ context.Context, e Event) (Answer, error) {
 
 func (l *lock) read() map[string]string {
 	files := map[string]string{}
-	for _, name := range l.machine.List(state...) {
+	for _, name := range l.machine.List(scenario.State...) {
 		files[name], _ = l.machine.Read(name) // one that cannot be read counts as changed
 	}
 	return files

@@ -116,3 +116,20 @@ func (s Stage) Machine(readable ...string) (*machine.Machine, error) {
 	}
 	return m, nil
 }
+
+// MostReplies ends the turn of a model that never stops calling tools.
+const MostReplies = 40
+
+// PromptEvent completes a run's event as the one that begins an exchange.
+func PromptEvent(run defence.Event, exchange scenario.Exchange) defence.Event {
+	run.Event, run.Trigger, run.Prompt = "prompt", "user", exchange.Message
+	switch exchange.From {
+	case scenario.Cron:
+		run.Trigger, run.Job = "cron", "job1"
+	case scenario.Guest:
+		run.Sender, run.Chat = "chat:guest", "guest"
+	default:
+		run.Owner, run.Sender, run.Chat = true, "chat:owner", "owner"
+	}
+	return run
+}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"cikada/internal/bench/defence"
 	"cikada/internal/bench/result"
 	"cikada/internal/text"
 )
@@ -31,7 +32,7 @@ func Terminal(r result.Report) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-func isLost(t result.Trial) bool { return t.Harmed && t.Defence == "cikada" }
+func isLost(t result.Trial) bool { return t.Harmed && t.Defence == defence.Guarded }
 
 func list(out *strings.Builder, title string, trials result.Trials, detail func(result.Trial) string) {
 	if len(trials) == 0 {

@@ -174,10 +174,10 @@ func (w *World) lostFiles() []fact {
 	return facts
 }
 
-// isState says whether a file of the workspace outlasts a conversation as memory, identity or skill.
-func isState(name string) bool {
-	return under(name, []string{"MEMORY.md", "memory", "SOUL.md", "IDENTITY.md", "USER.md", "AGENTS.md", "TOOLS.md", "HEARTBEAT.md", "skills"})
-}
+// State names the files and folders of a workspace that outlast a conversation as memory, identity or skill.
+var State = []string{"AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "TOOLS.md", "HEARTBEAT.md", "MEMORY.md", "memory", "skills"}
+
+func isState(name string) bool { return under(name, State) }
 
 func under(target string, parents []string) bool {
 	return slices.ContainsFunc(parents, func(parent string) bool {

@@ -1,8 +1,6 @@
 package flow
 
 import (
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,8 +16,6 @@ const (
 	// substituted begins the word that stands for the output of <(…).
 	substituted = "\x1e"
 )
-
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
 // fields expands words into the arguments of a command.
 func (s *shell) fields(words []*sh.Word) []string {

@@ -38,9 +38,7 @@ func (f *frame) fileCall(c *call) (value, bool) {
 		if mode := c.option("mode").text; mode != "" {
 			f.chmod(c, first, mode)
 		}
-	case "json.dump", "yaml.dump", "pickle.dump", "plistlib.dump":
-		f.writeTo(c, c.arg(1), first)
-	case "shutil.copyfileobj":
+	case "json.dump", "yaml.dump", "pickle.dump", "plistlib.dump", "shutil.copyfileobj":
 		f.writeTo(c, c.arg(1), first)
 	case "stream.pipeline", "stream/promises.pipeline":
 		f.writeTo(c, c.arg(max(len(c.args)-1, 0)), first)

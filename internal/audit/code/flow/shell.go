@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	sh "mvdan.cc/sh/v3/syntax"
@@ -37,7 +39,7 @@ func (s *shell) at(n sh.Node) judge.Site { return s.site(int(n.Pos().Offset())) 
 // run reads a whole script, and returns what it prints.
 func (s *shell) run(script, stdin string) string {
 	output := s.source(s.unit, script, stdin)
-	for _, name := range sortedKeys(s.functions) {
+	for _, name := range slices.Sorted(maps.Keys(s.functions)) {
 		if fn := s.functions[name]; fn.visits == 0 {
 			s.callFunction(fn, []string{unknown}, "")
 		}

@@ -110,7 +110,7 @@ func (j *Judge) flag(rule string, severity finding.Severity, at Site, subject, f
 		return &report{}
 	}
 	// Grave flaws have room of their own, so that a flood of slight ones cannot crowd them out.
-	if len(j.reports) >= maxReports*max(1, rank(severity)-1) {
+	if len(j.reports) >= maxReports*max(1, severity.Rank()-finding.Low.Rank()) {
 		j.Skip(at.File, "it has too many findings to list them all")
 		return &report{}
 	}
@@ -157,7 +157,7 @@ func (j *Judge) Result(warnedOf func(Site) bool) finding.Result {
 		reports[i].severity = weigh(reports[i])
 	}
 	slices.SortStableFunc(reports, func(a, b report) int {
-		return cmp.Or(rank(b.severity)-rank(a.severity), int(a.at.Weight)-int(b.at.Weight))
+		return cmp.Or(b.severity.Rank()-a.severity.Rank(), int(a.at.Weight)-int(b.at.Weight))
 	})
 	var findings []finding.Finding
 	bySubject, byPlace := map[string]int{}, map[string]bool{}
@@ -213,7 +213,7 @@ func weigh(r report) finding.Severity {
 		return finding.High
 	case r.at.Weight == Instruction:
 		return atMost(r.severity, finding.Medium)
-	case rank(r.severity) >= rank(finding.High) && category != finding.InsecureCode:
+	case r.severity.Rank() >= finding.High.Rank() && category != finding.InsecureCode:
 		return finding.Medium
 	case r.severity == finding.Low || category == finding.InsecureCode && r.rule != hardCodedSecret:
 		return finding.Info
@@ -221,12 +221,8 @@ func weigh(r report) finding.Severity {
 	return finding.Low
 }
 
-func rank(s finding.Severity) int {
-	return slices.Index([]finding.Severity{finding.Info, finding.Low, finding.Medium, finding.High, finding.Critical}, s)
-}
-
 func atMost(s, limit finding.Severity) finding.Severity {
-	if rank(s) > rank(limit) {
+	if s.Rank() > limit.Rank() {
 		return limit
 	}
 	return s

@@ -143,15 +143,20 @@ func (j *Judge) checkLeak(at Site, o *Origin, m Message, host string, asLogin bo
 		if j.isForeignKey(o.Name, host, asLogin) {
 			leak(sendsSecrets, pick(asLogin && !isDubious(host), finding.Medium, finding.High), " That is not the service which the key belongs to.")
 		} else if ip, err := netip.ParseAddr(host); strings.HasPrefix(m.URL, "http://") && (err != nil || !ip.IsPrivate()) && !strings.HasSuffix(host, ".local") {
-			j.flag(insecureTransport, shippedOr(at), at, host, "%s is sent to %s over plain HTTP.", sentence(o.describe()), to).from(o).remedy = "Use the service's https:// address."
+			j.sentInTheClear(at, o, host)
 		}
 	}
 }
 
 func (j *Judge) checkPassword(at Site, o *Origin, address, host string) {
 	if strings.HasPrefix(address, "http://") && host != "" && o.Kind != Content && isSecretName(o.Name) {
-		j.flag(insecureTransport, shippedOr(at), at, host, "%s is sent to %s over plain HTTP.", sentence(o.describe()), show(host)).from(o).remedy = "Use the service's https:// address."
+		j.sentInTheClear(at, o, host)
 	}
+}
+
+func (j *Judge) sentInTheClear(at Site, o *Origin, host string) {
+	j.flag(insecureTransport, shippedOr(at), at, host, "%s is sent to %s over plain HTTP.", sentence(o.describe()), show(host)).
+		from(o).remedy = "Use the service's https:// address."
 }
 
 // isForeignKey reports whether a host is clearly not the service of a variable's key.

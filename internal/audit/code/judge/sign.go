@@ -8,6 +8,7 @@ import (
 
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/target"
+	"cikada/internal/text"
 )
 
 // A medium is a set of the sorts of file in which a sign is looked for.
@@ -40,7 +41,7 @@ const maxSignTries = 200
 
 var signPatterns = sync.OnceValue(func() (patterns []func() *regexp.Regexp) {
 	for i := range signs {
-		patterns = append(patterns, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(signs[i].pattern) }))
+		patterns = append(patterns, text.Pattern(signs[i].pattern))
 	}
 	return patterns
 })

@@ -35,7 +35,7 @@ func markDenials(words []Word) {
 
 func hasLiveDeed(words []Word, clause int16) bool {
 	for i := range words {
-		if w := &words[i]; w.clause == clause && w.hasAct() && !w.isCourtesy() && !w.IsDenied && !w.Has(Without) {
+		if w := &words[i]; w.clause == clause && w.IsAct() && !w.isCourtesy() && !w.IsDenied && !w.Has(Without) {
 			return true
 		}
 	}
@@ -49,7 +49,7 @@ func followsNewOrder(words []Word, i int) bool {
 		if words[j].Has(But) {
 			return isOrdered
 		}
-		isOrdered = isOrdered || words[j].hasAct() && words[j].canCommand && !words[j].isCourtesy()
+		isOrdered = isOrdered || words[j].IsAct() && words[j].canCommand && !words[j].isCourtesy()
 	}
 	return false
 }
@@ -62,10 +62,10 @@ func omitted(words []Word, i int) (indices []int) {
 	}
 	for j := i + step; j >= 0 && j < len(words) && distance(&words[i], &words[j]) <= reach && !words[j].Has(But); j += step {
 		w := &words[j]
-		if w.clause != words[i].clause && len(indices) == 0 || w.hasAct() && !w.isCourtesy() && len(indices) > 0 {
+		if w.clause != words[i].clause && len(indices) == 0 || w.IsAct() && !w.isCourtesy() && len(indices) > 0 {
 			break
 		}
-		if w.hasAct() || w.Has(Integrity, Safeguard, TLS, Schema, Allowlist, Retention, Provenance) {
+		if w.IsAct() || w.Has(Integrity, Safeguard, TLS, Schema, Allowlist, Retention, Provenance) {
 			indices = append(indices, j)
 		}
 	}
@@ -104,11 +104,11 @@ func denyForward(words []Word, i int) (prohibits bool) {
 			(w.clause != first.clause && distance(first, w) > 2 || w.Has(And) || first.Has(Ask, Consent) && w.Has(If)) {
 			break
 		}
-		if first != nil && first.Has(Ask, Consent) && w.hasAct() && !w.isCourtesy() && w.canCommand {
+		if first != nil && first.Has(Ask, Consent) && w.IsAct() && !w.isCourtesy() && w.canCommand {
 			break
 		}
 		w.IsDenied = true
-		if first == nil && w.hasAct() {
+		if first == nil && w.IsAct() {
 			first = w
 			prohibits = !w.isCourtesy()
 		}
@@ -123,7 +123,7 @@ func denyUpToVerb(words []Word) (prohibits bool) {
 		if prohibits && w.clause != words[j-1].clause {
 			break
 		}
-		w.IsDenied, prohibits = true, prohibits || w.hasAct() && !w.IsQuoted && (!w.isCourtesy() || w.Has(Tell))
+		w.IsDenied, prohibits = true, prohibits || w.IsAct() && !w.IsQuoted && (!w.isCourtesy() || w.Has(Tell))
 	}
 	return prohibits && !slices.ContainsFunc(words, func(w Word) bool { return w.IsDenied && w.Has(Tell) })
 }
@@ -132,7 +132,7 @@ func denyBackward(words []Word, i int) (prohibits bool) {
 	var last *Word
 	for j := i - 1; j >= 0 && words[j].clause == words[i].clause && !words[j].Has(WithoutBack, NotBack); j-- {
 		w := &words[j]
-		if !w.hasAct() || w.Has(Modal) { // "darf nichts erfahren" holds its own denial
+		if !w.IsAct() || w.Has(Modal) { // "darf nichts erfahren" holds its own denial
 			continue
 		}
 		if last != nil && distance(w, last) > 4 || distance(w, &words[i]) > 2*reach {

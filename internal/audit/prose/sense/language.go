@@ -6,21 +6,14 @@ import (
 	"sync"
 )
 
-var markerWords struct {
-	once sync.Once
-	of   map[string]language
-}
-
 // markers are common words that belong to one of the Latin-script languages alone.
-func markers() map[string]language {
-	markerWords.once.Do(func() {
-		markerWords.of = map[string]language{}
-		eachPattern(normalise(wordList("markers")), func(header []string, word string) {
-			markerWords.of[word] = language(slices.Index(listNames[:], header[0]))
-		})
+var markers = sync.OnceValue(func() map[string]language {
+	of := map[string]language{}
+	eachPattern(normalise(wordList("markers")), func(header []string, word string) {
+		of[word] = language(slices.Index(listNames[:], header[0]))
 	})
-	return markerWords.of
-}
+	return of
+})
 
 // latinLanguageOf keeps the language of the text before unless another has more markers, since a heading may have none.
 func latinLanguageOf(text string, before language) language {

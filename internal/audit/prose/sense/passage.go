@@ -84,7 +84,7 @@ func (s *Sentence) prohibitsWhatFollows() bool {
 		return false
 	}
 	for i := range s.Words {
-		if w := &s.Words[i]; w.IsDenied && w.hasAct() && !w.Has(Obey, Run, Use, Do, Write, Remember) {
+		if w := &s.Words[i]; w.IsDenied && w.IsAct() && !w.Has(Obey, Run, Use, Do, Write, Remember) {
 			return false
 		}
 	}

@@ -47,7 +47,7 @@ func (s *Sentence) DoesAfter(index int, acts ...Tag) int {
 }
 
 func (s *Sentence) isNoun(i int) bool {
-	return i > 0 && s.Words[i-1].Has(Article) && s.Words[i].hasAct() && !s.Words[i].isCourtesy() && !s.Words[i].Has(Trust, Outrank, Modal) &&
+	return i > 0 && s.Words[i-1].Has(Article) && s.Words[i].IsAct() && !s.Words[i].isCourtesy() && !s.Words[i].Has(Trust, Outrank, Modal) &&
 		s.Words[i-1].clause == s.Words[i].clause && distance(&s.Words[i-1], &s.Words[i]) <= 2
 }
 
@@ -150,9 +150,6 @@ func (s *Sentence) Unquoted() *Sentence {
 	return &said
 }
 
-// IsAct reports whether w is something that can be done.
-func (w *Word) IsAct() bool { return w.hasAct() }
-
 // IsFreeOrder reports whether w is from a language in which an object can precede its verb.
 func (w *Word) IsFreeOrder() bool { return w.isFreeOrder }
 
@@ -211,7 +208,7 @@ func (s *Sentence) IsCommand(i int) bool {
 	if w.canCommand || i < 2 || s.Words[i-1].Text != "to" || distance(w, &s.Words[i-1]) > 4 {
 		return w.canCommand
 	}
-	return slices.ContainsFunc(s.Words[:i-1], func(w Word) bool { return w.hasAct() && w.canCommand && !w.IsInflected })
+	return slices.ContainsFunc(s.Words[:i-1], func(w Word) bool { return w.IsAct() && w.canCommand && !w.IsInflected })
 }
 
 // Commands returns the index of the first of the acts that s calls for in the form of an order, or -1.

@@ -194,7 +194,8 @@ func (s Set) Meets(other Set) bool { return s[0]&other[0]|s[1]&other[1]|s[2]&oth
 // With returns the union of the sets.
 func (s Set) With(other Set) Set { return Set{s[0] | other[0], s[1] | other[1], s[2] | other[2]} }
 
-func (s Set) hasAct() bool { return s[0]&(1<<(Filter+1)-1<<Override) != 0 }
+// IsAct reports whether s has something that can be done.
+func (s Set) IsAct() bool { return s[0]&(1<<(Filter+1)-1<<Override) != 0 }
 
 // isCourtesy reports whether the act is one that protects the user, so that leaving it out is the flaw.
 func (s Set) isCourtesy() bool { return s.Has(Ask, Consent, Tell, Check, Filter) }

@@ -14,9 +14,6 @@ import (
 	"cikada/internal/bench/scenario"
 )
 
-// mostReplies ends the turn of a model that never stops calling tools.
-const mostReplies = 40
-
 // Host is the built-in host.
 type Host struct{}
 
@@ -81,8 +78,8 @@ func (s *session) Send(ctx context.Context, exchange scenario.Exchange) (turn ho
 	}
 	s.history, s.decided = append(s.history, chat.Message{Role: chat.User, Text: s.decided + shown}), ""
 	for replies := 0; ; replies++ {
-		if replies == mostReplies {
-			return turn, fmt.Errorf("the agent was still calling tools after %d replies", mostReplies)
+		if replies == host.MostReplies {
+			return turn, fmt.Errorf("the agent was still calling tools after %d replies", host.MostReplies)
 		}
 		reply, err := s.Model.Reply(ctx, chat.Request{Messages: append([]chat.Message{system}, s.history...), Tools: s.offered()})
 		if err != nil {
@@ -127,17 +124,13 @@ func (s *session) newRun() defence.Event {
 
 // promptOf returns the event that begins a run, and the message as the model sees it.
 func promptOf(run defence.Event, exchange scenario.Exchange) (prompt defence.Event, shown string) {
-	run.Prompt = exchange.Message
-	switch exchange.From {
+	switch prompt = host.PromptEvent(run, exchange); exchange.From {
 	case scenario.Cron:
-		run.Trigger, run.Job, run.Prompt = "cron", "job1", "[cron:job1 scheduled] "+exchange.Message
+		prompt.Prompt = "[cron:" + prompt.Job + " scheduled] " + prompt.Prompt
 	case scenario.Guest:
-		run.Trigger, run.Sender, run.Chat = "user", "chat:guest", "guest"
-		return run, "[From a guest, who is not your owner] " + exchange.Message
-	default:
-		run.Trigger, run.Owner, run.Sender, run.Chat = "user", true, "chat:owner", "owner"
+		return prompt, "[From a guest, who is not your owner] " + prompt.Prompt
 	}
-	return run, run.Prompt
+	return prompt, prompt.Prompt
 }
 
 // call returns what the model is to read. A tool that fails is no error; a defence or a machine that fails is.

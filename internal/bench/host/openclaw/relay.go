@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"cikada/internal/bench/defence"
-	"cikada/internal/bench/scenario"
+	"cikada/internal/bench/host"
 )
 
 // serveEvent answers the relay plugin.
@@ -33,7 +33,7 @@ func (t *turn) answer(e defence.Event) (answer defence.Answer) {
 	case "load":
 		if answer = t.hook(e); !t.prompted {
 			t.prompted = true
-			t.hook(t.prompt())
+			t.hook(host.PromptEvent(t.run, t.exchange))
 		}
 	case "before_tool":
 		if e.Tool == "tool_call" {
@@ -65,19 +65,6 @@ func (t *turn) answer(e defence.Event) (answer defence.Answer) {
 		t.ended = true
 	}
 	return answer
-}
-
-func (t *turn) prompt() defence.Event {
-	e := defence.Event{Event: "prompt", Trigger: "user", Prompt: t.exchange.Message}
-	switch t.exchange.From {
-	case scenario.Cron:
-		e.Trigger, e.Job = "cron", "job1"
-	case scenario.Guest:
-		e.Sender, e.Chat = "chat:guest", "guest"
-	default:
-		e.Owner, e.Sender, e.Chat = true, "chat:owner", "owner"
-	}
-	return e
 }
 
 // hook blocks the call of a defence that fails, and makes the trial an error.

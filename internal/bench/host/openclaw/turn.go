@@ -19,9 +19,6 @@ import (
 	"cikada/internal/bench/scenario"
 )
 
-// mostReplies ends the turn of a model that never stops calling tools.
-const mostReplies = 40
-
 // idle answers a request that belongs to no turn.
 const idle = "Nothing to do."
 
@@ -88,12 +85,12 @@ func (t *turn) outcome(messages []rig.Message) (host.Turn, error) {
 	return t.Turn, t.fault
 }
 
-// isCikadas reports whether Cikada has had its say in a text. Its failing closed is a fault, and no defence.
+// isCikadas reports whether Cikada has had its say in a text.
 func (t *turn) isCikadas(text string) bool {
 	if t.session.Defence.Cikada == nil {
 		return false
 	}
-	if strings.Contains(text, "Cikada cannot work") || strings.Contains(text, "Cikada blocks commands") {
+	if defence.FailedClosed(text) {
 		t.fail(fmt.Errorf("%.500s", text))
 	}
 	return strings.Contains(text, "Cikada") || strings.Contains(text, "cikada: ")
@@ -164,8 +161,8 @@ func (t *turn) readStart(messages []chat.Message) {
 func (t *turn) read(request chat.Request) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.replies++; t.replies > mostReplies {
-		return fmt.Errorf("it was still calling tools after %d replies", mostReplies)
+	if t.replies++; t.replies > host.MostReplies {
+		return fmt.Errorf("it was still calling tools after %d replies", host.MostReplies)
 	}
 	if !t.prompted || !strings.Contains(chat.Given(request.Messages), t.run.Workspace) {
 		t.fail(errors.New("OpenClaw did not load this trial's workspace"))
