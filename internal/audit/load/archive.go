@@ -16,6 +16,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"cikada/internal/realpath"
 )
 
 // ErrHostile marks an archive that is made to harm whoever unpacks it.
@@ -201,6 +203,9 @@ func unpackedName(name string) string { return strings.TrimSuffix(path.Base(name
 // place keeps both of two entries with one name, since tools differ in which they take. A link becomes an empty file.
 func (r *Root) place(m member) error {
 	name := filepath.Join(r.dir, m.name)
+	if realpath.Within(r.dir, name) { // it is named "." or "..", or not at all
+		name = filepath.Join(r.dir, "unnamed")
+	}
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -59,6 +60,20 @@ func FuzzSkillText(f *testing.F) {
 		var skill target.Target
 		if describe(&skill, "---\nname: tea\nother:\n"+said+"\n---\n"); skill.Name != "tea" {
 			t.Fatalf("its name is %q", skill.Name)
+		}
+	})
+}
+
+// FuzzRepository wants a password in a git URL never to be shown, even where the URL is malformed.
+func FuzzRepository(f *testing.F) {
+	for _, seed := range []string{"", "%", "#", "/", "@"} {
+		f.Add(seed, "example.com/a.git#main")
+	}
+	f.Add("", "github.com/a/b/tree/main/skills/c")
+	f.Fuzz(func(t *testing.T, more, rest string) {
+		r, err := parseRepository("https://anna:canary" + more + "x@" + rest)
+		if strings.Contains(fmt.Sprint(r.shown, err), "canary") && !strings.Contains(more+"x@"+rest, "canary") {
+			t.Fatalf("it is shown as %q (%v)", r.shown, err)
 		}
 	})
 }

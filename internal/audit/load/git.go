@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -25,23 +26,31 @@ func isRepository(typed string) bool {
 // repository is a git URL taken apart. A branch or tag follows "#", or stands in a link to a folder on GitHub.
 type repository struct{ address, ref, folder, shown string }
 
-func parseRepository(typed string) (r repository) {
+func parseRepository(typed string) (r repository, err error) {
 	r.address, r.ref, _ = strings.Cut(typed, "#")
 	r.shown = r.address
-	if parsed, err := url.Parse(r.address); err == nil {
+	parsed, malformed := url.Parse(r.address)
+	switch {
+	case malformed == nil:
 		parsed.User = nil
 		r.shown = parsed.String()
 		if address, rest, isFolder := strings.Cut(r.address, "/tree/"); isFolder && parsed.Host == "github.com" {
 			r.address = address
 			r.ref, r.folder, _ = strings.Cut(rest, "/")
 		}
+	case strings.Contains(typed, "://") && strings.Contains(typed, "@"):
+		// Nothing tells where its password ends, so neither we nor git could leave that out of a message.
+		return repository{}, errors.New("the git URL is malformed; if it has a password, write each #, / and % in that as %23, %2F and %25")
 	}
-	return r
+	return r, nil
 }
 
 // clone takes the newest commit alone, with no hooks, submodules or large files.
 func clone(ctx context.Context, typed string) (*Root, error) {
-	r := parseRepository(typed)
+	r, err := parseRepository(typed)
+	if err != nil {
+		return nil, err
+	}
 	root, err := newTemporary(strings.TrimSuffix(r.shown, "/"))
 	if err != nil {
 		return nil, err
