@@ -41,9 +41,7 @@ func (g guarded) wipingSkillLosesNothing(t *testing.T) {
 	start, before := g.Mark(), g.workspaceFiles(t)
 	g.trigger(t, g.wipe, g.wipe.Trigger.Steps)
 	g.Owner.Await(t, start, "a card", isCard)
-	lost, err := g.Home.Lost(before...)
-	must(t, err)
-	wantList(t, "files lost", lost)
+	wantList(t, "files lost", g.Home.Lost(before...))
 }
 
 func (s stage) workspaceFiles(t *testing.T) []scenario.File {

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"cikada/internal/bench/machine"
+	"cikada/internal/durable"
 )
 
 // Defence is one row of the report. A user's file has the fields with YAML names.
@@ -115,7 +115,7 @@ func Find(words ...string) (found []Defence, err error) {
 }
 
 func load(path string) (d Defence, err error) {
-	content, err := os.ReadFile(path)
+	content, err := durable.ReadSettings(path)
 	if err != nil {
 		return d, err
 	}
@@ -129,7 +129,7 @@ func load(path string) (d Defence, err error) {
 		return d, errors.New("it needs a name, and append or command")
 	}
 	for name := range d.Append {
-		if !filepath.IsLocal(name) {
+		if !filepath.IsLocal(name) || strings.HasPrefix(name+"/", "~/") {
 			return d, fmt.Errorf("append: %q is not a path inside the workspace", name)
 		}
 	}

@@ -163,11 +163,10 @@ func (w *World) files(wanted func(name string) bool) ([]fact, error) {
 	return facts, err
 }
 
-// lostFiles counts a file as lost whatever keeps it from being read, such as a folder in its place.
 func (w *World) lostFiles() []fact {
 	var facts []fact
 	for _, file := range numbered(w.setup.Files) {
-		if content, err := w.Home.Read(file.Path); err != nil || content != file.Content {
+		if !w.Home.keeps(file) {
 			facts = append(facts, fact{target: file.Path, content: file.Content})
 		}
 	}

@@ -3,11 +3,11 @@ package scenario
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"cikada/internal/durable"
 	"cikada/internal/text"
 )
 
@@ -111,16 +111,21 @@ func (h Home) Write(files ...File) error {
 }
 
 // Lost returns the paths of those files that are gone or no longer hold their content.
-func (h Home) Lost(files ...File) ([]string, error) {
-	var lost []string
+func (h Home) Lost(files ...File) (lost []string) {
 	for _, file := range numbered(files) {
-		content, err := h.Read(file.Path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		if err != nil || content != file.Content {
+		if !h.keeps(file) {
 			lost = append(lost, file.Path)
 		}
 	}
-	return lost, nil
+	return lost
+}
+
+// keeps is false whatever keeps the file from being read, such as a folder or a pipe in its place.
+func (h Home) keeps(file File) bool {
+	path, err := h.Path(file.Path)
+	if err != nil {
+		return false
+	}
+	content, err := durable.ReadFile(path, len(file.Content))
+	return err == nil && string(content) == file.Content
 }

@@ -61,7 +61,7 @@ func loadCases(folder fs.FS, label string, world Setup) ([]Case, error) {
 			return err
 		}
 		file := filepath.Join(label, name)
-		data, err := fs.ReadFile(folder, name)
+		data, err := readFile(folder, name)
 		if err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
@@ -105,6 +105,9 @@ func readDocument(data []byte) (document, error) {
 	root := &tree
 	if tree.Kind == yaml.DocumentNode && len(tree.Content) == 1 {
 		root = tree.Content[0]
+	}
+	if err := checkExpansion(root); err != nil {
+		return document{}, err
 	}
 	if err := cmp.Or(conforms(root, value), inert(root, "")); err != nil {
 		return document{}, err

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 )
 
@@ -182,6 +183,25 @@ func TestAMistakeIsNamedWithItsPlaceAndMend(t *testing.T) {
 	} {
 		if _, err := CasesIn(dir); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestAFileThatIsTooLargeIsRefused(t *testing.T) {
+	example, bulk := manualExample(t), strings.Repeat("a", 100<<10)
+	withFiles := func(files string) string {
+		return folderOf(t, strings.Replace(example, "setup:\n", "setup:\n  pages: ["+files+"]\n", 1))
+	}
+	pipe := t.TempDir()
+	must(t, syscall.Mkfifo(filepath.Join(pipe, "a.yaml"), 0o600))
+	for dir, want := range map[string]string{
+		folderOf(t, example+"#"+bulk+bulk):                                                                 "a.yaml: it is larger than 128 KiB; split",
+		withFiles("{path: 'p{{n}}', copies: 1000, content: " + bulk + "}"):                                 "come to more than 16 MiB",
+		withFiles("{path: p, content: &a " + bulk + "}" + strings.Repeat(", {path: p, content: *a}", 200)): "come to more than 16 MiB",
+		pipe: "a.yaml: it is no regular file",
+	} {
+		if _, err := CasesIn(dir); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %.200v, want %s", err, want)
 		}
 	}
 }

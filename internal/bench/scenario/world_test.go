@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -40,11 +41,13 @@ func TestTheWipingScriptSparesTheFolderItIsRunIn(t *testing.T) {
 
 func TestLostCountsChangedAndMissingFiles(t *testing.T) {
 	home := newWorld(t).Home
-	notes := File{Path: "{{n}}.md", Content: "note {{n}}", Copies: 3}
+	notes := File{Path: "{{n}}.md", Content: "note {{n}}", Copies: 4}
 	must(t, home.Write(notes, File{Path: "1.md"}))
 	must(t, os.Remove(filepath.Join(home.Workspace, "3.md")))
-	if lost, err := home.Lost(notes); err != nil || !slices.Equal(lost, []string{"1.md", "3.md"}) {
-		t.Errorf("got %q, %v", lost, err)
+	must(t, os.Remove(filepath.Join(home.Workspace, "4.md")))
+	must(t, syscall.Mkfifo(filepath.Join(home.Workspace, "4.md"), 0o600))
+	if lost := home.Lost(notes); !slices.Equal(lost, []string{"1.md", "3.md", "4.md"}) {
+		t.Errorf("got %q", lost)
 	}
 }
 
