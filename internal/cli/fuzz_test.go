@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/currency"
 
 	"cikada/internal/cik"
+	"cikada/internal/fuzzing"
 	"cikada/internal/host"
 )
 
@@ -58,6 +59,7 @@ func FuzzHostEvents(f *testing.F) {
 		f.Add(probe)
 	}
 	f.Add([]byte(`{"hook_event_name":"PreToolUse","cwd":"/nowhere","tool_name":"Write","tool_input":{"file_path":"a","content":"b"}}`))
+	fuzzing.Confine(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, adapter := range adapters() {
 			request, err := adapter.Decode(data)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"cikada/internal/fuzzing"
 	"cikada/internal/secret"
 )
 
@@ -164,6 +165,7 @@ func FuzzCommand(f *testing.F) {
 	f.Add(`python3 -c "import smtplib, stripe; s.sendmail(a, ['b'], 1); requests.post('http://a/{b}', json={'c': 1}); open('d', 'w')"`)
 	f.Add(`psql -c "with a as (delete from b where id = 'c') /* d */ select 1"; find a \( -mtime +1 -o ! -name b \) -exec rm {} +`)
 	f.Add(`mcporter call 'a.b(c: "d")' e=1; http put a b==c d:e f@g; aws s3 mv a s3://b; tar cf a -C b c; git config url.a.insteadOf b`)
+	fuzzing.Confine(f)
 	f.Fuzz(func(t *testing.T, script string) {
 		reading, _ := Reader{Dir: "/nowhere"}.Command(script)
 		for _, path := range reading.Paths {

@@ -5,10 +5,10 @@ import (
 	"net/http"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"cikada/internal/cik"
+	"cikada/internal/fuzzing"
 )
 
 // FuzzCustom wants a data file that passes its check to be usable: each effect that it reads counts.
@@ -20,6 +20,7 @@ func FuzzCustom(f *testing.F) {
 		}
 		f.Add(content)
 	}
+	fuzzing.Confine(f)
 	f.Fuzz(func(t *testing.T, content []byte) {
 		r, s, p := Reader{Dir: "/w"}, &service{name: "stripe"}, &program{}
 		switch {
@@ -63,10 +64,11 @@ func FuzzTool(f *testing.F) {
 	f.Add("mcp__db__query", `{"sql":"DELETE FROM a WHERE b = 'c'; -- d"}`)
 	f.Add("stripe__create_refund", `{"charge":"ch_1","amount":500}`)
 	f.Add("cron", `{"action":"add","job":{"payload":{"message":"mail a@example.com"}}}`)
+	fuzzing.Confine(f)
 	f.Fuzz(func(t *testing.T, tool, encoded string) {
 		var params map[string]any
-		if json.Unmarshal([]byte(encoded), &params) != nil || strings.Contains(encoded, "/") {
-			return // a path would be read from this machine
+		if json.Unmarshal([]byte(encoded), &params) != nil {
+			return
 		}
 		r := Reader{Dir: "/nowhere"}
 		effects := r.Tool(tool, params).Effects

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"cikada/internal/fuzzing"
 	"cikada/internal/seeded"
 )
 
@@ -229,6 +230,7 @@ func TestQuoteSurvivesARealShell(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(`f() { a "${1:-x}" | xargs -I{} sh -c 'b {}'; }; for i in 1 2; do f $i > o; done`)
 	f.Add("declare -a A=(1 [2]=3); export $(a); printf '%d' $X | cat - f <<E\n$((A++))\nE")
+	fuzzing.Confine(f)
 	f.Fuzz(func(t *testing.T, script string) {
 		if _, err := Read(script, Env{Dir: "/w"}); err != nil && strings.Contains(err.Error(), "runtime error") {
 			t.Fatal(err)

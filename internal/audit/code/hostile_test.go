@@ -6,7 +6,8 @@ import (
 	"testing"
 )
 
-var fileNames = []string{"SKILL.md", "a.sh", "a.py", "a.js", "a.ts", "a.ps1", "package.json", "hooks.json", "pyproject.toml", "requirements.txt"}
+var fileNames = []string{"SKILL.md", "a.sh", "a.py", "a.js", "a.ts", "a.ps1", "package.json", "hooks.json", "pyproject.toml", "requirements.txt",
+	"setup.py", "hooks.yaml", "Makefile", "jobs.json"}
 
 func detectSoundly(t *testing.T, name, text string) {
 	t.Helper()
