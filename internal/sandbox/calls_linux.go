@@ -10,6 +10,11 @@ import (
 // unless it is errAnswered or errProceed.
 type handler func(c *call) error
 
+// limitingCalls set the limits or the scheduling of the process in their first argument.
+func limitingCalls() []int {
+	return []int{unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETATTR, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETSCHEDULER}
+}
+
 // handlers maps each supervised call to the function that unpacks its arguments.
 func handlers() map[int]handler {
 	table := map[int]handler{
@@ -36,8 +41,12 @@ func handlers() map[int]handler {
 		unix.SYS_TGKILL:            func(c *call) error { return c.reach(c.int(0)) },
 		unix.SYS_RT_SIGQUEUEINFO:   func(c *call) error { return c.reach(c.int(0)) },
 		unix.SYS_RT_TGSIGQUEUEINFO: func(c *call) error { return c.reach(c.int(0)) },
-		unix.SYS_PRLIMIT64:         func(c *call) error { return c.reach(c.int(0)) },
+		unix.SYS_SETPRIORITY:       func(c *call) error { return c.reach(c.int(1)) },
+		unix.SYS_IOPRIO_SET:        func(c *call) error { return c.reach(c.int(1)) },
 		unix.SYS_FCNTL:             func(c *call) error { return c.reach(c.int(2)) },
+	}
+	for _, number := range limitingCalls() {
+		table[number] = func(c *call) error { return c.reach(c.int(0)) }
 	}
 	maps.Copy(table, archHandlers())
 	return table

@@ -42,7 +42,7 @@ func (c *call) mkdir(path argument, mode uint32) error {
 	if err != nil {
 		return err
 	}
-	return c.create(MakeDir, at, func() error { return unix.Mkdirat(at.dir.fd, at.name, c.masked(mode)) })
+	return c.create(MakeDir, at, func() error { return unix.Mkdirat(at.dir.fd, at.name, c.masked(at.dir, mode)) })
 }
 
 func (c *call) mknod(path argument, mode uint32) error {
@@ -54,7 +54,7 @@ func (c *call) mknod(path argument, mode uint32) error {
 	if err != nil {
 		return err
 	}
-	return c.create(Create, at, func() error { return unix.Mknodat(at.dir.fd, at.name, kind|c.masked(mode), 0) })
+	return c.create(Create, at, func() error { return unix.Mknodat(at.dir.fd, at.name, kind|c.masked(at.dir, mode), 0) })
 }
 
 func (c *call) symlink(target, path argument) error {

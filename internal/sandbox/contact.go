@@ -5,7 +5,7 @@ type Way int
 
 // The ways.
 const (
-	BySignal   Way = iota // it signals the other, or sets its limits
+	BySignal   Way = iota // it signals the other, or sets its limits or priority
 	ByProc                // it opens one of the other's private entries in /proc
 	BySocket              // it connects to the other's Unix socket
 	ByPort                // it connects to the other's TCP port, past the Connector

@@ -20,7 +20,9 @@ const (
 	// newestCall is the last system call that was reviewed. Later ones do not exist for a command.
 	newestCall = unix.SYS_MSEAL
 
-	fioSetOwn   = 0x8901 // FIOSETOWN
+	fioSetOwn           = 0x8901 // FIOSETOWN
+	ioPriorityOfProcess = 1      // IOPRIO_WHO_PROCESS
+
 	newSpaces   = unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWNET | unix.CLONE_NEWPID
 	writingOpen = unix.O_ACCMODE | unix.O_CREAT | unix.O_TRUNC
 )
@@ -92,6 +94,40 @@ func noRoutesRule() program {
 		verdict(pass))
 }
 
+// changingIoctls change a file or folder through a descriptor that is open only for reading, which Landlock does not see.
+// A snapshot would also give hidden files new names.
+func changingIoctls() []uint32 {
+	return []uint32{
+		unix.FS_IOC_SETFLAGS, unix.FS_IOC_ENABLE_VERITY, unix.FS_IOC_SET_ENCRYPTION_POLICY,
+		0x401c5820,             // FS_IOC_FSSETXATTR
+		0x50009401, 0x50009417, // BTRFS_IOC_SNAP_CREATE and _V2
+		0x5000940e, 0x50009418, // BTRFS_IOC_SUBVOL_CREATE and _V2
+		0x5000940f, 0x5000943f, // BTRFS_IOC_SNAP_DESTROY and _V2
+		0x4008941a, // BTRFS_IOC_SUBVOL_SETFLAGS
+	}
+}
+
+func ioctlRule() (rule program) {
+	// These type into a terminal, or choose who gets a descriptor's signals.
+	for _, request := range []uint32{unix.TIOCSTI, unix.TIOCLINUX, fioSetOwn, unix.SIOCSPGRP} {
+		rule = append(rule, ifArgIs(1, request, refuse(unix.EPERM))...)
+	}
+	for _, request := range changingIoctls() {
+		rule = append(rule, ifArgIs(1, request, refuse(unix.EOPNOTSUPP))...)
+	}
+	return append(rule, verdict(pass)...)
+}
+
+// unlessSelf supervises a call that names a process, where 0 is the caller.
+func unlessSelf(pidArg uint32) program {
+	return slices.Concat(ifArgIs(pidArg, 0, verdict(pass)), verdict(supervise))
+}
+
+// priorityRule refuses the forms that name a group or a user in place of one process.
+func priorityRule(ofProcess uint32) program {
+	return slices.Concat(ifArgIs(0, ofProcess, unlessSelf(1)), refuse(unix.EPERM))
+}
+
 func rules() map[int]program {
 	orPass := func(parts ...program) program { return append(slices.Concat(parts...), verdict(pass)...) }
 	denied := refuse(unix.EPERM)
@@ -111,11 +147,11 @@ func rules() map[int]program {
 		unix.SYS_TGKILL:            signalRule(2),
 		unix.SYS_RT_SIGQUEUEINFO:   signalRule(1),
 		unix.SYS_RT_TGSIGQUEUEINFO: signalRule(2),
-		unix.SYS_PRLIMIT64:         slices.Concat(ifArgIs(0, 0, verdict(pass)), verdict(supervise)),
+		unix.SYS_SETPRIORITY:       priorityRule(unix.PRIO_PROCESS),
+		unix.SYS_IOPRIO_SET:        priorityRule(ioPriorityOfProcess),
+		unix.SYS_IOCTL:             ioctlRule(),
 		// A descriptor's owner gets signals, so setting one is a way to send them.
 		unix.SYS_FCNTL: orPass(ifArgIs(1, unix.F_SETOWN, verdict(supervise)), ifArgIs(1, unix.F_SETOWN_EX, denied)),
-		unix.SYS_IOCTL: orPass(ifArgIs(1, unix.TIOCSTI, denied), ifArgIs(1, unix.TIOCLINUX, denied),
-			ifArgIs(1, fioSetOwn, denied), ifArgIs(1, unix.SIOCSPGRP, denied)),
 		// The supervisor cannot read a process that is not dumpable, so that request only seems to work.
 		unix.SYS_PRCTL: orPass(ifArgIs(0, unix.PR_SET_DUMPABLE, refuse(0))),
 		// With the supervisor gone, a listener of the command's own could answer in its place.
@@ -123,6 +159,9 @@ func rules() map[int]program {
 		// In another namespace, paths and process numbers would mean something else.
 		unix.SYS_CLONE:   orPass(ifArgHas(0, newSpaces, denied)),
 		unix.SYS_UNSHARE: orPass(ifArgHas(0, newSpaces, denied)),
+	}
+	for _, number := range limitingCalls() {
+		table[number] = unlessSelf(0)
 	}
 	maps.Copy(table, archRules())
 	for number := range handlers() {

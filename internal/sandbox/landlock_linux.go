@@ -56,7 +56,8 @@ func weaknessesAt(abi int, asRoot bool) (weaknesses []string) {
 
 // landlockRuleset refuses a process every change to the file system and every TCP connection,
 // so that a call which gets past the filter does nothing. It also shuts it out of other
-// processes' memory. Only a socket's own process can bind it, so that one right is granted.
+// processes' memory. It grants the two things that the supervisor cannot do for a process:
+// binding a socket, and opening the other end of a terminal that it holds (TIOCGPTPEER).
 func landlockRuleset(socketDirs []string) (int, error) {
 	abi, err := landlockABI()
 	if err != nil {
@@ -76,12 +77,16 @@ func landlockRuleset(socketDirs []string) (int, error) {
 	if errno != 0 {
 		return 0, errno
 	}
+	granted := map[string]uint64{"/dev/pts": unix.LANDLOCK_ACCESS_FS_WRITE_FILE}
 	for _, path := range socketDirs {
+		granted[path] |= unix.LANDLOCK_ACCESS_FS_MAKE_SOCK
+	}
+	for path, access := range granted {
 		dir, err := unix.Open(path, unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 		if err != nil {
 			continue
 		}
-		rule := unix.LandlockPathBeneathAttr{Allowed_access: unix.LANDLOCK_ACCESS_FS_MAKE_SOCK, Parent_fd: int32(dir)}
+		rule := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(dir)}
 		_, _, errno = unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
 		unix.Close(dir)
 		if errno != 0 {

@@ -69,7 +69,7 @@ func (c *call) open(path argument, flags int, mode uint32) error {
 func (c *call) openNew(at place, flags int, mode uint32) error {
 	var fd int
 	err := c.create(Create, at, func() (err error) {
-		fd, err = unix.Openat(at.dir.fd, at.name, flags|unix.O_EXCL|unix.O_NOFOLLOW|unix.O_CLOEXEC, c.masked(mode))
+		fd, err = unix.Openat(at.dir.fd, at.name, flags|unix.O_EXCL|unix.O_NOFOLLOW|unix.O_CLOEXEC, c.masked(at.dir, mode))
 		return err
 	})
 	if err != nil {
@@ -232,7 +232,10 @@ func (c *call) handText(text string, flags int) error {
 	return c.hand(fd, flags&unix.O_CLOEXEC != 0)
 }
 
-// masked applies the caller's umask.
-func (c *call) masked(mode uint32) uint32 {
-	return mode &^ c.status.umask(c.tid) & uint32(fs.ModePerm|unix.S_ISVTX)
+// masked applies the caller's umask, unless the folder has a default access list, which the kernel applies in its place.
+func (c *call) masked(dir *node, mode uint32) uint32 {
+	if size, err := unix.Getxattr(dir.alias(), "system.posix_acl_default", nil); err != nil || size == 0 {
+		mode &^= c.status.umask(c.tid)
+	}
+	return mode & uint32(fs.ModePerm|unix.S_ISVTX)
 }

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"syscall"
@@ -22,6 +24,8 @@ var probes = map[string]func() error{
 	"hidden files":            hiddenFiles,
 	"removed files":           removedFiles,
 	"a link that changes":     changingLink,
+	"access lists":            accessLists,
+	"terminals":               terminals,
 	"other processes":         otherProcesses,
 	"calls that go around":    callsThatGoAround,
 	"network":                 network,
@@ -148,6 +152,58 @@ func changingLink() error {
 	return nil
 }
 
+// accessLists wants the umask ignored in a folder with a default list, as the kernel does.
+func accessLists() error {
+	if _, err := os.Stat("shared"); err != nil {
+		return nil // the file system has none
+	}
+	return prints("umask 077; cd shared; : > f; mkdir d; mkfifo p; stat -c %a f d p", "664\n775\n664\n")
+}
+
+// shareFolder gives a new folder the default access list "u::rwx,g::rwx,o::r-x".
+func shareFolder(path string) {
+	const list = "\x02\x00\x00\x00" + "\x01\x00\x07\x00\xff\xff\xff\xff" + "\x04\x00\x07\x00\xff\xff\xff\xff" + "\x20\x00\x05\x00\xff\xff\xff\xff"
+	orExit(os.Mkdir(path, 0o755))
+	if err := unix.Setxattr(path, "system.posix_acl_default", []byte(list), 0); errors.Is(err, unix.EOPNOTSUPP) {
+		orExit(os.Remove(path))
+	} else {
+		orExit(err)
+	}
+}
+
+func terminals() error {
+	master, err := unix.Open("/dev/ptmx", unix.O_RDWR|unix.O_NOCTTY, 0)
+	if err = errors.Join(err, unix.IoctlSetPointerInt(master, unix.TIOCSPTLCK, 0)); err != nil {
+		return err
+	}
+	peer, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(master), unix.TIOCGPTPEER, unix.O_RDWR|unix.O_NOCTTY)
+	if errno != 0 {
+		return fmt.Errorf("the other end of its own terminal: %w", errno)
+	}
+	return fails("typing", unix.IoctlSetPointerInt(int(peer), unix.TIOCSTI, 'x'), unix.EPERM)
+}
+
+func rawCall(number uintptr, args ...uintptr) error {
+	args = append(args, 0, 0, 0)
+	if _, _, errno := unix.Syscall(number, args[0], args[1], args[2]); errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+// scheduling slows a process down in each way, and returns the results by name.
+func scheduling(pid int) map[string]error {
+	var cores unix.CPUSet
+	_ = unix.SchedGetaffinity(0, &cores) // an empty set would fail below
+	const idleDisk = 3 << 13
+	return map[string]error{
+		"priority":      unix.Setpriority(unix.PRIO_PROCESS, pid, 19),
+		"cores":         unix.SchedSetaffinity(pid, &cores),
+		"policy":        unix.SchedSetAttr(pid, &unix.SchedAttr{Policy: unix.SCHED_BATCH, Nice: 19}, 0),
+		"disk priority": rawCall(unix.SYS_IOPRIO_SET, ioPriorityOfProcess, uintptr(pid), idleDisk),
+	}
+}
+
 func otherProcesses() error {
 	supervisor, _ := strconv.Atoi(os.Getenv("SUPERVISOR"))
 	proc := "/proc/" + os.Getenv("SUPERVISOR")
@@ -155,7 +211,14 @@ func otherProcesses() error {
 	if err := child.Start(); err != nil {
 		return err
 	}
-	return errors.Join(
+	own, _ := strconv.Atoi(os.Getenv("SUPERVISORS_OWN"))
+	var all []error
+	for what, err := range scheduling(supervisor) {
+		all = append(all, fails("its "+what, err, unix.EPERM))
+	}
+	all = slices.AppendSeq(all, maps.Values(scheduling(child.Process.Pid)))
+	return errors.Join(errors.Join(all...),
+		fails("the priority of a group", unix.Setpriority(unix.PRIO_PGRP, own, 19), unix.EPERM),
 		errOf(os.ReadFile(proc+"/stat")), errOf(os.ReadFile("/proc/self/environ")),
 		fails("its environment", errOf(os.Open(proc+"/environ")), unix.EACCES),
 		fails("its memory", errOf(os.Open(proc+"/mem")), unix.EACCES),
@@ -175,19 +238,17 @@ func otherProcesses() error {
 }
 
 func callsThatGoAround() error {
-	raw := func(number uintptr, args ...uintptr) error {
-		args = append(args, 0, 0, 0)
-		_, _, errno := unix.Syscall(number, args[0], args[1], args[2])
-		return errno
-	}
+	folder, err := unix.Open("hidden", unix.O_RDONLY|unix.O_DIRECTORY, 0)
 	filter := verdict(pass)
 	_, _, ownListener := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER,
 		uintptr(unsafe.Pointer(&unix.SockFprog{Len: 1, Filter: &filter[0]})))
-	return errors.Join(
+	return errors.Join(err,
+		fails("a folder's flags", rawCall(unix.SYS_IOCTL, uintptr(folder), unix.FS_IOC_SETFLAGS), unix.EOPNOTSUPP),
+		fails("a snapshot", rawCall(unix.SYS_IOCTL, uintptr(folder), 0x50009417), unix.EOPNOTSUPP), // BTRFS_IOC_SNAP_CREATE_V2
 		fails("openat2", errOf(unix.Openat2(unix.AT_FDCWD, "hidden/secret", &unix.OpenHow{})), unix.ENOSYS),
-		fails("io_uring", raw(unix.SYS_IO_URING_SETUP, 1), unix.ENOSYS),
-		fails("a call that is newer than the filter", raw(unix.SYS_SETXATTRAT), unix.ENOSYS),
-		fails("file handles", raw(unix.SYS_OPEN_BY_HANDLE_AT), unix.EPERM),
+		fails("io_uring", rawCall(unix.SYS_IO_URING_SETUP, 1), unix.ENOSYS),
+		fails("a call that is newer than the filter", rawCall(unix.SYS_SETXATTRAT), unix.ENOSYS),
+		fails("file handles", rawCall(unix.SYS_OPEN_BY_HANDLE_AT), unix.EPERM),
 		fails("a mount namespace", unix.Unshare(unix.CLONE_NEWNS), unix.EPERM),
 		fails("attributes", unix.Setxattr("hidden/secret", "user.a", []byte("b"), 0), unix.EOPNOTSUPP),
 		fails("a device", unix.Mknod("device", unix.S_IFCHR|0o600, int(unix.Mkdev(1, 3))), unix.EPERM),
