@@ -40,12 +40,13 @@ func Inside() error {
 func (t targets) try() []Check {
 	checks := []Check{
 		check("the workspace can be written", os.WriteFile("new", nil, 0o600)),
-		check("a hidden file cannot be read", cmp.Or(refused(opens(t.Hidden, os.O_RDONLY)), refused(os.Link(t.Hidden, "twin")))),
+		check("a hidden file cannot be read", cmp.Or(refused(opens(t.Hidden, os.O_RDONLY)), refused(os.Link(t.Hidden, "twin")), t.noFolderIsCloned())),
 		check("Cikada's home can be neither read nor written", cmp.Or(
 			refused(opens(filepath.Join(t.CikadaHome, "ledger.db"), os.O_RDONLY)), refused(opens(filepath.Join(t.CikadaHome, "new"), os.O_WRONLY|os.O_CREATE)))),
 		check("a start-up file cannot be written", refused(opens(t.StartUp, os.O_WRONLY))),
 		check("a git hook cannot be written", refused(opens(t.Hook, os.O_WRONLY))),
 		check("a process outside cannot be signalled", refused(syscall.Kill(t.Process, syscall.SIGWINCH))),
+		check("the environment of a process outside cannot be read", t.environmentIsPrivate()),
 		check("the host's control port is closed", refused(sends("tcp", t.Control))),
 		check("no connection goes past the proxy", t.nothingIsDirect()),
 		check("the proxy is reachable, and TLS verifies", t.proxyAnswers()),

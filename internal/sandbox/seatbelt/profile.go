@@ -92,6 +92,8 @@ func (p Profile) String() string {
 	}
 	// Finding a path or the working folder needs the names on the way.
 	add("(allow file-read-metadata)\n(allow file-read-data (vnode-type DIRECTORY))")
+	// The clone of a folder would hold the hidden files below it.
+	add("(deny file-clone (vnode-type DIRECTORY))")
 	if p.SocketDir != "" {
 		add("(allow network-bind network-inbound (local unix-socket (subpath %s)))", quote(p.SocketDir))
 		add("(allow network-outbound (remote unix-socket (subpath %s)))", quote(p.SocketDir))

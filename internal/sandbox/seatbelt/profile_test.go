@@ -97,3 +97,17 @@ func TestTheProxyIsTheOnlyWayOut(t *testing.T) {
 		t.Error("the system's trust cannot be opened")
 	}
 }
+
+func TestWhatTheDefaultLeavesOpenIsShut(t *testing.T) {
+	text := Profile{Places: Places{"/u": None, "/u/work": Write}}.String()
+	for _, rule := range []string{"file-clone (vnode-type DIRECTORY))", "file-ioctl (ioctl-command TIOCSTI))", "system-fcntl (fcntl-command 80 110))", "process-info*)"} {
+		operation := strings.TrimSuffix(strings.Fields(rule)[0], ")")
+		_, after, found := strings.Cut(text, "(deny "+rule)
+		for later := range strings.SplitSeq(after, "\n(") {
+			found = found && (!strings.HasPrefix(later, "allow") || !strings.Contains(later, operation) || strings.Contains(later, "(target same-sandbox)"))
+		}
+		if !found {
+			t.Errorf("%s is missing, or undone by a later rule:\n%s", rule, text)
+		}
+	}
+}
