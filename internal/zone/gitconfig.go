@@ -8,6 +8,7 @@ import (
 
 // IsGitConfig reports whether git reads its settings from a path.
 func (m *Map) IsGitConfig(file string) bool {
+	file = fold(file)
 	folder, name := path.Split(file)
 	if name != "config" && name != "config.worktree" {
 		return slices.Contains(m.gitConfigs, file)

@@ -74,7 +74,9 @@ type Layout struct {
 type Map struct {
 	rules map[string]Rule
 	// anchors are the paths whose removal or replacement would change what a rule covers.
-	anchors    map[string]Rule
+	anchors map[string]Rule
+	// spellings maps the folded form of each rule's and anchor's path to that path.
+	spellings  map[string]string
 	own        []Rule
 	sshKeys    Rule
 	home       string
@@ -83,7 +85,7 @@ type Map struct {
 	tempRoots  []string
 	// programs are guarded in each of programFolders.
 	programs, programFolders []string
-	// gitConfigs are the owner's own settings for every repository.
+	// gitConfigs are the owner's own settings for every repository, folded.
 	gitConfigs []string
 	// links serves only while the map is made.
 	links realpath.Links
@@ -127,7 +129,7 @@ func New(layout Layout) *Map {
 		m.skillRoots = append(m.skillRoots, filepath.Join(workspace, "skills"), filepath.Join(workspace, ".agents/skills"))
 	}
 	m.guardPrograms(layout.Path)
-	m.gitConfigs = []string{m.links.Resolve(m.home + "/.gitconfig"), m.links.Resolve(m.home + "/.config/git/config")}
+	m.gitConfigs = []string{fold(m.links.Resolve(m.home + "/.gitconfig")), fold(m.links.Resolve(m.home + "/.config/git/config"))}
 	for _, folder := range layout.Readable {
 		if rest, ok := strings.CutPrefix(folder, "~/"); ok {
 			folder = filepath.Join(m.home, rest)
@@ -139,6 +141,7 @@ func New(layout Layout) *Map {
 			m.rules[folder] = rule
 		}
 	}
+	m.learnSpellings()
 	return m
 }
 
@@ -163,8 +166,22 @@ func (m *Map) add(path string, rule Rule) Rule {
 	return rule
 }
 
-// At returns the rule for a path: that of Cikada's own files, or else the nearest one above it.
+// At returns the rule for a path, or a stricter one for a path that a disk may take for the same.
 func (m *Map) At(path string) Rule {
+	if isByNumber(path) {
+		return Rule{Path: path, Access: Hidden, What: "a way to name any file"}
+	}
+	rule := m.exactlyAt(path)
+	if respelled := m.respell(path); respelled != path {
+		if other := m.exactlyAt(respelled); other.Access > rule.Access {
+			return other
+		}
+	}
+	return rule
+}
+
+// exactlyAt returns the rule of Cikada's own files, or else the nearest one above a path.
+func (m *Map) exactlyAt(path string) Rule {
 	for _, rule := range m.own {
 		if realpath.Within(path, rule.Path) {
 			return rule
@@ -194,14 +211,18 @@ func (m *Map) At(path string) Rule {
 func (m *Map) SSHKeys() Rule { return m.sshKeys }
 
 // InCikadaHome reports whether a path lies in Cikada's home.
-func (m *Map) InCikadaHome(path string) bool { return realpath.Within(path, m.own[0].Path) }
+func (m *Map) InCikadaHome(path string) bool { return m.At(path).Path == m.own[0].Path }
 
 // Anchored returns a rule that would cover something else if the path were moved or became a link.
 func (m *Map) Anchored(path string) (Rule, bool) {
 	if rule, found := m.anchors[path]; found {
 		return rule, true
 	}
-	if isGitHookFolder(path) {
+	respelled := m.respell(path)
+	if rule, found := m.anchors[respelled]; found {
+		return rule, true
+	}
+	if isGitHookFolder(respelled) {
 		return m.At(path + "/pre-commit"), true
 	}
 	return Rule{}, false
