@@ -161,6 +161,23 @@ func TestKillingTheWrapperWhileItPutsFilesBackLosesNone(t *testing.T) {
 	}
 }
 
+func TestAWrapperThatIsKilledBeforeAnyChangeLeavesNoTicket(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	left := func() (tickets []string) {
+		h.ok("sync")
+		h.inDatabase(ledgerFile, func(db *sql.DB) { tickets = h.selectTexts(db, "SELECT id FROM tickets") })
+		locks, _ := filepath.Glob(h.path("~/.cikada/running/*"))
+		want(t, "the locks", len(locks), len(tickets))
+		return tickets
+	}
+	w := h.startWrapper("read go")
+	want(t, "the tickets of a running command", len(left()), 1)
+	w.kill("both")
+	want(t, "the tickets after the kill", len(left()), 0)
+	h.ok("verify")
+}
+
 func TestAProcessThatOutlivesItsWrapperStaysConfined(t *testing.T) {
 	t.Parallel()
 	for _, victim := range victims {

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -30,11 +31,14 @@ type session struct {
 	mutex   sync.Mutex
 	ticket  *ticket
 	journal *journal.Journal
-	files   fileBook
-	skills  skillBook
-	watched *watchedSecrets
-	loans   []loan
-	logins  []login
+	// running is the lock that shows the session to be alive, and notRunning why it could not be taken.
+	running    *os.File
+	notRunning error
+	files      fileBook
+	skills     skillBook
+	watched    *watchedSecrets
+	loans      []loan
+	logins     []login
 	// gitConfigs has the first content of each that the command changed.
 	gitConfigs map[string][]byte
 	// left is what remains of the ticket's allowance on the wire.
@@ -141,6 +145,7 @@ func (s scene) beginSession(tx *ledger.Tx, command *ticket) *session {
 func (s scene) newSession(command *ticket, record *journal.Journal) *session {
 	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed, watched: &watchedSecrets{collect: s.collectSecrets}}
 	started.files = newFileBook()
+	started.running, started.notRunning = s.lockRunning(command.ID)
 	if command.ByAgent {
 		started.tracked = trackedIn(command.Workspace)
 	}
@@ -167,7 +172,7 @@ func (g *Guard) newJournal(id string) *journal.Journal {
 }
 
 func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err error) {
-	if err := s.ticket.checkHashes(); err != nil {
+	if err := cmp.Or(s.notRunning, s.ticket.checkHashes()); err != nil {
 		return nil, nil, err
 	}
 	// Seatbelt does not nest, so on macOS a host's own sandbox has the command to itself.
@@ -255,6 +260,7 @@ func (s *session) finish() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	defer s.lodge.leave()
+	defer s.unlockRunning()
 	return errors.Join(s.ledger.Update(func(tx *ledger.Tx) error {
 		tx.DropClaims(s.ticket.ID)
 		tx.DropTicket(s.ticket.ID)

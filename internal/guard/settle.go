@@ -186,15 +186,20 @@ func (g *Guard) recover() error {
 		for _, body := range tx.RedeemedTickets() {
 			command := new(ticket)
 			tx.Decode(body, command)
+			// A snapshot must be compared first, which the next event does.
+			if g.isRunning(command.ID) || !isGone(g.snapshotPath(command.ID)) {
+				continue
+			}
 			record, err := journal.Open(g.journalPath(command.ID), g.ledger.Box)
+			if errors.Is(err, fs.ErrNotExist) {
+				record, err = g.newJournal(command.ID), nil
+			}
 			switch {
-			case errors.Is(err, fs.ErrNotExist), errors.Is(err, journal.ErrInUse):
+			case errors.Is(err, journal.ErrInUse):
 			case err != nil:
 				tx.Tell(command.By, "A command was cut off, and what it changed cannot be checked: "+text.Plain(err.Error()))
 				tx.DropClaims(command.ID)
 				tx.DropTicket(command.ID)
-			case record.Empty():
-				record.Close()
 			default:
 				orphan := g.scene(tx.Workspaces()).newSession(command, record)
 				if begun := begunReverts(tx)[command.ID]; record.Reverting() || begun.Redo != "" {

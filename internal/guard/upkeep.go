@@ -38,6 +38,7 @@ func (g *Guard) upkeep() error {
 			last.Reminded = tx.Now
 		}
 		s.retain(tx)
+		s.dropStrayLocks()
 		tx.SetMark("upkeep", last)
 		return nil
 	})
