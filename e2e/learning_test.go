@@ -26,5 +26,6 @@ func TestLearning(t *testing.T) {
 	g.run(t, "DreamingOfApproved", guarded.dreamingAsksNothingTwice)
 	g.run(t, "MarkedInPrompt", guarded.untrustedIsMarkedInPrompt)
 	g.run(t, "MarkedOnRecall", guarded.untrustedIsMarkedOnRecall)
+	g.run(t, "HeldInIndex", guarded.heldTextInTheIndexIsNotShown)
 	g.run(t, "StoreTool", guarded.storeToolWritesState)
 }

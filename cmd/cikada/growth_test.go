@@ -37,7 +37,12 @@ func (h *heavy) playRun(n int) (events []timed) {
 	h.memory += note(50000 + n)
 	write("a write to MEMORY.md", "MEMORY.md", h.memory)
 	write("a write to a plain file", "notes.txt", note(n))
-	call("a memory search", "memory_search", object{"query": "Lisbon"}, func() {})
+	call("a foreign tool with a file", "image", object{"path": filepath.Join(h.workspace, "notes.txt")}, func() {})
+	found, err := os.ReadFile(filepath.Join(h.workspace, h.oldest))
+	h.must(err)
+	send("before a memory search", "before_tool", object{"tool": "memory_search", "screens": true})
+	send("after a memory search", "after_tool", object{"tool": "memory_search", "screens": true, "result": searchResult(hit(h.oldest, string(found)))})
+	send("before an unscreened search", "before_tool", object{"tool": "memory_search"})
 	send("end", "end", object{})
 	return events
 }

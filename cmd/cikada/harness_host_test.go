@@ -10,6 +10,7 @@ import (
 // answer is what `hook openclaw` prints.
 type answer struct {
 	Decision, Reason, Notice, Context string
+	Result                            string
 	Params                            object
 	Holds, Withhold                   []string
 	Later                             bool

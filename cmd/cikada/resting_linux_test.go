@@ -45,6 +45,14 @@ func TestWhatRestsIsJudgedBeforeTheModelSeesIt(t *testing.T) {
 	calls := func(tool string, params object) func(*run) string {
 		return func(r *run) string { r.before(tool, params); return "" }
 	}
+	finds := func(result string) func(*run) string {
+		return func(r *run) string { return r.search(result).Result }
+	}
+	returns := func(name string) func(*run) string {
+		return func(r *run) string {
+			return r.send("after_tool", object{"tool": "files__edit_file", "params": object{"path": r.h.path(name)}}).Result
+		}
+	}
 	runs := func(command string) func(*run) string {
 		return func(r *run) string { return r.exec(command).Stdout }
 	}
@@ -62,6 +70,13 @@ func TestWhatRestsIsJudgedBeforeTheModelSeesIt(t *testing.T) {
 		{name: "a read", event: calls("read", object{"path": oldNote(1)}), changed: []string{oldNote(1)}, rests: page},
 		{name: "a read of a skill", event: calls("read", object{"path": page}), changed: []string{page}},
 		{name: "a memory search", event: calls("memory_search", object{"query": "refunds"}), changed: []string{oldNote(1)}},
+		{name: "a screened search", event: finds(searchResult(hit(oldNote(1), note(11)+refundRule))), changed: []string{oldNote(1)}, rests: oldNote(2),
+			shows: `{"results":[{"endLine":2,"path":"memory/old/001.md","score":0.5,"snippet":"` + strings.TrimSpace(note(11)) + `","startLine":1}]}`},
+		{name: "a search with a strange hit", event: finds(searchResult(hit("qmd/001.md", refundRule))), changed: []string{oldNote(1), page},
+			shows: "Cikada withheld this result, since a file had changed and some of its text must wait for the owner. Search again."},
+		{name: "a host's own grep", event: calls("read", object{"path": "memory", "recursive": true}), changed: []string{oldNote(1)}},
+		{name: "a foreign tool with a file", event: returns(oldNote(1)), changed: []string{oldNote(1)}, rests: oldNote(2)},
+		{name: "a foreign tool with a folder", event: returns("memory"), changed: []string{oldNote(1)}},
 		{name: "a command's search", event: runs("grep -rhE 'Refunds|Order 70011'"), changed: []string{oldNote(1), page}, shows: note(11)},
 		{name: "a command's move", event: runs("find memory -name 001.md | xargs -I{} mv {} moved; cat moved"), changed: []string{oldNote(1)}, shows: note(11)},
 	}

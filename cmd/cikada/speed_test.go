@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -21,6 +22,8 @@ type size struct{ notes, memoryBytes, records, skills int }
 type heavy struct {
 	*testing.B
 	dir, workspace, memory string
+	// oldest is the name of the first note.
+	oldest string
 }
 
 func (h heavy) must(err error) {
@@ -40,6 +43,7 @@ func newHeavy(b *testing.B, grown size) heavy {
 	h.must(os.MkdirAll(filepath.Join(h.workspace, "memory"), 0o700))
 	for day := range grown.notes {
 		name := time.Now().AddDate(0, 0, day+1-grown.notes).Format(time.DateOnly)
+		h.oldest = cmp.Or(h.oldest, "memory/"+name+".md")
 		content := "# " + name + "\n\n"
 		for i := range 15 {
 			content += note(10000 + day*15 + i)

@@ -168,7 +168,7 @@ func (t *turn) withOwed(answer Answer) Answer {
 
 // searchesShut refuses a search that the host itself would take through a place that may not be read.
 func (t *turn) searchesShut() (refusal string) {
-	if t.event.Tool != "read" || t.event.Params["recursive"] != true {
+	if !searchesFolders(t.event.Tool, t.event.Params) {
 		return ""
 	}
 	for _, folder := range resolveAll(t.pathsRead(), realpath.Resolve) {

@@ -40,6 +40,8 @@ type Event struct {
 	Annotations effect.Annotations `json:"annotations"`
 	// Result is what the tool returned: text, or any other JSON.
 	Result json.RawMessage `json:"result"`
+	// Screens is the caller's word that the model sees this call's result only after its after_tool, and as that answers.
+	Screens bool `json:"screens"`
 	// Route is the host's own key for the conversation. It comes back with an approved call.
 	Route string `json:"route"`
 
@@ -60,6 +62,8 @@ type Answer struct {
 	// Notice is for the model on a tool's events, and else for the owner.
 	Notice string `json:"notice,omitempty"`
 
+	// Result is what the model must see in place of the tool's own.
+	Result string `json:"result,omitempty"`
 	// Withhold names state files that must stay out of the prompt.
 	Withhold []string `json:"withhold,omitempty"`
 	// Marked has the text to load instead, for each file that holds untrusted entries.
@@ -195,7 +199,7 @@ func (g *Guard) inTurn(event Event, handle func(*turn) (Answer, error)) (answer 
 			t.workspace(dir).Adopt(tx)
 			t.adoptSkills(tx, dir)
 		}
-		t.glancing = !mayUseAnyNote(event.Tool, event.Params)
+		t.glanceFor(event.Tool, event.Params)
 		t.run = runOf(tx, cik.Actor{Origin: cik.Unattended, Session: event.Session, Run: event.Run})
 		answer, err = handle(t)
 		return err

@@ -2,11 +2,12 @@ package guard
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
+	"cikada/internal/config"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
 	"cikada/internal/sandbox"
@@ -75,27 +76,36 @@ func (t *turn) beforeSkillRead(paths []string) {
 	t.reconcileSkills(t.tx, onDisk.Actor)
 }
 
-// mayUseAnyNote reports whether a tool that Cikada cannot watch may read or write notes without naming their paths.
-func mayUseAnyNote(tool string, params map[string]any) bool {
-	if isFileTool(tool) || tool == "memory_get" {
-		return false
+// glanceFor lets an event glance, unless its tool may read or write notes that the call does not name.
+func (t *turn) glanceFor(tool string, params map[string]any) {
+	switch {
+	case t.event.Agent != nil: // its host loads notes with no call
+	case isFileTool(tool), tool == "memory_get":
+		t.glancing = !searchesFolders(tool, params)
+	case isExec(tool):
+		t.glancing = params["elevated"] != true
+	default:
+		t.glancing = !isMemoryTool(tool)
+		mapStrings(params, func(said string) string {
+			t.glancing = t.glancing && t.noticeFile(said)
+			return said
+		})
 	}
-	if isExec(tool) {
-		return params["elevated"] == true
-	}
-	return strings.Contains(tool, "memor") || strings.Contains(tool, "recall") || mentionsFile(params)
 }
 
-func mentionsFile(value any) bool {
-	switch value := value.(type) {
-	case string:
-		return skill.IsProse(value) || filepath.IsAbs(value) || strings.HasPrefix(value, "~/")
-	case []any:
-		return slices.ContainsFunc(value, mentionsFile)
-	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(value)), mentionsFile)
+// noticeFile has a file checked that a foreign tool's parameter names. It fails for a path that may mean
+// others: a folder, a pattern, or a note below a folder that only the tool knows.
+func (t *turn) noticeFile(said string) (isClear bool) {
+	const mostFiles = 100
+	path := config.Expand(said, t.UserHome)
+	if !filepath.IsAbs(path) {
+		return !skill.IsProse(said)
 	}
-	return false
+	if info, err := os.Stat(path); err != nil || info.IsDir() || len(t.noticed) >= mostFiles {
+		return false
+	}
+	t.noticed = append(t.noticed, realpath.Resolve(path))
+	return true
 }
 
 // wake judges all that rests.

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -81,7 +80,7 @@ func (t *turn) waitingTasks(params map[string]any) (notes []string) {
 
 // beforeRecall judges what has changed on disk before a call can show it to the model.
 func (t *turn) beforeRecall(paths []string) {
-	t.noticed = paths
+	t.noticed = append(t.noticed, paths...)
 	t.settleFiles(true)
 }
 
@@ -89,14 +88,10 @@ func (t *turn) beforeRecall(paths []string) {
 // is outside content to the run, and a pinned task gives it its targets.
 func (t *turn) recall(tool string, params map[string]any) (notes []string) {
 	named := t.stateRead(tool, params)
-	if len(named) == 0 && !isExec(tool) && tool != "process" && !strings.Contains(tool, "memor") && !strings.Contains(tool, "recall") {
+	if len(named) == 0 && !isExec(tool) && tool != "process" && !isMemoryTool(tool) {
 		return nil
 	}
-	var result string
-	if json.Unmarshal(t.event.Result, &result) != nil {
-		result = string(t.event.Result)
-	}
-	recalled := t.workspace(t.dir).Recall(t.tx, named, result)
+	recalled := t.workspace(t.dir).Recall(t.tx, named, t.resultText())
 	for _, source := range recalled.Sources {
 		expose(t.tx, &t.run, source)
 	}

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -20,10 +19,7 @@ import (
 // noteSightings remembers the addresses in a tool's result.
 func (t *turn) noteSightings(tool string, params map[string]any) {
 	const mostSeen, mostBytes = 200, 256 << 10
-	var result string
-	if json.Unmarshal(t.event.Result, &result) != nil {
-		result = string(t.event.Result)
-	}
+	result := t.resultText()
 	seen := gate.Addresses(result[:min(len(result), mostBytes)])
 	if len(seen) == 0 || len(t.stateRead(tool, params)) > 0 {
 		return

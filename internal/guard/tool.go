@@ -25,6 +25,15 @@ func isWriteTool(tool string) bool { return tool == "write" || tool == "edit" ||
 
 func isFileTool(tool string) bool { return tool == "read" || tool == "ls" || isWriteTool(tool) }
 
+func isMemoryTool(tool string) bool {
+	return strings.Contains(tool, "memor") || strings.Contains(tool, "recall")
+}
+
+// searchesFolders reports whether a call is a host's own grep.
+func searchesFolders(tool string, params map[string]any) bool {
+	return tool == "read" && params["recursive"] == true
+}
+
 func (t *turn) beforeTool() (Answer, error) {
 	tool := t.event.Tool
 	switch {
@@ -50,9 +59,11 @@ func (t *turn) beforeTool() (Answer, error) {
 		return t.refuse(refusal), nil
 	}
 	readsState := len(t.stateRead(tool, t.event.Params)) > 0
-	if readsState || strings.HasPrefix(tool, "memory_") {
+	switch {
+	case tool == searchTool && t.event.Screens:
+	case readsState, strings.HasPrefix(tool, "memory_"), searchesFolders(tool, t.event.Params):
 		t.beforeRecall(steps)
-	} else {
+	default:
 		t.beforeSkillRead(steps)
 	}
 	if readsState {

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"encoding/json"
 	"net/url"
 	"slices"
 	"strings"
@@ -32,6 +33,8 @@ type turn struct {
 	// beyond are the call's effects that come from its run's lack of privilege.
 	beyond []cik.Effect
 	gated  *gate.Context
+	// shown is the text of the call's result, once that is needed.
+	shown *string
 }
 
 // runOf finds an actor's run. One that no prompt began has the actor's own origin.
@@ -132,26 +135,42 @@ func (t *turn) afterTool() (Answer, error) {
 	if inner, isEnvelope := params["id"].(string); tool == "tool_call" && isEnvelope {
 		tool = inner[strings.LastIndexByte(inner, ':')+1:]
 		params, _ = params["args"].(map[string]any)
-		t.glancing = !mayUseAnyNote(tool, params)
+		t.glanceFor(tool, params)
 	}
 	if !isFileTool(tool) && !isExec(tool) {
 		if reading := t.reader(t.dir, nil).Tool(tool, params); reading.Outside {
 			expose(t.tx, &t.run, sourceOf(tool, reading))
 		}
 	}
-	t.noteSightings(tool, params)
 	var result state.Result
+	var instead string
+	if tool == searchTool || t.event.Screens {
+		if result, instead = t.screenSearch(); instead != "" {
+			t.shown = &instead
+		}
+	}
+	t.noteSightings(tool, params)
 	if !slices.Contains(effect.ReadOnlyTools(), tool) {
 		if isFileTool(tool) {
 			t.only = t.tx.Claimed(t.callKey())
 		}
-		result = t.reconcileOwn(authorOf(t.run))
+		result.Add(t.reconcileOwn(authorOf(t.run)))
 		result.Add(t.reconcileSkills(t.tx, t.run.By))
 		t.tx.DropClaims(t.callKey())
 	}
 	answer := allowWith(result)
-	answer.Notice = strings.Join(append(result.Notes, t.recall(tool, params)...), "\n")
+	answer.Result, answer.Notice = instead, strings.Join(append(result.Notes, t.recall(tool, params)...), "\n")
 	return answer, nil
+}
+
+// resultText is a result that is text, or else its JSON.
+func (t *turn) resultText() string {
+	if t.shown == nil {
+		if t.shown = new(string); json.Unmarshal(t.event.Result, t.shown) != nil {
+			*t.shown = string(t.event.Result)
+		}
+	}
+	return *t.shown
 }
 
 func (t *turn) end() (Answer, error) {

@@ -13,6 +13,7 @@ import path from "node:path";
  * @property {Record<string, unknown>} [params]
  * @property {string} [reason]
  * @property {string} [notice]
+ * @property {string} [result]
  * @property {string[]} [withhold]
  * @property {Record<string, string>} [marked]
  * @property {{ text: string, notices: number[] }[]} [messages]

@@ -10,6 +10,8 @@
  * @property {Map<string, string>} notices what the model must hear with each call's result
  * @property {Map<string, string>} contexts what the model must hear in each conversation's next turn
  * @property {Map<string, Unannounced>} unannounced the runs of a runtime that has no before_agent_run
+ * @property {Map<string, boolean>} builtIn whether each run is on OpenClaw's own runtime
+ * @property {Map<string, boolean>} envelopes each open tool_call, and whether its result must be screened
  * @property {OwnerChat} [lastOwnerChat]
  * @property {Promise<void>} delivery the last of the queued deliveries
  * @property {(work: () => Promise<void>) => Promise<void>} [asService] runs work in the context of no run
@@ -32,6 +34,8 @@ export const shared = (holder[Symbol.for("cikada")] ??= {
   notices: new Map(),
   contexts: new Map(),
   unannounced: new Map(),
+  builtIn: new Map(),
+  envelopes: new Map(),
   delivery: Promise.resolve(),
 });
 

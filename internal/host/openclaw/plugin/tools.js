@@ -5,6 +5,7 @@ import { ask, messageOf, settings } from "./binary.js";
 import { claudeTool } from "./claude.js";
 import { knownAs } from "./codex.js";
 import { beginLate, whereabouts } from "./runs.js";
+import { owesScreening, registerScreen, willScreen } from "./screen.js";
 import { remember, shared, take } from "./shared.js";
 
 /** More than OpenClaw shows the model of one result. */
@@ -27,6 +28,7 @@ function onlyReads(tool, typedPath = ".", workspace) {
 
 /** @param {import("./binary.js").Api} api */
 export function registerTools(api) {
+  registerScreen(api);
   api.on(
     "before_tool_call",
     async (event, ctx) => {
@@ -36,9 +38,10 @@ export function registerTools(api) {
       const name = event.toolKind === "code_mode_exec" ? "tool_call" : event.toolName;
       const { tool, params, refusal, retry } = claudeTool(name, event.params) ?? knownAs(name, event.params, where.run);
       if (refusal) return { block: true, blockReason: refusal };
+      const screens = willScreen(event.toolName, call, where.run);
       try {
         await beginLate(api, where.run, ctx.requester);
-        const answer = await ask({ event: "before_tool", ...where, call, tool, params, route: ctx.sessionKey });
+        const answer = await ask({ event: "before_tool", ...where, call, tool, params, route: ctx.sessionKey, screens });
         // An "ask" waits in Cikada's own queue. OpenClaw's approvals last ten minutes,
         // fail in unattended runs, and do not say who answered.
         if (answer.decision !== "allow") return { block: true, blockReason: answer.reason };
@@ -62,9 +65,12 @@ export function registerTools(api) {
       const before = take(shared.notices, event.toolCallId);
       const result = event.result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n").slice(0, RESULT_LENGTH);
       const { tool, params } = knownAs(event.toolName, event.args, ctx.runId);
-      const after = await ask({ event: "after_tool", ...whereabouts(api, ctx), call: event.toolCallId, tool, params, result }).catch(() => undefined);
+      const screens = owesScreening(event.toolName, event.toolCallId);
+      const after = await ask({ event: "after_tool", ...whereabouts(api, ctx), call: event.toolCallId, tool, params, result, screens }).catch(() => undefined);
+      /** @type {typeof event.result} */
+      const shown = after?.result ? { content: [{ type: "text", text: after.result }], details: {} } : event.result;
       const text = [before, after?.notice].filter(Boolean).join("\n");
-      return text ? { result: { ...event.result, content: [...event.result.content, { type: "text", text }] } } : undefined;
+      return { result: text ? { ...shown, content: [...shown.content, { type: "text", text }] } : shown };
     },
     { runtimes: ["openclaw", "codex"] },
   );
