@@ -150,12 +150,23 @@ func (s *session) leaveReport(tx *ledger.Tx) error {
 // onWire runs the gate's work for a connection, with the session's mutex held. In a lodge nothing
 // leaves before its spending is stored, and what must wait is asked about when the command ends.
 func (s *session) onWire(work func(*ledger.Tx)) error {
+	if s.lodge == nil {
+		return s.ledger.Update(func(tx *ledger.Tx) error { work(tx); return nil })
+	}
+	turn, err := s.lodge.takeTurn()
+	if err != nil {
+		return err
+	}
+	defer turn.Close()
 	return s.ledger.Update(func(tx *ledger.Tx) error {
-		if work(tx); s.lodge == nil || !s.lodge.unsaved {
+		if err := s.learnSpends(tx); err != nil {
+			return err
+		}
+		if work(tx); !s.lodge.unsaved {
 			return nil
 		}
 		s.lodge.unsaved = false
-		return s.leaveReport(tx)
+		return errors.Join(s.leaveReport(tx), s.leaveSpends())
 	})
 }
 

@@ -33,6 +33,9 @@ func (g *Guard) collectLodges() (err error) {
 			err = errors.Join(err, g.collect(&lodge{dir: dir}))
 			lock.Close()
 		}
+		if len(listed) > 0 {
+			dropSpends(lodging)
+		}
 	}
 	return err
 }

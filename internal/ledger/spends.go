@@ -88,3 +88,8 @@ func (tx *Tx) pruneSpends(old int64) {
 
 // LongestWindow bounds the window of a grant.
 const LongestWindow = 366 * 24 * time.Hour
+
+// SpendsOf counts what a command has been booked with on the wire.
+func (tx *Tx) SpendsOf(ticket string) int {
+	return len(collect(tx, func(time *int64) []any { return []any{time} }, "SELECT time FROM spends WHERE ticket = ? AND reserved = 0 AND kind NOT LIKE 'local %'", ticket))
+}
