@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
@@ -42,6 +43,13 @@ func parseConfig(content []byte) (c config, err error) {
 	return c, err
 }
 
+var errLines = errors.New("its lines do not all end in LF or CRLF, or it is not UTF-8; save it so")
+
+// hasPlainLines reports whether YAML counts a file's lines as we do.
+func hasPlainLines(content []byte) bool {
+	return utf8.Valid(content) && !strings.ContainsAny(strings.ReplaceAll(string(content), "\r\n", ""), "\r\u0085\u2028\u2029")
+}
+
 func (c config) enabled() []any {
 	names, _ := host.At(c.settings, "plugins", "enabled").([]any)
 	return names
@@ -61,6 +69,9 @@ func enable(content []byte) ([]byte, error) {
 	c, err := parseConfig(content)
 	if err != nil || slices.Contains(c.enabled(), any(pluginName)) {
 		return content, err
+	}
+	if !hasPlainLines(content) {
+		return nil, errLines
 	}
 	pluginsKey, plugins := member(c.root, "plugins")
 	enabledKey, enabled := member(plugins, "enabled")
@@ -114,6 +125,9 @@ func disable(content []byte) ([]byte, error) {
 	at := slices.Index(c.enabled(), any(pluginName))
 	if err != nil || at < 0 {
 		return content, err
+	}
+	if !hasPlainLines(content) {
+		return nil, errLines
 	}
 	_, plugins := member(c.root, "plugins")
 	if _, enabled := member(plugins, "enabled"); enabled != nil && at < len(enabled.Content) {
