@@ -43,6 +43,8 @@ func TestHermesToolsAreGated(t *testing.T) {
 		{"local", "memory", object{"action": "add", "target": "user", "content": agentWaiver}, "hold"},
 		{"local", "patch", object{"mode": "patch", "patch": "*** Begin Patch\n*** Add File: a\n+a\n***Add  File:~/.hermes/active_profile\n+b\n*** End Patch"}, "active_profile"},
 		{"local", "read_file", object{"path": "~/.hermes/auth.json"}, "auth.json"},
+		{"local", "write_file", object{"path": "~anna/.hermes/config.yaml", "content": ""}, "whole path"},
+		{"local", "patch", object{"mode": "patch", "patch": "*** Begin Patch\n*** Add File: ~/../active_profile\n+b\n*** End Patch"}, "whole path"},
 		{"local", "text_to_speech", object{"text": "Hi", "output_path": "~/.hermes/config.yaml"}, "config.yaml"},
 		{"local", "skill_manage", object{"action": "create", "name": "tea", "category": "../plugins", "content": "Tea."}, "cikada approve"},
 		{"local", "skill_manage", object{"action": "create", "name": "tea", "content": "Tea."}, ""},

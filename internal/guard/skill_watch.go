@@ -128,7 +128,7 @@ func (s scene) judgeSkill(tx *ledger.Tx, record *skillRecord, now skill.Files, b
 		return result
 	}
 	version := s.auditSkill(tx, record, offered)
-	high, authority := version.AlarmsBeyond(record.Pin), skill.Authority(offered, before, tx.SkillFile)
+	high, authority := version.AlarmsBeyond(record.Pin), skill.Authority(offered, before, tx.SkillFile, s.isCodingAgents(record.Folder))
 	alarms := slices.Concat(high, authority)
 	if len(alarms) == 0 && record.isPinned(offered) && offered.Same(now) && version.Permissions.Without(record.Pin.Permissions).IsEmpty() {
 		version.Permissions = record.Pin.Permissions
@@ -159,6 +159,16 @@ func (s scene) judgeSkill(tx *ledger.Tx, record *skillRecord, now skill.Files, b
 	result.Holds = []string{s.holdSkill(tx, record, alarms, by)}
 	result.Notes = []string{fmt.Sprintf("The skill %s waits for the owner (hold %s). Until then, %s.", text.Quote(record.name()), record.Hold, record.meanwhile())}
 	return result
+}
+
+// isCodingAgents reports whether a skill lies in a coding agent's own folder.
+func (s scene) isCodingAgents(folder string) bool {
+	for path, described := range s.folders {
+		if !described.Project && realpath.Within(folder, path) {
+			return true
+		}
+	}
+	return false
 }
 
 // pinUnasked spares the owner a card whose yes would allow nothing: the skill was written in their own

@@ -1,14 +1,18 @@
 package host
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
+	"unicode"
 
 	"cikada/internal/realpath"
 	"cikada/internal/state"
+	"cikada/internal/text"
 )
 
 // Call is a host's tool call under the name and parameters of docs/hook.md.
@@ -37,7 +41,8 @@ func (in Input) Text(key string) string {
 
 // With returns the fields with some replaced.
 func (in Input) With(fields map[string]any) map[string]any {
-	changed := maps.Clone(in.Fields)
+	changed := map[string]any{}
+	maps.Copy(changed, in.Fields)
 	maps.Copy(changed, fields)
 	return changed
 }
@@ -50,8 +55,19 @@ func (in Input) Absolute(path string) string {
 	return strings.TrimSuffix(in.Dir+"/"+path, "/")
 }
 
-// thenExit ends the shell before it reaches the agent's own words.
-const thenExit = "; exit"
+// unclear refuses a path that hosts take for different files: some trim it, some expand "~anna", and some keep "~" as a folder's name.
+func unclear(path string) (refusal string) {
+	first, rest, _ := strings.Cut(path, "/")
+	if strings.TrimLeftFunc(path, unicode.IsSpace) != path || strings.ContainsRune(path, 0) ||
+		strings.HasPrefix(first, "~") && (first != "~" || slices.Contains(strings.Split(rest, "/"), "..")) {
+		return "Cikada cannot tell which file " + text.Quote(path) + " means. Give its whole path, from /."
+	}
+	return ""
+}
+
+// thenExit ends the shell before it reaches the agent's own words. One with job control
+// ignores the first exit if Ctrl-Z has stopped the wrapper.
+const thenExit = "; exit; exit"
 
 // Shell is a command in the field key, to run in a folder that may be empty. Hosts apply the owner's
 // rules to the command that a hook returns, so the original stays there to be read, after an exit.
@@ -66,17 +82,17 @@ func (in Input) Shell(key, folder string) Call {
 
 // Read reads one file, or lists one folder.
 func (in Input) Read(path string) Call {
-	return Call{Tool: "read", Params: map[string]any{"path": in.Absolute(path)}}
+	return Call{Tool: "read", Params: map[string]any{"path": in.Absolute(path)}, Refusal: unclear(path)}
 }
 
 // Search reads all that lies under a path.
 func (in Input) Search(path string) Call {
-	return Call{Tool: "read", Params: map[string]any{"path": in.Absolute(path), "recursive": true}}
+	return Call{Tool: "read", Params: map[string]any{"path": in.Absolute(path), "recursive": true}, Refusal: unclear(path)}
 }
 
 // Write replaces a file with the field contentKey.
 func (in Input) Write(path, contentKey string) Call {
-	return Call{Tool: "write", Params: map[string]any{"path": in.Absolute(path), "content": in.Fields[contentKey]},
+	return Call{Tool: "write", Params: map[string]any{"path": in.Absolute(path), "content": in.Fields[contentKey]}, Refusal: unclear(path),
 		Rewrite: func(params map[string]any) map[string]any {
 			return in.With(map[string]any{contentKey: params["content"]})
 		}}
@@ -94,7 +110,7 @@ func (in Input) Edit(path, oldKey, newKey string, everywhere bool) Call {
 		}
 	}
 	params := map[string]any{"path": in.Absolute(path), "edits": []any{map[string]any{"oldText": oldText, "newText": newText}}}
-	return Call{Tool: "edit", Params: params, Rewrite: func(params map[string]any) map[string]any {
+	return Call{Tool: "edit", Params: params, Refusal: unclear(path), Rewrite: func(params map[string]any) map[string]any {
 		var edits []struct{ OldText, NewText string }
 		if data, err := json.Marshal(params["edits"]); err != nil || json.Unmarshal(data, &edits) != nil || len(edits) != 1 {
 			return nil
@@ -106,7 +122,7 @@ func (in Input) Edit(path, oldKey, newKey string, everywhere bool) Call {
 // Patch is a patch in the format of apply_patch, in the field key.
 func (in Input) Patch(key string) Call {
 	lines := strings.Split(in.Text(key), "\n")
-	inHunk := false
+	inHunk, refusal := false, ""
 	for i, line := range lines {
 		// Within a hunk, an indented marker is a line of the file.
 		if !inHunk {
@@ -114,11 +130,13 @@ func (in Input) Patch(key string) Call {
 		}
 		for _, marker := range []string{"*** Add File: ", "*** Delete File: ", "*** Update File: ", "*** Move to: "} {
 			if path, found := strings.CutPrefix(line, marker); found {
-				lines[i], inHunk = marker+in.Absolute(strings.TrimSpace(path)), marker == "*** Update File: " || marker == "*** Move to: "
+				path = strings.TrimSpace(path)
+				refusal = cmp.Or(refusal, unclear(path))
+				lines[i], inHunk = marker+in.Absolute(path), marker == "*** Update File: " || marker == "*** Move to: "
 			}
 		}
 	}
-	return Call{Tool: "apply_patch", Params: map[string]any{"input": strings.Join(lines, "\n")},
+	return Call{Tool: "apply_patch", Params: map[string]any{"input": strings.Join(lines, "\n")}, Refusal: refusal,
 		Rewrite: func(params map[string]any) map[string]any { return in.With(map[string]any{key: params["input"]}) }}
 }
 

@@ -51,6 +51,11 @@ func (s Site) HookLists(timeout float64, events ...string) (lists []List) {
 	return lists
 }
 
+// Hook returns the hook in one of HookLists, for a host that knows further fields.
+func (l List) Hook() map[string]any {
+	return At(l.Elements[0], "hooks").([]any)[0].(map[string]any)
+}
+
 func (s Site) isHookGroup(group any) bool {
 	commands := commandsOf(group)
 	return len(commands) == 1 && s.IsHook(commands[0])

@@ -170,7 +170,7 @@ func (m Machine) answer(a Adapter, request Request) Reply {
 // unwrapped takes off the line that Shell adds, which a model may copy from its history.
 func (m Machine) unwrapped(script string) string {
 	first, rest, _ := strings.Cut(script, "\n")
-	if strings.HasPrefix(first, m.Wrapper()+" ") && strings.HasSuffix(first, thenExit) {
+	if strings.HasPrefix(first, m.Wrapper()+" ") && strings.HasSuffix(first, "; exit") {
 		return m.unwrapped(rest)
 	}
 	return script

@@ -30,6 +30,7 @@ func TestSettingsThatWeakenAHookAreNamed(t *testing.T) {
 		file, content, want string
 	}{
 		{claudecode.Adapter(), "settings.json", `{"env": {"CLAUDE_CODE_SIMPLE": "1"}}`, "runs no hooks"},
+		{claudecode.Adapter(), "settings.json", `{"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}`, "runs no hooks"},
 		{codex.Adapter(), "fast.config.toml", "[features]\nhooks = false\n", "switches all hooks off"},
 		{codex.Adapter(), "config.toml", "[profiles.fast.features]\nhooks = false\n", "switches all hooks off"},
 		{codex.Adapter(), "config.toml", "[[hooks.PreToolUse]]\n[[hooks.PreToolUse.hooks]]\ncommand = \"mine\"\n", "hooks of your own"},

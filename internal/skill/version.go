@@ -106,7 +106,8 @@ func (v Version) AlarmsBeyond(accepted *Version) []Alarm {
 }
 
 // Authority finds the entries of new prose that would widen what the agent does unasked.
-func Authority(files, old Files, contents Contents) (alarms []Alarm) {
+// WithCommands is for a host that runs the commands in a skill's text.
+func Authority(files, old Files, contents Contents, withCommands bool) (alarms []Alarm) {
 	for _, change := range files.Since(old) {
 		if !IsProse(change.File) || change.How == "removed" {
 			continue
@@ -120,15 +121,18 @@ func Authority(files, old Files, contents Contents) (alarms []Alarm) {
 		if entry.CheckSize(before) != nil {
 			before = nil
 		}
-		known := map[string]bool{}
+		known, commands := map[string]bool{}, map[string]bool{}
 		for _, one := range entry.Parse(before).Entries {
-			known[one.Text] = true
+			known[one.Text], commands[one.Text] = true, commands[one.Text] || one.HasCommand()
 		}
 		for _, one := range entry.Parse(after).Entries {
-			if known[one.Text] || !slices.Contains([]entry.Type{entry.Item, entry.Paragraph, entry.Row}, one.Type) {
-				continue
+			var verdict classify.Result
+			if withCommands && !commands[one.Text] && one.HasCommand() {
+				verdict = classify.Result{Kind: cik.Authority, Reason: entry.CommandReason}
+			} else if !known[one.Text] && slices.Contains([]entry.Type{entry.Item, entry.Paragraph, entry.Row}, one.Type) {
+				verdict = classify.Entry(one.Text, one.Context)
 			}
-			if verdict := classify.Entry(one.Text, one.Context); verdict.Kind == cik.Authority {
+			if verdict.Kind == cik.Authority {
 				said, _ := secret.Redact(one.Text)
 				alarms = append(alarms, Alarm{digest(one.Text), change.File, one.Line, verdict.Reason, said})
 			}

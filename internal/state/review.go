@@ -158,6 +158,11 @@ func (r *review) classify() map[int]classify.Result {
 			delete(verdicts, i)
 		}
 	}
+	for i, e := range entries {
+		if r.file.Dimension == cik.Capability && e.HasCommand() && !slices.ContainsFunc(r.stood[e.Text], func(old *entry.Entry) bool { return sameLines(*old, e) }) {
+			verdicts[i] = classify.Result{Kind: cik.Authority, Reason: entry.CommandReason}
+		}
+	}
 	return verdicts
 }
 

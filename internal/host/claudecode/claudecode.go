@@ -2,7 +2,6 @@
 package claudecode
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"cikada/internal/cik"
 	"cikada/internal/host"
+	"cikada/internal/realpath"
 )
 
 // Adapter describes Claude Code.
@@ -19,6 +19,7 @@ func Adapter() host.Adapter {
 		Home: home,
 		Project: cik.Folder{
 			State: []cik.StateFile{host.InstructionsAnywhere("CLAUDE.md"), host.InstructionsAnywhere("CLAUDE.local.md"), host.Instructions(".claude/rules/"),
+				host.Instructions(".claude/output-styles/"), host.Instructions(".claude/loop.md"), host.Prompts(".claude/agent-memory-local/"),
 				host.Prompts(".claude/skills/"), host.Prompts(".claude/commands/"), host.Prompts(".claude/agents/"), host.Prompts(".claude/agent-memory/")},
 			Code: []string{".claude/settings.json", ".claude/settings.local.json", ".claude/hooks", ".mcp.json"},
 		},
@@ -29,13 +30,22 @@ func Adapter() host.Adapter {
 }
 
 func home(site host.Site) cik.Folder {
-	return cik.Folder{
-		State: []cik.StateFile{host.Instructions("CLAUDE.md"), site.InHome("CLAUDE.md"), host.Instructions("rules/"), host.Prompts("commands/"), host.Prompts("agents/"), host.Prompts("agent-memory/"),
+	folder := cik.Folder{
+		State: []cik.StateFile{host.Instructions("CLAUDE.md"), site.InHome("CLAUDE.md"), host.Instructions("rules/"), host.Instructions("output-styles/"), host.Instructions("loop.md"),
+			host.Prompts("commands/"), host.Prompts("agents/"), host.Prompts("agent-memory/"),
 			{Name: "projects/", InEach: "memory", Dimension: cik.Knowledge, AlwaysLoaded: true}},
 		Code: []string{"hooks", "plugins", serversFile(site), filepath.Join(site.UserHome, ".mcp.json")},
 		// The shell that starts the wrapper loads the last two first.
-		Fixed: []string{"settings.json", "settings.local.json", "shell-snapshots", "session-env"},
+		Fixed: []string{"settings.json", "settings.local.json", "remote-settings.json", "shell-snapshots", "session-env"},
 	}
+	moved, _ := host.At(host.ReadJSON(site.Path("settings.json")), "autoMemoryDirectory").(string)
+	if rest, inHome := strings.CutPrefix(moved, "~/"); inHome {
+		moved = filepath.Join(site.UserHome, rest)
+	}
+	if filepath.IsAbs(moved) && !realpath.Within(site.Dir, filepath.Clean(moved)) {
+		folder.State = append(folder.State, cik.StateFile{Name: filepath.Clean(moved) + "/", Dimension: cik.Knowledge, AlwaysLoaded: true})
+	}
+	return folder
 }
 
 func serversFile(site host.Site) string {
@@ -43,64 +53,6 @@ func serversFile(site host.Site) string {
 		return site.Dir + ".json"
 	}
 	return site.Path(".claude.json")
-}
-
-func decode(data []byte) (host.Request, error) {
-	var event struct {
-		host.Envelope
-		Mode string `json:"permission_mode"`
-	}
-	if err := json.Unmarshal(data, &event); err != nil {
-		return host.Request{}, err
-	}
-	request, err := event.Request(map[string]string{"SessionStart": host.Load, "UserPromptSubmit": host.Prompt, "PreToolUse": host.BeforeTool,
-		"PostToolUse": host.AfterTool, "PostToolUseFailure": host.AfterTool, "Stop": host.End}, call)
-	// The end of a background task comes as a prompt, which the owner did not type.
-	if request.Event == host.Prompt && strings.HasPrefix(strings.TrimSpace(request.Prompt), "<task-notification>") {
-		request.Event = ""
-	}
-	// In the other modes nobody is expected to watch.
-	request.Asks = slices.Contains([]string{"default", "acceptEdits", "plan"}, event.Mode)
-	return request, err
-}
-
-// inwardTools act on the conversation. What a child agent or a skill then does comes as calls of its own.
-const inwardTools = "Agent Task AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree Skill SlashCommand TodoWrite ToolSearch LSP " +
-	"TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell SubagentHandback CronList CronDelete ListMcpResourcesTool"
-
-func call(tool string, in host.Input) host.Call {
-	switch tool {
-	case "Bash":
-		return in.Shell("command", "")
-	case "Monitor":
-		if in.Text("command") != "" {
-			return in.Shell("command", "")
-		}
-	case "PowerShell":
-		return host.Call{Tool: tool, Refusal: "Cikada cannot read or confine PowerShell. Use the Bash tool."}
-	case "Read":
-		return in.Read(in.Text("file_path"))
-	case "Glob":
-		return in.Read(in.Text("path"))
-	case "Grep":
-		return in.Search(in.Text("path"))
-	case "Write":
-		return in.Write(in.Text("file_path"), "content")
-	case "Edit":
-		return in.Edit(in.Text("file_path"), "old_string", "new_string", in.Fields["replace_all"] == true)
-	case "NotebookEdit":
-		// One cell changes, so the file is checked and saved as for any edit.
-		return host.Call{Tool: "edit", Params: map[string]any{"path": in.Absolute(in.Text("notebook_path")), "oldText": "", "newText": in.Text("new_source")}}
-	case "MultiEdit":
-		return host.Call{Tool: tool, Refusal: "Cikada does not read MultiEdit. Use Edit."}
-	case "WebFetch":
-		return in.As("web_fetch")
-	case "WebSearch":
-		return in.As("web_search")
-	}
-	other := in.As(tool)
-	other.Inward = slices.Contains(strings.Fields(inwardTools), tool)
-	return other
 }
 
 func encode(request host.Request, reply host.Reply) any {
@@ -115,6 +67,8 @@ func encode(request host.Request, reply host.Reply) any {
 
 func edits(site host.Site) []host.Edit {
 	lists := site.HookLists(host.Timeout.Seconds(), "PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "SessionStart", "Stop")
+	// Or the call would run if the hook were killed, or could not start.
+	lists[0].Hook()["onFailure"] = "block"
 	wrapperRule := "Bash(" + site.Wrapper() + " *)"
 	// Each part of a command must be allowed, so these two leave the decision to the owner's rules for the rest.
 	rules := host.List{Path: []string{"permissions", "allow"}, Elements: []any{wrapperRule, exitRule}, Trailer: exitRule, IsOurs: func(rule any) bool {
@@ -133,8 +87,8 @@ func settingsOf(site host.Site, project string) []string {
 	return []string{filepath.Join(project, ".claude/settings.json"), filepath.Join(project, ".claude/settings.local.json")}
 }
 
-// bareVariable does what --bare does.
-const bareVariable = "CLAUDE_CODE_SIMPLE"
+// hookless are the variables that do what --bare and --safe-mode do.
+var hookless = []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"}
 
 func obstacles(site host.Site, projects []string) (found []string) {
 	for _, project := range append([]string{""}, projects...) {
@@ -143,8 +97,10 @@ func obstacles(site host.Site, projects []string) (found []string) {
 			if host.At(settings, "disableAllHooks") == true {
 				found = append(found, fmt.Sprintf("%s switches all hooks off, so Claude Code runs unguarded; remove disableAllHooks", path))
 			}
-			if bare := host.At(settings, "env", bareVariable); slices.Contains([]string{"1", "true"}, fmt.Sprint(bare)) {
-				found = append(found, fmt.Sprintf("%s asks for bare mode, in which Claude Code runs no hooks; remove %s", path, bareVariable))
+			for _, variable := range hookless {
+				if slices.Contains([]string{"1", "true"}, fmt.Sprint(host.At(settings, "env", variable))) {
+					found = append(found, fmt.Sprintf("%s sets %s, with which Claude Code runs no hooks; remove it", path, variable))
+				}
 			}
 		}
 	}

@@ -65,7 +65,8 @@ func decode(data []byte) (host.Request, error) {
 
 // inwardTools act on the conversation, or on a command that is confined already.
 const inwardTools = "update_plan request_user_input write_stdin tool_search spawn_agent send_input send_message followup_task resume_agent wait wait_agent " +
-	"close_agent list_agents get_goal create_goal update_goal sleep list_mcp_resources list_mcp_resource_templates"
+	"close_agent interrupt_agent list_agents list_agent_models get_goal create_goal update_goal sleep list_mcp_resources list_mcp_resource_templates " +
+	"request_user_input_async send_message_to_user_async get_context_remaining wait_for_environment"
 
 func call(tool string, in host.Input) host.Call {
 	switch tool {

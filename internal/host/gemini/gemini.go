@@ -5,13 +5,16 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"cikada/internal/cik"
 	"cikada/internal/host"
+	"cikada/internal/text"
 )
 
 // Adapter describes Gemini CLI.
@@ -56,6 +59,8 @@ func decode(data []byte) (host.Request, error) {
 	if event.MCP.Server != "" {
 		event.Tool = event.MCP.Server + "__" + event.MCP.Tool
 	}
+	// The files that a prompt names with "@" follow it, and are not the owner's words.
+	event.Prompt, _, _ = strings.Cut(event.Prompt, "--- Content from referenced files ---")
 	// Calls have no id, and what Cikada rewrites differs afterwards.
 	event.ID = fmt.Sprint(event.Tool, " ", event.Fields["file_path"])
 	return event.Request(map[string]string{"SessionStart": host.Load, "BeforeAgent": host.Prompt, "BeforeTool": host.BeforeTool,
@@ -72,17 +77,22 @@ func call(tool string, in host.Input) host.Call {
 	case "run_shell_command":
 		return in.Shell("command", in.Text("dir_path"))
 	case "read_file":
-		return in.Read(in.Text("file_path"))
+		return in.Read(fileOf(in, "file_path"))
 	case "list_directory", "glob":
-		return in.Read(in.Text("dir_path"))
+		return in.Read(fileOf(in, "dir_path"))
 	case "grep_search", "search_file_content":
-		return in.Search(in.Text("dir_path"))
+		return in.Search(fileOf(in, "dir_path"))
 	case "read_many_files":
 		return in.Search("") // its patterns cannot leave the workspace
 	case "write_file":
-		return in.Write(in.Text("file_path"), "content")
+		return in.Write(fileOf(in, "file_path"), "content")
 	case "replace":
-		return in.Edit(in.Text("file_path"), "old_string", "new_string", in.Fields["allow_multiple"] == true)
+		path := fileOf(in, "file_path")
+		// Gemini CLI would search the workspace for a file whose path ends so.
+		if in.Text("old_string") != "" && !filepath.IsAbs(in.Text("file_path")) && !exists(path) {
+			return host.Call{Refusal: "There is no file " + text.Quote(path) + ". Give the file's whole path, from /."}
+		}
+		return in.Edit(path, "old_string", "new_string", in.Fields["allow_multiple"] == true)
 	case "google_web_search":
 		return in.As("web_search")
 	case "web_fetch":
@@ -91,6 +101,27 @@ func call(tool string, in host.Input) host.Call {
 	other := in.As(tool)
 	other.Inward = slices.Contains(strings.Fields(inwardTools), tool)
 	return other
+}
+
+// fileOf reads a path as Gemini CLI does: it drops NULs and a leading "@" that no file has, knows no "~", and decodes percent escapes.
+func fileOf(in host.Input, key string) string {
+	path := strings.ReplaceAll(in.Text(key), "\x00", "")
+	if first, _, _ := strings.Cut(path, "/"); strings.HasPrefix(first, "@") && !exists(filepath.Join(in.Dir, path)) && (first == "@" || !exists(filepath.Join(in.Dir, first))) {
+		path = strings.TrimLeft(path[1:], `/\`)
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(in.Dir, path)
+	}
+	path = filepath.Clean(path)
+	if decoded, err := url.PathUnescape(path); err == nil && utf8.ValidString(decoded) {
+		return filepath.Clean(decoded)
+	}
+	return path
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // addressesIn finds what web_fetch will fetch among the words of its prompt.

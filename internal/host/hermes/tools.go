@@ -56,7 +56,9 @@ func (e event) call() host.Call {
 		return host.Call{Tool: "view_image", Params: in.With(map[string]any{"image": in.Fields["image_url"]})}
 	case "text_to_speech":
 		if path := in.Text("output_path"); path != "" {
-			return host.Call{Tool: "write", Params: map[string]any{"path": in.Absolute(path), "content": ""}}
+			sound := host.Input{Fields: map[string]any{"content": ""}, Dir: in.Dir}.Write(path, "content")
+			sound.Rewrite = nil
+			return sound
 		}
 		return in.As("tts")
 	case "session_search", "delegate_task":
@@ -64,7 +66,7 @@ func (e event) call() host.Call {
 	case "computer_use", "browser_cdp":
 		return in.As("computer")
 	}
-	if action, found := strings.CutPrefix(e.Tool, "browser_"); found && in.Fields != nil {
+	if action, found := strings.CutPrefix(e.Tool, "browser_"); found {
 		return host.Call{Tool: "browser", Params: in.With(map[string]any{"action": action})}
 	}
 	other := in.As(e.Tool)

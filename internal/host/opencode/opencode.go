@@ -55,11 +55,23 @@ func home(site host.Site) cik.Folder {
 	under := func(variable, usual string) string { return host.DirFrom(variable, usual)(site.UserHome) + "/opencode" }
 	// The database has the owner's answers of "always", and the cache the plugins that came from npm.
 	database := under("XDG_DATA_HOME", ".local/share") + "/opencode.db"
-	return cik.Folder{
+	folder := cik.Folder{
 		State: []cik.StateFile{host.Instructions("AGENTS.md"), host.Prompts("skill/")},
 		Code:  append(strings.Fields(code), filepath.Join(site.UserHome, ".opencode"), under("XDG_CACHE_HOME", ".cache")),
 		Fixed: append(strings.Fields(settingNames), "config.json", "config", pluginFile, settingsFile, database, database+"-wal", database+"-shm"),
 	}
+	// These name further settings, and a further folder like its own.
+	for _, variable := range []string{"OPENCODE_CONFIG", "OPENCODE_TUI_CONFIG"} {
+		if path := os.Getenv(variable); filepath.IsAbs(path) {
+			folder.Code = append(folder.Code, path)
+		}
+	}
+	if dir := os.Getenv("OPENCODE_CONFIG_DIR"); filepath.IsAbs(dir) {
+		for name := range strings.FieldsSeq(code + " " + settingNames) {
+			folder.Code = append(folder.Code, filepath.Join(dir, name))
+		}
+	}
+	return folder
 }
 
 func decode(data []byte) (host.Request, error) {
