@@ -3,6 +3,7 @@ package proxy
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"maps"
@@ -108,6 +109,7 @@ func (p *Proxy) fail(w http.ResponseWriter, host string, err error) {
 // the name leads to the address that the command connected to.
 func (p *Proxy) destination(in *http.Request, r route) (to url.URL, viaProxy bool, err error) {
 	to = *in.URL
+	to.RawPath = escapeStrays(to.RawPath)
 	if to.IsAbs() {
 		return to, true, p.admit(normalName(to.Hostname()), portOf(&to))
 	}
@@ -119,6 +121,20 @@ func (p *Proxy) destination(in *http.Request, r route) (to url.URL, viaProxy boo
 		to.Scheme, to.Host = "https", strings.TrimSuffix(r.address(), ":443")
 	}
 	return to, r.viaProxy, nil
+}
+
+// escapeStrays escapes the bytes that no path may hold. Given one, package url spells
+// the whole path anew, and so turns "%2F" into a slash.
+func escapeStrays(path string) string {
+	var escaped strings.Builder
+	for _, b := range []byte(path) {
+		if b <= ' ' || b > '~' || strings.IndexByte("\"#<>\\^`{|}", b) >= 0 {
+			fmt.Fprintf(&escaped, "%%%02X", b)
+		} else {
+			escaped.WriteByte(b)
+		}
+	}
+	return escaped.String()
 }
 
 // exchange puts one request to the judge, and sends it or answers in the server's place.

@@ -146,7 +146,7 @@ func (s swaps) restore(response *http.Response) error {
 	}
 	body := &restored{Closer: response.Body, from: response.Body, swaps: s, response: response}
 	resized := slices.ContainsFunc(s, func(key Key) bool { return len(key.Real) != len(key.Placeholder) })
-	switch encoding := response.Header.Get("Content-Encoding"); encoding {
+	switch encoding := encodingOf(response.Header); encoding {
 	case "", "identity":
 	case "gzip":
 		inflated, err := gzip.NewReader(response.Body)

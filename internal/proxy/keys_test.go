@@ -54,7 +54,7 @@ func TestAnEchoIsFoundInPiecesAndUnderGzip(t *testing.T) {
 	writer := gzip.NewWriter(&compressed)
 	_, _ = io.WriteString(writer, "a realkey1 b real")
 	s.must(writer.Close())
-	for encoding, body := range map[string]io.Reader{"": strings.NewReader("a realkey1 b real"), "gzip": &compressed} {
+	for encoding, body := range map[string]io.Reader{"": strings.NewReader("a realkey1 b real"), "gzip": bytes.NewReader(compressed.Bytes()), "X-Gzip": &compressed} {
 		response := &http.Response{Header: http.Header{"Content-Encoding": {encoding}}, ContentLength: -1,
 			Body: io.NopCloser(iotest.OneByteReader(body)), Request: httptest.NewRequest(http.MethodGet, "/", nil)}
 		s.must(swaps{{"standin1", "realkey1"}}.restore(response))

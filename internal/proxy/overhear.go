@@ -19,10 +19,15 @@ func acceptOnlyGzip(header http.Header) {
 	}
 }
 
+// encodingOf names all of a body's encodings, in their usual spelling.
+func encodingOf(header http.Header) string {
+	return strings.TrimPrefix(strings.ToLower(strings.Join(header.Values("Content-Encoding"), ",")), "x-")
+}
+
 // overhear has a response reported before the command can act on all of it.
 func overhear(response *http.Response, answered func(*Response)) {
 	heard := &Response{Status: response.StatusCode, Header: response.Header.Clone()}
-	kind := response.Header.Get("Content-Type")
+	kind := strings.ToLower(response.Header.Get("Content-Type"))
 	isText := slices.ContainsFunc([]string{"text/", "json", "xml", "yaml", "mpegurl"}, func(word string) bool { return strings.Contains(kind, word) })
 	if !isText || response.StatusCode/100 != 2 || response.ContentLength == 0 || response.Request.Method == http.MethodHead {
 		answered(heard)
@@ -52,7 +57,7 @@ func (o *overheard) Read(into []byte) (int, error) {
 
 // Text returns as much of the body as can be read, inflated if the server compressed it.
 func (r *Response) Text() []byte {
-	if http.Header(r.Header).Get("Content-Encoding") != "gzip" {
+	if encodingOf(r.Header) != "gzip" {
 		return r.Body
 	}
 	inflated, err := gzip.NewReader(bytes.NewReader(r.Body))

@@ -222,3 +222,11 @@ func TestNames(t *testing.T) {
 		t.Errorf("the address is known as %q", got)
 	}
 }
+
+func TestAnEscapedSlashStaysEscaped(t *testing.T) {
+	s := newScene(t, plain)
+	conn := s.connect(s.address())
+	s.say(conn, "GET /a%2Fb|c?d=e;f|g HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+	s.hear(conn, "HTTP/1.1 200")
+	s.want("judged GET http://127.0.0.1:PORT/a%2Fb%7Cc?d=e;f|g ", "served GET /a%2Fb%7Cc?d=e;f|g ")
+}
