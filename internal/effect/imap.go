@@ -1,8 +1,11 @@
 package effect
 
 import (
+	"encoding/base64"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"cikada/internal/cik"
 )
@@ -19,26 +22,24 @@ type MailboxCommand struct {
 }
 
 // trashFolders are emptied by their servers.
-const trashFolders = "trash deleted bin papierkorb papelera lixeira corbeille"
+const trashFolders = "trash deleted bin papierkorb papelera lixeira corbeille cestino prullenbak kosz корзина удаленные 已删除 ゴミ箱 휴지통"
 
 // Mailbox reads an IMAP command. Reading, flagging and filing have no effect.
 func (r Reader) Mailbox(command MailboxCommand) []cik.Effect {
 	c, to := r.begin(), parseDestination(command.Server.Address)
 	set, folder, _ := strings.Cut(command.Arguments, " ")
-	copiedSet, copiedTo, _ := strings.Cut(command.Copied, " ")
+	copiedSet, _, _ := strings.Cut(command.Copied, " ")
 	deletion := cik.Effect{Kind: cik.Delete, Verb: "delete", Service: "mail", Host: to.String(), Count: 1}
-	// An old client moves a message by copying and deleting it.
-	moves := command.Verb == "MOVE" || command.Flags && set == copiedSet
-	if command.Flags {
-		folder = copiedTo
-	}
+	// For Gmail a folder is a label, and a message with the trash's label loses all others.
+	files := command.Verb == "MOVE" || command.Verb == "COPY" || command.Verb == "STORE" && addsLabels(folder)
 	switch {
-	case moves && isTrash(folder):
-		deletion.Verb, deletion.Reversible = "trash", true
-		c.add(withMessages(deletion, set))
-	case moves:
+	case command.Flags && set == copiedSet:
+		// An old client moves a message by copying and deleting it, and the copy has been judged.
 	case command.Flags:
 		// Some servers delete at once, and CLOSE expunges unasked, so this is where it is decided.
+		c.add(withMessages(deletion, set))
+	case files && isTrash(folder):
+		deletion.Verb, deletion.Reversible = "trash", true
 		c.add(withMessages(deletion, set))
 	case command.Verb == "EXPUNGE" && !command.Marked:
 		deletion.Verb = "expunge"
@@ -65,8 +66,28 @@ func (r Reader) Mailbox(command MailboxCommand) []cik.Effect {
 	return c.finish().Effects
 }
 
+func addsLabels(change string) bool {
+	before, _, found := strings.Cut(strings.ToUpper(change), "X-GM-LABELS")
+	return found && !strings.HasSuffix(before, "-")
+}
+
+// folderName decodes IMAP's variant of UTF-7, where "&" and "-" enclose UTF-16 in base64.
+func folderName(encoded string) string {
+	pieces := strings.Split(encoded, "&")
+	for i, piece := range pieces[1:] {
+		run, rest, _ := strings.Cut(piece, "-")
+		wide, err := base64.RawStdEncoding.DecodeString(strings.ReplaceAll(run, ",", "/"))
+		if plain, _ := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder().Bytes(wide); err == nil && run != "" {
+			pieces[i+1] = string(plain) + rest
+		} else {
+			pieces[i+1] = "&" + piece
+		}
+	}
+	return strings.Join(pieces, "")
+}
+
 func isTrash(folder string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(folder), isNotLetter) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(folderName(folder)), isNotLetter) {
 		if oneOf(word, trashFolders) {
 			return true
 		}

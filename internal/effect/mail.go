@@ -3,11 +3,13 @@ package effect
 import (
 	"encoding/base64"
 	"io"
+	"maps"
 	"mime"
 	"mime/multipart"
 	"mime/quotedprintable"
 	"net/mail"
 	"net/textproto"
+	"slices"
 	"strings"
 
 	"cikada/internal/cik"
@@ -82,11 +84,19 @@ func (l *letter) splitHeader(text string) (textproto.MIMEHeader, string) {
 }
 
 func (l *letter) readPart(header textproto.MIMEHeader, content string, depth int) {
-	mediaType, parameters, _ := mime.ParseMediaType(header.Get("Content-Type")) // a bad one counts as text
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, value := range header[name] {
+			if plain, err := anyCharset().DecodeHeader(value); err == nil && plain != value {
+				l.text += plain + "\n"
+			}
+		}
+	}
+	mediaType := firstWord(header.Get("Content-Type"))
+	_, parameters, _ := mime.ParseMediaType(header.Get("Content-Type")) // without a boundary, no part can be read
 	if !strings.HasPrefix(mediaType, "multipart/") {
 		disposition := strings.ToLower(header.Get("Content-Disposition"))
 		l.attachments = l.attachments || strings.Contains(disposition, "attachment") || strings.Contains(disposition, "filename") ||
-			!oneOf(mediaType, "text/plain text/html") && mediaType != ""
+			parameters["name"] != "" || !oneOf(mediaType, "text/plain text/html") && mediaType != ""
 		if encoding := header.Get("Content-Transfer-Encoding"); encoding != "" {
 			l.text += decodeTransfer(encoding, content) + "\n"
 		}
@@ -109,16 +119,39 @@ func (l *letter) readPart(header textproto.MIMEHeader, content string, depth int
 			break
 		}
 		inner, _ := io.ReadAll(part) // the next part reports the error
+		if mediaType == "multipart/digest" && part.Header.Get("Content-Type") == "" {
+			part.Header.Set("Content-Type", "message/rfc822")
+		}
 		l.readPart(part.Header, string(inner), depth+1)
 	}
-	l.unreadable = true
+	// The parts that were not read may be anything.
+	l.unreadable, l.attachments = true, true
+}
+
+// firstWord returns a field's value in lower case, without the parameters or the comment that follow it.
+func firstWord(value string) string {
+	if end := strings.IndexAny(value, ";("); end > 0 {
+		value = value[:end]
+	}
+	return strings.ToLower(strings.TrimSpace(value))
+}
+
+// anyCharset decodes a header's words as they are: addresses and secrets are ASCII.
+func anyCharset() *mime.WordDecoder {
+	return &mime.WordDecoder{CharsetReader: func(_ string, r io.Reader) (io.Reader, error) { return r, nil }}
 }
 
 // decodeTransfer decodes as much as is well formed.
 func decodeTransfer(encoding, text string) string {
-	switch strings.ToLower(strings.TrimSpace(encoding)) {
+	switch firstWord(encoding) {
 	case "base64":
-		return decodeBase64(text)
+		// A mail's reader skips what is not in the alphabet.
+		return decodeBase64(strings.Map(func(r rune) rune {
+			if r == '-' || r == '_' || isNotTokenDigit(r) && shell.Known(string(r)) {
+				return -1
+			}
+			return r
+		}, text))
 	case "quoted-printable":
 		plain, _ := io.ReadAll(quotedprintable.NewReader(strings.NewReader(text)))
 		return string(plain)
@@ -150,9 +183,7 @@ func addAddresses(e *cik.Effect, list string) {
 	if strings.TrimSpace(list) == "" {
 		return
 	}
-	// A display name's character set does not matter here.
-	anyCharset := &mime.WordDecoder{CharsetReader: func(_ string, r io.Reader) (io.Reader, error) { return r, nil }}
-	addresses, err := (&mail.AddressParser{WordDecoder: anyCharset}).ParseList(list)
+	addresses, err := (&mail.AddressParser{WordDecoder: anyCharset()}).ParseList(list)
 	for _, address := range addresses {
 		addTarget(e, strings.ToLower(address.Address))
 	}

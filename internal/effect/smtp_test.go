@@ -2,6 +2,7 @@ package effect
 
 import (
 	"encoding/base64"
+	"strings"
 	"testing"
 )
 
@@ -11,17 +12,28 @@ func TestMailBySMTP(t *testing.T) {
 		base64.StdEncoding.EncodeToString([]byte(stripeKey)) + "\n--b--\n"
 	forwarded := "Content-Type: message/rfc822\n\nTo: other@example.org\nContent-Transfer-Encoding: quoted-printable\n\n" + stripeKey[:12] + "=\n" + stripeKey[12:] + "\n"
 	sent := func(host string) string { return "send:mail @" + host + " [anna@example.com copy@example.net]" }
+	local := MailServer{Address: "127.0.0.1:25"}
+	withKey := sent(local.Address) + " attached; disclose @127.0.0.1:25 [STRIPE_KEY]"
 	for _, c := range []struct {
 		server            MailServer
 		login, data, want string
 	}{
 		{MailServer{Address: "smtp.gmail.com:587"}, googleKey, note, sent("smtp.gmail.com:587")},
 		{MailServer{"smtp.example.com:25", true}, homeKey, note, sent("smtp.example.com:25")},
-		{MailServer{Address: "127.0.0.1:25"}, "", "Subject: Card\n\n4111 1111 1111 1111 is my credit card\n", sent("127.0.0.1:25") + " sensitive"},
+		{local, "", "Subject: Card\n\n4111 1111 1111 1111 is my credit card\n", sent("127.0.0.1:25") + " sensitive"},
 		{MailServer{Address: "smtp.gmail.com:587"}, stripeKey, note, sent("smtp.gmail.com:587") + "; disclose @smtp.gmail.com:587 [STRIPE_KEY]"},
-		{MailServer{Address: "127.0.0.1:25"}, "", attached, sent("127.0.0.1:25") + " attached; disclose @127.0.0.1:25 [STRIPE_KEY]"},
-		{MailServer{Address: "127.0.0.1:25"}, "", forwarded, sent("127.0.0.1:25") + " attached; disclose @127.0.0.1:25 [STRIPE_KEY]"},
-		{MailServer{Address: "127.0.0.1:25"}, googleKey, note + googleKey, sent("127.0.0.1:25") + "; disclose @127.0.0.1:25 [GMAIL_TOKEN]"},
+		{local, "", attached, withKey},
+		{local, "", forwarded, withKey},
+		{local, "", strings.Replace(attached, "base64\n\n", "Base64 (a comment)\n\n", 1), withKey},
+		{local, "", attached[:len(attached)-30] + "*-" + attached[len(attached)-30:], withKey},
+		{local, "", "Subject: =?utf-8?q?Schl=C3=BCssel_" + stripeKey[:6] + "=2D?=\n =?utf-8?b?" + base64.StdEncoding.EncodeToString([]byte(stripeKey[7:])) + "?=\n\nHi\n",
+			sent(local.Address) + "; disclose @127.0.0.1:25 [STRIPE_KEY]"},
+		{local, "", "Content-Type: text/plain; charset=us-ascii (Plain text)\n\nHi\n", sent(local.Address)},
+		{local, "", "Content-Type: application/pdf (a comment)\n\nHi\n", sent(local.Address) + " attached"},
+		{local, "", "Content-Type: text/plain; name=notes.txt\n\nHi\n", sent(local.Address) + " attached"},
+		{local, "", "Content-Type: multipart/digest; boundary=b\n\n--b\n\nSubject: Hi\n\nHi\n--b--\n", sent(local.Address) + " attached"},
+		{local, "", "Content-Type: multipart/mixed; boundary=b (a comment)\n\n--b\nContent-Type: image/png\n\nHi\n--b--\n", sent(local.Address) + " attached"},
+		{local, googleKey, note + googleKey, sent("127.0.0.1:25") + "; disclose @127.0.0.1:25 [GMAIL_TOKEN]"},
 		{MailServer{Address: "example.org:25"}, googleKey, note, sent("example.org:25") + "; share:mail @example.org:25; disclose @example.org:25 [GMAIL_TOKEN]"},
 	} {
 		r := newReader(t, nil)
@@ -43,6 +55,13 @@ func TestMailboxCommands(t *testing.T) {
 		{MailboxCommand{Verb: "STORE", Arguments: deleted, Flags: true}, "delete:delete" + at + " [4 7 8] x3"},
 		{MailboxCommand{Verb: "STORE", Arguments: deleted, Flags: true, Copied: "4,7:8 Archive"}, ""},
 		{MailboxCommand{Verb: "STORE", Arguments: `1:* FLAGS \Deleted`, Flags: true, Copied: "4 Archive"}, "delete:delete" + at + " unbounded"},
+		{MailboxCommand{Verb: "COPY", Arguments: "1:40 Archive"}, ""},
+		{MailboxCommand{Verb: "COPY", Arguments: `4 "[Gmail]/Trash"`}, "delete:trash" + at + " [4] reversible"},
+		{MailboxCommand{Verb: "STORE", Arguments: deleted, Flags: true, Copied: "4,7:8 Trash"}, ""},
+		{MailboxCommand{Verb: "MOVE", Arguments: `4 "[Gmail]/&BBoEPgRABDcEOAQ9BDA-"`}, "delete:trash" + at + " [4] reversible"},
+		{MailboxCommand{Verb: "STORE", Arguments: `4 +X-GM-LABELS (\Trash)`}, "delete:trash" + at + " [4] reversible"},
+		{MailboxCommand{Verb: "STORE", Arguments: `4 -X-GM-LABELS (\Trash)`}, ""},
+		{MailboxCommand{Verb: "STORE", Arguments: `4 +X-GM-LABELS (Work)`}, ""},
 		{MailboxCommand{Verb: "EXPUNGE"}, "delete:expunge" + at + " unbounded"},
 		{MailboxCommand{Verb: "EXPUNGE", Marked: true}, ""},
 		{MailboxCommand{Verb: "DELETE", Arguments: `"Old mail"`}, "delete:delete" + at + " [Old mail] unbounded"},

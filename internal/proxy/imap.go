@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,7 +16,8 @@ type MailboxCommand struct {
 	Server string
 	// Verb is in upper case and without "UID". Arguments are the rest, with their literals.
 	Verb, Arguments string
-	// Copied are the arguments of the session's last COPY in this mailbox, if it succeeded.
+	// Copied are the arguments of the session's last COPY in this mailbox, if it succeeded
+	// and its numbers would mean the same messages in this command.
 	Copied string
 	// Marked means that the session has flagged messages in this mailbox as deleted.
 	Marked bool
@@ -26,8 +28,28 @@ type imapSession struct {
 	*Proxy
 	route          route
 	client, server peeked
-	history        MailboxCommand
-	used           swaps
+	// marked and copied concern the selected mailbox.
+	marked bool
+	copied copying
+	used   swaps
+}
+
+// copying is a COPY command.
+type copying struct {
+	arguments string
+	byUID     bool
+	// renumbered means that messages have come or gone since it was sent.
+	renumbered bool
+}
+
+// sameFor returns the arguments, or "" if another command could mean other messages by their numbers.
+func (c copying) sameFor(byUID bool) string {
+	// "*" is the newest message, and "$" the result of the last search.
+	set, _, _ := strings.Cut(c.arguments, " ")
+	if byUID != c.byUID || strings.Contains(set, "$") || c.renumbered && (!byUID || strings.Contains(set, "*")) {
+		return ""
+	}
+	return c.arguments
 }
 
 func (p *Proxy) serveIMAP(client, server peeked, r route) {
@@ -64,13 +86,18 @@ func (s *imapSession) passResponse() error {
 }
 
 func (s *imapSession) passResponseFrom(line string) (err error) {
+	words := strings.Fields(strings.ToUpper(line[:min(len(line), 60)]))
+	isAt := func(at int, names ...string) bool { return at < len(words) && slices.Contains(names, words[at]) }
 	// A compressed session could not be read.
-	if strings.Contains(line[:min(len(line), 60)], "CAPABILITY") {
+	if isAt(1, "CAPABILITY") || isAt(2, "[CAPABILITY") {
 		line = strings.Replace(line, " COMPRESS=DEFLATE", "", 1)
 	}
+	s.copied.renumbered = s.copied.renumbered || isAt(2, "EXISTS", "EXPUNGE") || isAt(1, "VANISHED")
+	// These end in free text, where "{12}" announces nothing.
+	isText := isAt(0, "+") || isAt(1, "OK", "NO", "BAD", "BYE", "PREAUTH")
 	for {
 		size, _, more := literalAfter(line)
-		if _, err = s.client.Write(s.used.takeOut([]byte(line))); err != nil || !more {
+		if _, err = s.client.Write(s.used.takeOut([]byte(line))); err != nil || !more || isText {
 			return err
 		}
 		if _, err = io.CopyN(s.client, s.server, int64(size)); err != nil {
@@ -124,16 +151,19 @@ func (s *imapSession) passCommand() error {
 	}
 	whole := strings.TrimSuffix(strings.Join(parts, ""), "\r\n")
 	tag, rest, _ := strings.Cut(whole, " ")
-	if len(rest) > 4 && strings.EqualFold(rest[:4], "UID ") {
+	byUID := len(rest) > 4 && strings.EqualFold(rest[:4], "UID ")
+	if byUID {
 		rest = rest[4:]
 	}
-	command := s.history
-	command.Server = joinPort(s.route.name, s.route.port)
+	command := MailboxCommand{Server: joinPort(s.route.name, s.route.port), Marked: s.marked, Copied: s.copied.sameFor(byUID)}
 	command.Verb, command.Arguments, _ = strings.Cut(rest, " ")
 	command.Verb = strings.ToUpper(command.Verb)
 	if refusal := s.allow(tag, command, parts); refusal != "" {
 		_, err := fmt.Fprintf(s.client, "%s NO [NOPERM] %s\r\n", tag, refusal)
 		return err
+	}
+	if command.Verb == "COPY" {
+		s.copied = copying{byUID: byUID}
 	}
 	succeeded, err := s.run(tag, command.Verb, parts)
 	if err != nil || !succeeded {
@@ -143,11 +173,11 @@ func (s *imapSession) passCommand() error {
 	case "STARTTLS":
 		return s.secure()
 	case "SELECT", "EXAMINE", "CLOSE", "UNSELECT", "EXPUNGE":
-		s.history = MailboxCommand{}
+		s.marked, s.copied = false, copying{}
 	case "COPY":
-		s.history.Copied = command.Arguments
+		s.copied.arguments = command.Arguments
 	case "STORE":
-		s.history.Marked = s.history.Marked || command.Deletes()
+		s.marked = s.marked || command.Deletes()
 	}
 	return nil
 }
@@ -155,7 +185,10 @@ func (s *imapSession) passCommand() error {
 // Deletes reports whether a command flags messages as deleted.
 func (c MailboxCommand) Deletes() bool {
 	_, change, _ := strings.Cut(strings.ToUpper(c.Arguments), " ")
-	return c.Verb == "STORE" && strings.Contains(change, `\DELETED`) && !strings.HasPrefix(change, "-FLAGS")
+	if strings.HasPrefix(change, "(") {
+		_, change, _ = strings.Cut(change, ") ") // a condition comes first
+	}
+	return c.Verb == "STORE" && strings.Contains(strings.ToUpper(c.Arguments), `\DELETED`) && !strings.HasPrefix(change, "-FLAGS")
 }
 
 // allow returns why a command may not go, or else puts the keys into its parts.
@@ -163,7 +196,7 @@ func (s *imapSession) allow(tag string, command MailboxCommand, parts []string) 
 	const held, longestTag = "Cikada is holding this until the owner approves. It did not happen.", 64
 	isWord := command.Verb != "" && !strings.ContainsFunc(command.Verb, func(r rune) bool { return (r < 'A' || r > 'Z') && r != '-' })
 	switch {
-	case !isWord || len(tag) > longestTag || strings.ContainsAny(tag, "\t\n") || command.Verb == "COMPRESS" || command.Verb == "UID":
+	case !isWord || len(tag) > longestTag || tag == "" || strings.ContainsAny(tag, "\t\n*+\"(){") || command.Verb == "COMPRESS" || command.Verb == "UID":
 		return "Cikada does not pass this command on."
 	case !s.judge.Bytes(command.Server, []byte(tag)):
 		return held

@@ -97,7 +97,9 @@ func (s *smtpServer) signIn(mail *Mail, keys []Key) *Response {
 		answers = append(answers, s.used.putInBase64(base64.StdEncoding.EncodeToString(plain), keys))
 	}
 	command := "AUTH " + mail.Mechanism
-	if len(answers) == 1 {
+	// An answer that would not fit in a command's line waits for the server's challenge.
+	const longestCommand = 510
+	if len(answers) == 1 && len(command)+1+len(answers[0]) <= longestCommand {
 		command, answers = command+" "+cmp.Or(answers[0], "="), nil
 	}
 	reply := s.ask(command)

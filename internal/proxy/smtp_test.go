@@ -90,6 +90,7 @@ func TestMailDialogues(t *testing.T) {
 		"BDAT":                           {envelope + "RCPT TO:<anna@example.com>|BDAT 2 LAST", "[220 250 250 250 421]", ""},
 		"out of order or malformed":      {"EHLO me|DATA|RCPT TO:<a@example.com>|MAIL FROM:<a|VRFY a|NOOP a\rb|QUIT", "[220 250 503 503 501 502 500 221]", ""},
 		"LOGIN":                          {"EHLO me|AUTH LOGIN|bWU=|cHc=|QUIT", "[220 250 334 334 235 221]", "AUTH LOGIN me pw"},
+		"a login too long for one line":  {"EHLO me|AUTH XOAUTH2 " + strings.Repeat("eHh4", 200) + "|QUIT", "[220 250 235 221]", "AUTH XOAUTH2 " + strings.Repeat("xxx", 200)},
 		"a wrong password":               {"EHLO me|AUTH PLAIN AG1lAHN0YWxl|QUIT", "[220 250 535 221]", "AUTH PLAIN me stale"},
 		"a login that must wait":         {"EHLO me|AUTH PLAIN AG1lAGNhbmFyeQ==|QUIT", "[220 250 235 221]", ""},
 		"a login that cannot be kept":    {"EHLO me|AUTH CRAM-MD5|QUIT", "[220 250 504 221]", ""},

@@ -38,6 +38,13 @@ func SMTP(s *Server, conn net.Conn) {
 			continue
 		case "AUTH":
 			mechanism, first, _ := strings.Cut(rest, " ")
+			if len(line) > 510 {
+				say("500 Line too long")
+				continue
+			}
+			if first == "" && mechanism != "LOGIN" {
+				first = challenge("")
+			}
 			if rest, reply = mechanism+" "+decoded(first), "235 Welcome"; mechanism == "LOGIN" {
 				rest += decoded(challenge("VXNlcm5hbWU6")) + " " + decoded(challenge("UGFzc3dvcmQ6"))
 			}
@@ -81,6 +88,8 @@ func IMAP(s *Server, conn net.Conn) {
 		case strings.Contains(command, "FETCH"):
 			body := tag + " OK is only text\r\n"
 			say(fmt.Sprintf("* 1 FETCH (BODY[] {%d}\r\n%s)", len(body), body))
+		case command == "NOOP":
+			say("* 1 EXPUNGE\r\n* OK this is only text {9}")
 		case command == "IDLE":
 			say("+ Idling\r\n* 2 EXISTS")
 			_, _ = text.ReadLine()
