@@ -41,8 +41,10 @@ func (r Receiver) Host() string {
 }
 
 func (r Receiver) format() string {
-	byHost := map[string]string{"hooks.slack.com": "slack", "discord.com": "discord", "discordapp.com": "discord"}[r.Host()]
-	if strings.HasPrefix(r.Host(), "ntfy.") {
+	// Discord's test clients hand out addresses on hosts of their own.
+	host := strings.TrimPrefix(strings.TrimPrefix(r.Host(), "ptb."), "canary.")
+	byHost := map[string]string{"hooks.slack.com": "slack", "discord.com": "discord", "discordapp.com": "discord"}[host]
+	if strings.HasPrefix(host, "ntfy.") {
 		byHost = "text"
 	}
 	return cmp.Or(r.Format, byHost, "json")
@@ -83,6 +85,11 @@ func (r Receiver) postPage(ctx context.Context, page string) error {
 		return errors.New("the webhook's url is no web address")
 	}
 	request.Header.Set("Content-Type", contentType)
+	// Without this, Discord reports success for a message that it fails to save.
+	if query := request.URL.Query(); r.format() == "discord" {
+		query.Set("wait", "true")
+		request.URL.RawQuery = query.Encode()
+	}
 	client := http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if withAddress, ok := errors.AsType[*url.Error](err); ok {

@@ -10,10 +10,11 @@ import (
 
 func TestEachReceiverGetsItsShapeAndMentionsNobody(t *testing.T) {
 	for address, want := range map[string]string{
-		"https://hooks.slack.com/services/a": `{"text":"\u0026lt;!here\u0026gt; @everyone","unfurl_links":false,"unfurl_media":false}`,
-		"https://discord.com/api/webhooks/a": `{"allowed_mentions":{"parse":[]},"content":"\u003c!here\u003e @everyone","flags":4}`,
-		"https://ntfy.example.com/topic":     `<!here> @everyone`,
-		"https://example.com/hook":           `{"text":"\u003c!here\u003e @everyone"}`,
+		"https://hooks.slack.com/services/a":     `{"text":"\u0026lt;!here\u0026gt; @everyone","unfurl_links":false,"unfurl_media":false}`,
+		"https://discord.com/api/webhooks/a":     `{"allowed_mentions":{"parse":[]},"content":"\u003c!here\u003e @everyone","flags":4}`,
+		"https://ptb.discord.com/api/webhooks/a": `{"allowed_mentions":{"parse":[]},"content":"\u003c!here\u003e @everyone","flags":4}`,
+		"https://ntfy.example.com/topic":         `<!here> @everyone`,
+		"https://example.com/hook":               `{"text":"\u003c!here\u003e @everyone"}`,
 	} {
 		if _, body := (Receiver{URL: address}).body("<!here> @everyone"); string(body) != want {
 			t.Errorf("%s gets %s, want %s", address, body, want)
@@ -30,6 +31,15 @@ func TestALongMessageIsPostedInParts(t *testing.T) {
 	defer server.Close()
 	if err := (Receiver{server.URL, "text"}).Post(t.Context(), strings.Repeat("x", Size+1)); err != nil || len(parts) != 2 || len(<-parts)+len(<-parts) != Size+1 {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestDiscordIsAskedToConfirm(t *testing.T) {
+	queries := make(chan string, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { queries <- r.URL.RawQuery }))
+	defer server.Close()
+	if err := (Receiver{server.URL + "?thread_id=7", "discord"}).Post(t.Context(), "Hello"); err != nil || <-queries != "thread_id=7&wait=true" {
+		t.Errorf("got %v, or another query", err)
 	}
 }
 
