@@ -50,7 +50,7 @@ func (s *sarif) begin(out *bufio.Writer) {
 // uriOf is relative to the working folder where it can be, as code scanning wants it.
 func uriOf(folder, file string) string {
 	if address, err := url.Parse(folder); err == nil && strings.Contains(folder, "://") {
-		return address.JoinPath(url.PathEscape(file)).String()
+		return address.JoinPath((&url.URL{Path: file}).EscapedPath()).String()
 	}
 	name := filepath.Join(folder, file)
 	if here, err := os.Getwd(); err == nil {
