@@ -131,7 +131,7 @@ func (j *Journal) Moved(from, to string, mode fs.FileMode, counts bool) error {
 
 // HadMode notes the permissions that a file had.
 func (j *Journal) HadMode(path string, mode fs.FileMode) error {
-	return j.append(Record{Op: HadMode, Path: []byte(path), Mode: mode}, nil)
+	return j.append(ModeChange(path, mode), nil)
 }
 
 func (j *Journal) append(record Record, content io.Reader) error {

@@ -154,7 +154,7 @@ func changingLink() error {
 
 // accessLists wants the umask ignored in a folder with a default list, as the kernel does.
 func accessLists() error {
-	if _, err := os.Stat("shared"); err != nil {
+	if _, err := os.Stat("shared"); errors.Is(err, os.ErrNotExist) {
 		return nil // the file system has none
 	}
 	return prints("umask 077; cd shared; : > f; mkdir d; mkfifo p; stat -c %a f d p", "664\n775\n664\n")
