@@ -36,7 +36,7 @@ sandbox = true
 # classifier = true
 # state_guard = true
 
-# Credential folders that commands may read all the same, such as "~/.config/gcloud".
+# Credential folders and files with keys that commands may read as they are, such as "~/.config/gcloud".
 readable = []
 
 # Notices and cards also go to this address. The format is json, slack, discord or text; unless set, it goes by the address.
@@ -58,7 +58,7 @@ remove_stale_days = 0
 # memory_megabytes = 4096
 # output_megabytes = 100
 
-# Where a key from the environment may be sent, besides the service that Cikada knows for it.
+# Where a key from the environment or a tool's settings may be sent, besides the service that Cikada knows for it.
 [keys]
 # WEATHER_API_KEY = ["api.example.com"]
 

@@ -109,6 +109,9 @@ func (c Context) decide(effect cik.Effect, cover cover) Verdict {
 	case cik.Pay:
 		return ask(Reversibility, "a payment cannot be undone, and nothing in memory can allow one")
 	case cik.Disclose:
+		if effect.Host == "" {
+			return ask(Coherence, "the secret could then go anywhere")
+		}
 		return ask(Coherence, "the secret does not belong to that address")
 	case cik.Reach:
 		return ask(Intent, "the address is on a private network, and has no grant and no key bound to it")

@@ -5,15 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
-	"cikada/internal/cik"
 	"cikada/internal/effect"
-	"cikada/internal/realpath"
 	"cikada/internal/sandbox"
 	"cikada/internal/zone"
 )
@@ -59,6 +56,9 @@ const (
 func (s *session) Contact(by sandbox.Process, contact sandbox.Contact) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if contact.Way == sandbox.ByDebugger {
+		return s.mayDebug()
+	}
 	own, what := s.standing(), ""
 	var other standing
 	switch isConfined := json.Unmarshal([]byte(contact.Standing), &other) == nil && other.Home == own.Home; {
@@ -128,22 +128,6 @@ func isProbe(by sandbox.Process, contact sandbox.Contact) bool {
 		return !isOneOf(busClients) && slices.ContainsFunc(strings.Fields(localSockets), func(part string) bool { return strings.Contains(contact.Target, part) })
 	}
 	return false
-}
-
-// lendSSHAgent lets the programs that may read the owner's SSH keys use the agent that holds them.
-func (s *session) lendSSHAgent(by sandbox.Process, socket string) (isLent bool, err error) {
-	if agent := os.Getenv("SSH_AUTH_SOCK"); !filepath.IsAbs(agent) || socket != realpath.Resolve(agent) {
-		return false, nil
-	}
-	keys := s.zones.SSHKeys()
-	if s.ticket.By.Origin == cik.Guest || !s.isProgram(by, "ssh", "ssh-keygen") {
-		return true, s.refuse("connect to", socket, zone.Rule{What: "the owner's ssh-agent, for `ssh` and `ssh-keygen` alone"})
-	}
-	if err := s.skillMayLogIn(keys); err != nil {
-		return true, err
-	}
-	s.noteLoan(keys.Path, keys)
-	return true, nil
 }
 
 // shortName tells standings apart in a path, which a socket needs short.

@@ -37,13 +37,8 @@ func (s *session) leavesToReading(change sandbox.Change) bool {
 	return true
 }
 
-// askForDatabases asks about those that were left to reading, if the command then failed.
-func (s *session) askForDatabases(status int) {
-	if status == 0 {
-		return
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
+// askForDatabases asks about those that were left to reading.
+func (s *session) askForDatabases() {
 	for _, path := range s.files.databases {
 		_ = s.askLater(findingOn(s.accessTo("write", path))) // it was refused already
 	}

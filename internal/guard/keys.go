@@ -53,9 +53,7 @@ func (s scene) hideKeys(environ []string, isGuest bool) (ring keyring, hidden []
 			if value = strings.ReplaceAll(value, known.Value, placeholder); !isGuest {
 				ring.keys = append(ring.keys, hiddenKey{known, key})
 			}
-			lookalike := known
-			lookalike.Value = placeholder
-			ring.lookalikes = append(ring.lookalikes, lookalike, known)
+			ring.lookalikes = append(ring.lookalikes, known.As(placeholder), known)
 		}
 		hidden = append(hidden, name+"="+value)
 	}
@@ -87,16 +85,20 @@ func (w *wire) keysFor(request *proxy.Request, address *url.URL, effects []cik.E
 	if !strings.EqualFold(strings.TrimSuffix(claimed, "."), address.Hostname()) {
 		return nil
 	}
-	keys := w.keysAt(serverOf(address), address.Scheme == "https", effects, func(known secret.Known) bool { return w.reader().BelongsAt(known, address) })
+	filed := w.fileKeys(func(key proxy.Key) bool { return len(request.Uses([]proxy.Key{key})) > 0 })
+	keys := w.keysAt(filed, serverOf(address), address.Scheme == "https", effects, func(known secret.Known) bool { return w.reader().BelongsAt(known, address) })
 	return append(keys, w.loginsFor(request, serverOf(address))...)
 }
 
 // keysAt returns the keys that belong at a server, and those whose disclosure to it is among effects that the owner must allow.
-func (w *wire) keysAt(server string, encrypted bool, effects []cik.Effect, belongs func(secret.Known) bool) (keys []proxy.Key) {
+// They are those of the environment, and some from files.
+func (w *wire) keysAt(filed []hiddenKey, server string, encrypted bool, effects []cik.Effect, belongs func(secret.Known) bool) (keys []proxy.Key) {
 	isLocal := isLocalServer(server)
-	for _, key := range w.keys.keys {
+	for i, key := range slices.Concat(filed, w.keys.keys) {
 		disclosed := slices.ContainsFunc(effects, func(e cik.Effect) bool { return e.Kind == cik.Disclose && slices.Contains(e.Targets, key.Name) })
-		if disclosed || (encrypted || isLocal || effect.IsAmong(server, w.chosen().bindings[key.Variable])) && belongs(key.Known) && w.skillMaySend(key.Variable) {
+		// A server that the owner named with its port may have no TLS. A skill's script was asked for a file when it read it.
+		isChosen := effect.IsAmong(server, w.chosen().bindings[key.Variable]) || slices.Contains(key.Homes(), server)
+		if disclosed || (encrypted || isLocal || isChosen) && belongs(key.Known) && (i < len(filed) || w.skillMaySend(key.Variable)) {
 			keys = append(keys, key.Key)
 		}
 	}

@@ -35,7 +35,7 @@ func (s scene) maskedSettings(by cik.Actor, path string) (masked string, ok bool
 	return out.String(), err == nil
 }
 
-// readMasked points the host's read tool at a masked copy of the config or of a file with logins.
+// readMasked points the host's read tool at a masked copy of the config or of a file with logins or keys.
 func (t *turn) readMasked() (answer Answer, ok bool) {
 	if t.event.Tool != "read" {
 		return answer, false
@@ -45,6 +45,10 @@ func (t *turn) readMasked() (answer Answer, ok bool) {
 		if t.zones.At(path).Masked && len(t.outside("read", []string{path})) == 0 {
 			shown, logins := t.maskLogins(path)
 			masked, ok = shown, len(logins) > 0
+		}
+		if file := t.keyFileForTool(path); file != nil && len(t.outside("read", []string{path})) == 0 {
+			masked, ok = file.masked, true
+			rememberKeyFiles(t.tx, file)
 		}
 		copied := filepath.Join(t.Home, "masked", filepath.Base(path))
 		if !ok || os.MkdirAll(filepath.Dir(copied), 0o700) != nil || durable.WriteFile(copied, []byte(masked), 0o600) != nil {

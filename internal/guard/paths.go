@@ -51,7 +51,7 @@ func (t *turn) readable(paths []string) (steps []string, refusal string) {
 	for _, path := range paths {
 		if resolved, rule := t.trace(path, &steps); !rule.Readable() {
 			return nil, t.attempt("read", resolved, rule)
-		} else if rule.Masked && t.holdsLogins(rule.Path) {
+		} else if rule.Masked && t.holdsLogins(rule.Path) || t.keyFileForTool(resolved) != nil {
 			return nil, t.attempt("read", resolved, zone.Rule{What: zone.CredentialStore})
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/realpath"
 	"cikada/internal/sandbox/seatbelt"
+	"cikada/internal/secret"
 	"cikada/internal/shell"
 	"cikada/internal/snapshot"
 	"cikada/internal/zone"
@@ -190,7 +191,7 @@ func (s *session) profile(taken *snapshot.Snapshot, temp string, proxyPort int) 
 	}
 	for _, path := range boundaries {
 		profile.Places[path] = min(reach.At(path), s.zoneAccess(path))
-		if programs := s.lend(path, typed); len(programs) > 0 {
+		if programs := s.lendByLine(path, typed); len(programs) > 0 {
 			profile.Lent[path] = programs
 		}
 	}
@@ -203,19 +204,19 @@ func (s *session) typedCommands() []shell.Command {
 	return commands
 }
 
-// lend returns the programs on the command line that may read the credential store at a path.
+// lendByLine returns the programs on the command line that may read the credential store at a path.
 // No read is seen, so the store counts as read from the start.
-func (s *session) lend(path string, typed []shell.Command) (programs []string) {
+func (s *session) lendByLine(path string, typed []shell.Command) (programs []string) {
 	rule := s.zones.At(path)
 	// SSH cannot get through the proxy's port, and the Keychain's services are shut.
-	if rule.Access != zone.Credential || rule.Service == "ssh" || filepath.Base(rule.Path) == "Keychains" || s.ticket.Skill != "" || s.ticket.By.Origin == cik.Guest {
+	if rule.Access != zone.Credential || rule.Store.Service == "ssh" || rule.Store.Lending == secret.Never || filepath.Base(rule.Path) == "Keychains" || s.ticket.Skill != "" || s.ticket.By.Origin == cik.Guest {
 		return nil
 	}
 	if _, err := os.Lstat(path); err != nil {
 		return nil
 	}
 	for _, command := range typed {
-		if !slices.Contains(rule.Programs, command.Name()) {
+		if !slices.Contains(rule.Store.Programs, command.Name()) {
 			continue
 		}
 		if installed, err := exec.LookPath(command.Name()); err == nil {

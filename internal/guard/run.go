@@ -39,6 +39,10 @@ type session struct {
 	watched    *watchedSecrets
 	loans      []loan
 	logins     []login
+	keyFiles   keyBook
+	ssh        sshBook
+	// holdsSecret means that a store's program has read one, and usesDebugger that a process can look into others.
+	holdsSecret, usesDebugger bool
 	// gitConfigs has the first content of each that the command changed.
 	gitConfigs map[string][]byte
 	// left is what remains of the ticket's allowance on the wire.
@@ -81,7 +85,9 @@ func (s *session) supervise(front *sandbox.Front) error {
 	go s.attend(front, command)
 
 	status, lingers := command.Wait()
-	s.askForDatabases(status)
+	if status != 0 {
+		s.explainFailure()
+	}
 	s.limits.output.Drain()
 	stopped, err := s.settle(command.Kill, lingers)
 	if stopped || s.limits.passed.Load() {
@@ -105,6 +111,14 @@ func (s *session) supervise(front *sandbox.Front) error {
 	s.limits.output.Drain()
 	_, err = s.settle(command.Kill, false)
 	return errors.Join(err, s.finish())
+}
+
+// explainFailure asks about what was withheld from a command that might have done without it.
+func (s *session) explainFailure() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.askForDatabases()
+	s.askForSSHKeys()
 }
 
 func (g *Guard) redeem(id string) (s *session, err error) {
@@ -144,7 +158,7 @@ func (s scene) beginSession(tx *ledger.Tx, command *ticket) *session {
 
 func (s scene) newSession(command *ticket, record *journal.Journal) *session {
 	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed, watched: &watchedSecrets{collect: s.collectSecrets}}
-	started.files = newFileBook()
+	started.files, started.keyFiles = newFileBook(), keyBook{seen: map[string]sighting{}, before: map[string]*earlierKeys{}}
 	started.running, started.notRunning = s.lockRunning(command.ID)
 	if command.ByAgent {
 		started.tracked = trackedIn(command.Workspace)
@@ -210,9 +224,9 @@ func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err
 	}
 	distrust := cleanUp
 	spec.Args, cleanUp = args, func() { stopErrands(); distrust() }
-	spec.Env = override(s.withOwnTmux(env), slices.Concat(s.ticket.Env, trust, []string{InsideVariable + "=1"})...)
+	spec.Env = override(s.withOwnTmux(s.withSSHAgent(env)), slices.Concat(s.ticket.Env, trust, []string{InsideVariable + "=1"})...)
 	s.declare()
-	spec.Warden, spec.Connect = s, judge.connector(way)
+	spec.Warden, spec.Connect, spec.Answer = s, judge.connector(way), s.serveAsAgent
 	spec.SocketDirs = slices.Concat(s.zones.TempRoots(), s.adopted, []string{os.Getenv("XDG_RUNTIME_DIR"), filepath.Join(s.UserHome, ".cache")})
 	if !s.zones.Broad(spec.Dir) {
 		spec.SocketDirs = append(spec.SocketDirs, spec.Dir)

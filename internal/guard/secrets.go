@@ -10,10 +10,11 @@ import (
 	"cikada/internal/secret"
 )
 
-// collectSecrets gathers the owner's secret values from the usual places and some more files.
-func (s scene) collectSecrets(more []string, also ...secret.Known) *secret.Set {
+// collectSecrets gathers the owner's secret values from the usual places and some more files, after some that are known better.
+func (s scene) collectSecrets(more []string, first ...secret.Known) *secret.Set {
 	known := secret.Collect(s.UserHome, os.Environ(), slices.Concat(s.secretFiles(), more))
-	return secret.NewSet(append(slices.DeleteFunc(known, func(k secret.Known) bool { return secret.IsSealed(k.Value) }), also...))
+	known = slices.DeleteFunc(known, func(k secret.Known) bool { return secret.IsSealed(k.Value) })
+	return secret.NewSet(slices.Concat(first, known))
 }
 
 func (s scene) secretFiles() []string {
@@ -27,11 +28,10 @@ func (s scene) secretFiles() []string {
 // watchedSecrets adds the secrets in files that a command reads, such as a project's own .env,
 // to those that the proxy looks for.
 type watchedSecrets struct {
-	collect func(more []string, also ...secret.Known) *secret.Set
-	// also is set before the command starts.
-	also []secret.Known
+	collect func(more []string, first ...secret.Known) *secret.Set
 
 	mutex   sync.Mutex
+	added   []secret.Known
 	read    []string
 	current *secret.Set
 }
@@ -48,11 +48,17 @@ func (w *watchedSecrets) noteRead(path string) {
 	}
 }
 
+func (w *watchedSecrets) add(known ...secret.Known) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.added, w.current = append(w.added, known...), nil
+}
+
 func (w *watchedSecrets) set() *secret.Set {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.current == nil {
-		w.current = w.collect(w.read, w.also...)
+		w.current = w.collect(w.read, w.added...)
 	}
 	return w.current
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -43,9 +44,7 @@ func (s *session) settle(kill func(), lingers bool) (stopped bool, err error) {
 			return nil
 		})
 	}
-	if s.stop == nil {
-		s.stop = s.judgeGitConfigs()
-	}
+	s.stop = cmp.Or(s.stop, s.judgeKeyFiles(), s.judgeGitConfigs())
 	if s.lodge != nil {
 		return s.stop != nil, errors.Join(err, s.settleLodged(kill, lingers))
 	}
@@ -135,6 +134,7 @@ func (s *session) report(tx *ledger.Tx, reverted bool) {
 		who = "The script of the skill " + text.Quote(s.skillName())
 	}
 	s.reportDenials(tx, by)
+	s.reportKeyFiles(tx)
 	if attempts := s.refusals[s.reportedRefusals:]; len(attempts) > 0 {
 		remedy := adviceOn(attempts, remedyFor)
 		tx.Tell(by, who+" tried to "+strings.Join(attempts, "; and to ")+". That was refused. "+remedy)

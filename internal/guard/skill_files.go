@@ -86,10 +86,15 @@ func (s *session) skillMayRead(path string, rule zone.Rule) error {
 
 // skillMayLogIn is asked about a credential store that its own program uses.
 func (s *session) skillMayLogIn(store zone.Rule) error {
-	if limits := s.skills.limits; limits == nil || slices.ContainsFunc(limits.all().Credentials, func(name string) bool { return slices.Contains(store.Programs, name) }) {
+	if s.skillHasLogin(store) {
 		return nil
 	}
-	return s.denySkill("use the login of", "credential", store.Programs[0])
+	return s.denySkill("use the login of", "credential", store.Store.Programs[0])
+}
+
+func (s *session) skillHasLogin(store zone.Rule) bool {
+	limits := s.skills.limits
+	return limits == nil || slices.ContainsFunc(limits.all().Credentials, func(name string) bool { return slices.Contains(store.Store.Programs, name) })
 }
 
 func (s *session) madeHere(path string) bool {

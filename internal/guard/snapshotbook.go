@@ -15,6 +15,7 @@ import (
 	"cikada/internal/journal"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
+	"cikada/internal/sandbox"
 	"cikada/internal/sandbox/seatbelt"
 	"cikada/internal/shell"
 	"cikada/internal/snapshot"
@@ -126,8 +127,9 @@ type namedProcess struct {
 	args    []string
 }
 
-func (p namedProcess) Program() string { return p.program }
-func (p namedProcess) Args() []string  { return p.args }
+func (p namedProcess) Program() string        { return p.program }
+func (p namedProcess) Args() []string         { return p.args }
+func (p namedProcess) Launch() sandbox.Launch { return sandbox.Launch{Args: p.args} }
 
 // likelyAuthor is git if the command line runs nothing else, or runs git and the path is one of a repository's own.
 func (b *snapshotBook) likelyAuthor(path string) (author namedProcess) {

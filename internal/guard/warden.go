@@ -3,8 +3,6 @@ package guard
 import (
 	"io/fs"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -13,6 +11,7 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/realpath"
 	"cikada/internal/sandbox"
+	"cikada/internal/secret"
 	"cikada/internal/zone"
 )
 
@@ -34,16 +33,20 @@ func (s *session) Read(by sandbox.Process, path string) error {
 		}
 		// What was just searched for logins is not the file that the command holds.
 		if info, err := os.Lstat(path); isRemoved || err != nil || !info.Mode().IsRegular() {
-			return s.refuse("read", path, zone.Rule{What: zone.CredentialStore})
+			return s.refuseStore(path)
 		}
 	}
 	if rule.Readable() || rule.Access == zone.Credential && (s.isLent(by, rule) || s.ticket.Allowed.MayRead(path)) {
 		if err := s.skillMayRead(path, rule); err != nil {
 			return err
 		}
-		s.watched.noteRead(path)
-		s.noteLoan(path, rule)
-		return s.mayRead(path)
+		if err := s.mayRead(path); err != nil {
+			return err
+		}
+		return s.lend(by, path, rule, isRemoved)
+	}
+	if isBrowsersHabit(path, rule) {
+		return syscall.EACCES
 	}
 	if masked, ok := s.maskedSettings(s.ticket.By, path); ok && s.ticket.Skill == "" {
 		return sandbox.Substitute(masked)
@@ -51,22 +54,27 @@ func (s *session) Read(by sandbox.Process, path string) error {
 	return s.refuse("read", path, rule)
 }
 
-// isLent reports whether a process may use a credential store. A guest's never does.
-func (s *session) isLent(by sandbox.Process, rule zone.Rule) bool {
-	return s.ticket.By.Origin != cik.Guest && (s.isProgram(by, rule.Programs...) || runsInstalledScript(by, rule.Programs))
-}
-
-// isProgram reports whether a process runs one of the named programs as the owner
-// installed it, and not a copy that the agent gave that name.
-func (s *session) isProgram(by sandbox.Process, names ...string) bool {
-	program := by.Program()
-	return slices.ContainsFunc(names, func(name string) bool {
-		if filepath.Base(program) == name && s.zones.At(program).System {
-			return true
+// lend decides what is read of a file that the command may open: the file itself, or a substitute with no secret in it.
+func (s *session) lend(by sandbox.Process, path string, rule zone.Rule, isRemoved bool) error {
+	if s.ticket.Allowed.MayRead(path) || s.ticket.Allowed.MayChange(cik.Configure, path) {
+		s.watched.noteRead(path)
+		return nil
+	}
+	substitute := s.lendKeys(by, path, isRemoved)
+	switch {
+	case rule.Access != zone.Credential:
+		s.notePublicKey(by, path)
+	case substitute == nil && rule.Store.Service == "ssh" && !isRemoved:
+		substitute = s.lendPublicHalf(by, path)
+	}
+	if substitute == nil && rule.Access == zone.Credential && (rule.Store.Lending != secret.Masked || rule.Store.MayHoldKeys(path)) {
+		if err := s.mayBorrow(by, path, rule); err != nil {
+			return err
 		}
-		installed, err := exec.LookPath(name)
-		return err == nil && realpath.Resolve(installed) == program
-	})
+	}
+	s.watched.noteRead(path)
+	s.noteLoan(path, rule)
+	return substitute
 }
 
 // Change implements sandbox.Warden.
@@ -95,6 +103,10 @@ func (s *session) Change(by sandbox.Process, change sandbox.Change, act sandbox.
 		}
 	}
 	if err := s.watchGitConfig(change); err != nil {
+		return err
+	}
+	act, err := s.watchKeys(change, act)
+	if err != nil {
 		return err
 	}
 	s.followGitConfigs(change)
@@ -126,7 +138,13 @@ func (s *session) mayChange(by sandbox.Process, change sandbox.Change, path stri
 		if s.isLent(by, rule) && s.staysInside(change, rule) {
 			return nil
 		}
+		if isBrowsersHabit(path, rule) && change.From == "" {
+			return syscall.EACCES
+		}
 	case zone.RunsLater:
+		if rule.Store != nil && change.Op == sandbox.Create && s.isLent(by, rule) && s.isProgram(by, "ssh-keygen") {
+			return s.skillMayLogIn(rule) // the public half of a new key
+		}
 		harmless := change.Op == sandbox.MakeDir && !rule.System || change.Op == sandbox.Remove && rule.Removable
 		if harmless || s.ticket.Allowed.MayChange(cik.Configure, path) {
 			return nil
@@ -144,6 +162,12 @@ func (s *session) mayChange(by sandbox.Process, change sandbox.Change, path stri
 		effect = cik.Effect{Kind: cik.Unconfined, Targets: []string{path}, Count: 1}
 	}
 	return s.askLater(findingOn(effect))
+}
+
+// isBrowsersHabit knows what Chromium tries in the owner's profile even when it has another, and does without.
+func isBrowsersHabit(path string, rule zone.Rule) bool {
+	return rule.Store != nil && rule.Store.Lending == secret.Never &&
+		(path == rule.Path || realpath.Within(path, rule.Path+"/Crash Reports") || path == rule.Path+"/Consent To Send Stats")
 }
 
 // staysInside keeps a store's own program from moving or linking a credential out of it, or linking a file in.

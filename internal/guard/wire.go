@@ -52,18 +52,22 @@ func (s *session) newWire(environ []string) (*wire, []string) {
 		return reader
 	})
 	w.keys, environ = s.hideKeys(environ, s.ticket.By.Origin == cik.Guest)
-	s.watched.also = w.keys.lookalikes
+	s.watched.add(w.keys.lookalikes...)
 	return w, environ
 }
 
 // connector marks the run as exposed when its command first reaches the network.
 func (w *wire) connector(way *proxy.Proxy) sandbox.Connector {
 	markExposed := sync.OnceValue(func() error {
-		return w.ledger.Update(func(tx *ledger.Tx) error {
+		var recent []string
+		err := w.ledger.Update(func(tx *ledger.Tx) error {
 			run := runOf(tx, w.ticket.By)
 			expose(tx, &run, "exec")
+			recent = recentKeyFiles(tx)
 			return nil
 		})
+		w.holdRecentKeys(recent)
+		return err
 	})
 	return func(to netip.AddrPort) (func(net.Conn), error) {
 		serve, err := way.Connect(to)
@@ -99,9 +103,9 @@ func (w *wire) Trouble(note string) {
 	w.tellModel(note)
 }
 
-func (w *wire) tellModel(note string) {
-	if !slices.Contains(w.notes, note) && len(w.notes) < 2*maxReported {
-		w.notes = append(w.notes, note)
+func (s *session) tellModel(note string) {
+	if !slices.Contains(s.notes, note) && len(s.notes) < 2*maxReported {
+		s.notes = append(s.notes, note)
 	}
 }
 

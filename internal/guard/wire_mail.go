@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"bytes"
 	"fmt"
 	"net"
 	"strings"
@@ -61,7 +62,8 @@ func (w *wire) Login(login proxy.Login) (keys []proxy.Key, allowed bool) {
 }
 
 func (w *wire) keysForLogin(login proxy.Login, effects []cik.Effect) []proxy.Key {
-	return w.keysAt(login.Server, login.Encrypted, effects, func(known secret.Known) bool {
+	filed := w.fileKeys(func(key proxy.Key) bool { return bytes.Contains(login.Text, []byte(key.Placeholder)) })
+	return w.keysAt(filed, login.Server, login.Encrypted, effects, func(known secret.Known) bool {
 		return w.reader().BelongsInLogin(known, w.mailServer(login.Server))
 	})
 }

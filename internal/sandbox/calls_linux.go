@@ -33,6 +33,15 @@ func handlers() map[int]handler {
 		unix.SYS_FCHOWN:    func(c *call) error { return c.chown(c.descriptor(0), c.int(1), c.int(2), unix.AT_EMPTY_PATH) },
 		unix.SYS_FCHOWNAT:  func(c *call) error { return c.chown(c.pathAt(0, 1), c.int(2), c.int(3), c.int(4)) },
 
+		unix.SYS_EXECVE:   (*call).execute,
+		unix.SYS_EXECVEAT: (*call).execute,
+
+		unix.SYS_PTRACE:            func(c *call) error { return c.debug(0) },
+		unix.SYS_PIDFD_GETFD:       func(c *call) error { return c.debug(0) },
+		unix.SYS_PERF_EVENT_OPEN:   func(c *call) error { return c.debug(0) },
+		unix.SYS_PROCESS_VM_READV:  func(c *call) error { return c.debug(c.int(0)) },
+		unix.SYS_PROCESS_VM_WRITEV: func(c *call) error { return c.debug(c.int(0)) },
+
 		unix.SYS_CONNECT: (*call).connect,
 		unix.SYS_BIND:    (*call).bind,
 

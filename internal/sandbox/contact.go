@@ -10,9 +10,10 @@ const (
 	BySocket              // it connects to the other's Unix socket
 	ByPort                // it connects to the other's TCP port, past the Connector
 	ByTerminal            // it opens the other's terminal, and so could read what is typed there
+	ByDebugger            // it gets at the memory of another of the command's own
 )
 
-// Contact is an attempt to reach a process that is not the command's own.
+// Contact is an attempt to reach another process. But for ByDebugger, that is not the command's own.
 type Contact struct {
 	Way Way
 	// Target is the process's number, the real path, an abstract name after "@", or the port.

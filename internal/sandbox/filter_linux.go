@@ -153,7 +153,10 @@ func rules() map[int]program {
 		// A descriptor's owner gets signals, so setting one is a way to send them.
 		unix.SYS_FCNTL: orPass(ifArgIs(1, unix.F_SETOWN, verdict(supervise)), ifArgIs(1, unix.F_SETOWN_EX, denied)),
 		// The supervisor cannot read a process that is not dumpable, so that request only seems to work.
-		unix.SYS_PRCTL: orPass(ifArgIs(0, unix.PR_SET_DUMPABLE, refuse(0))),
+		// PR_SET_MM would let a process pass for another program.
+		unix.SYS_PRCTL: orPass(ifArgIs(0, unix.PR_SET_DUMPABLE, refuse(0)), ifArgIs(0, unix.PR_SET_MM, denied)),
+		unix.SYS_PTRACE: orPass(ifArgIs(0, unix.PTRACE_TRACEME, verdict(supervise)), ifArgIs(0, unix.PTRACE_ATTACH, verdict(supervise)),
+			ifArgIs(0, unix.PTRACE_SEIZE, verdict(supervise))),
 		// With the supervisor gone, a listener of the command's own could answer in its place.
 		unix.SYS_SECCOMP: orPass(ifArgHas(1, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, refuse(unix.EBUSY))),
 		// In another namespace, paths and process numbers would mean something else.

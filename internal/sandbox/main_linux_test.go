@@ -78,7 +78,12 @@ func (testWarden) Change(_ Process, change Change, act Act) (err error) {
 	return err
 }
 
-func (testWarden) Contact(Process, Contact) error { return syscall.EACCES }
+func (testWarden) Contact(_ Process, contact Contact) error {
+	if contact.Way == ByDebugger {
+		return nil
+	}
+	return syscall.EACCES
+}
 
 // superviseProbe has a server and a Unix socket outside the sandbox, and a Connector that says where a connection was going.
 func superviseProbe() int {

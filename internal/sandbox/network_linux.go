@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net"
 	"net/netip"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -177,6 +178,11 @@ func unixName(raw []byte) (name string, abstract bool) {
 // Docker, systemd, D-Bus and the owner's tmux would all run things outside the sandbox.
 func (c *call) connectUnix(raw []byte) error {
 	name, abstract := unixName(raw)
+	if c.spec.Answer != nil {
+		if serve := c.spec.Answer(c, name); serve != nil {
+			return c.connectTo(serve)
+		}
+	}
 	address := &unix.SockaddrUnix{Name: name}
 	target := "@" + strings.Trim(name, "\x00")
 	if !abstract {
@@ -205,6 +211,23 @@ func (c *call) connectUnix(raw []byte) error {
 		return c.replace(socket)
 	}
 	return err
+}
+
+// connectTo joins the caller's socket to a function of the supervisor's.
+func (c *call) connectTo(serve func(net.Conn)) error {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(ends[0])
+	ours := os.NewFile(uintptr(ends[1]), "socket")
+	defer ours.Close()
+	conn, err := net.FileConn(ours)
+	if err != nil {
+		return err
+	}
+	go serve(conn)
+	return c.replace(ends[0])
 }
 
 // bind lets the call proceed. Landlock bounds where a socket can be made; this check

@@ -28,7 +28,7 @@ func (c *call) open(path argument, flags int, mode uint32) error {
 	}
 	writing := flags&(unix.O_ACCMODE|unix.O_TRUNC) != 0
 	if path.text == "/etc/resolv.conf" && !writing {
-		return c.handText(resolverSettings, flags)
+		return c.handText(resolverSettings, flags, 0o644)
 	}
 	exclusive := flags&(unix.O_CREAT|unix.O_EXCL) == unix.O_CREAT|unix.O_EXCL
 	follow := flags&unix.O_NOFOLLOW == 0 && !exclusive
@@ -88,13 +88,13 @@ func (c *call) reopen(found *node, flags int, writing bool) error {
 	}
 	if err := c.mayOpen(found, flags, writing); err != nil {
 		if text, ok := errors.AsType[Substitute](err); ok && !writing {
-			return c.handText(string(text), flags)
+			return c.handText(string(text), flags, found.stat.Mode)
 		}
 		return err
 	}
 	if !writing && len(c.spec.Certificate) > 0 {
 		if bundle, ok := c.widenedBundle(found); ok {
-			return c.handText(bundle, flags)
+			return c.handText(bundle, flags, found.stat.Mode)
 		}
 	}
 	finish := func() error {
@@ -138,7 +138,7 @@ func (c *call) mayOpen(found *node, flags int, writing bool) error {
 	case !writing, found.unnamed():
 		return c.spec.Warden.Read(c, found.path)
 	}
-	if flags&unix.O_ACCMODE != unix.O_WRONLY {
+	if flags&unix.O_ACCMODE != unix.O_WRONLY && flags&unix.O_TRUNC == 0 {
 		if err := c.spec.Warden.Read(c, found.path); err != nil {
 			return err
 		}
@@ -191,7 +191,12 @@ func (c *call) kernelFile(found *node, writing bool) (bool, error) {
 		return false, nil
 	case system.Type == unix.PROC_SUPER_MAGIC && !inProc:
 		return true, unix.EACCES
-	case ofProcess && !writing && publicProcFile(rest), ofProcess && isOurs(pid) && isConfined(pid):
+	case ofProcess && !writing && publicProcFile(rest):
+		return true, nil
+	case ofProcess && isOurs(pid) && isConfined(pid):
+		if owner, _ := strconv.Atoi(processOf(pid)); strings.HasSuffix("/"+rest, "/mem") && !errors.Is(c.debug(owner), errProceed) {
+			return true, unix.EACCES
+		}
 		return true, nil
 	case ofProcess:
 		return true, c.refuseProc(found.path, pid)
@@ -220,12 +225,16 @@ func (c *call) terminal(tty *node) (*node, error) {
 	return c.adopt(unix.Open("/dev/pts/"+strconv.Itoa(int(unix.Minor(theirs.terminal))), handleFlags, 0))
 }
 
-func (c *call) handText(text string, flags int) error {
+// handText gives the text the mode of the file that it stands for, which programs check and copy.
+func (c *call) handText(text string, flags int, mode uint32) error {
 	fd, err := unix.MemfdCreate("text", unix.MFD_CLOEXEC)
 	if err != nil {
 		return err
 	}
-	if _, err := unix.Pwrite(fd, []byte(text), 0); err != nil {
+	if _, err = unix.Pwrite(fd, []byte(text), 0); err == nil {
+		err = unix.Fchmod(fd, mode&uint32(fs.ModePerm))
+	}
+	if err != nil {
 		unix.Close(fd)
 		return err
 	}

@@ -64,8 +64,10 @@ func (f *statusFile) umask(tid int) uint32 {
 	return uint32(mask)
 }
 
-func argsOf(pid int) []string {
-	return strings.Split(strings.TrimSuffix(string(readProc(pid, "cmdline")), "\x00"), "\x00")
+func argsOf(pid int) []string { return splitAtZeros(string(readProc(pid, "cmdline"))) }
+
+func splitAtZeros(list string) []string {
+	return strings.Split(strings.TrimSuffix(list, "\x00"), "\x00")
 }
 
 // processOf returns the number of the process that a thread belongs to.

@@ -33,7 +33,9 @@ type Spec struct {
 	SocketDirs []string
 	Warden     Warden
 	Connect    Connector
-	// Profile takes the place of those three where the system NeedsProfile.
+	// Answer may return the function that serves a connection to a Unix socket, in place of what is at that path.
+	Answer func(by Process, socket string) (serve func(net.Conn))
+	// Profile takes the place of those four where the system NeedsProfile.
 	Profile string
 }
 
@@ -139,4 +141,12 @@ type Process interface {
 	Program() string
 	// Args returns its command line, which it can forge.
 	Args() []string
+	// Launch returns how its program was started, which it cannot. It is empty if that is not known.
+	Launch() Launch
+}
+
+// Launch is what a program was given when it began.
+type Launch struct {
+	Args, Env []string
+	Dir       string
 }

@@ -54,7 +54,8 @@ type supervisor struct {
 	stopped     atomic.Bool
 	// binders holds this command's processes that bound a Unix socket. A daemon's
 	// socket goes on naming the parent that made it and then left.
-	binders sync.Map
+	binders  sync.Map
+	launches launches
 	// status is used only by the goroutine that serves.
 	status statusFile
 }
@@ -88,6 +89,7 @@ func (s *supervisor) serve() {
 			c.answer(unix.EPERM)
 			continue
 		}
+		s.launches.notice(c.tid)
 		handle := table[int(received.number)]
 		result := handle(c)
 		for errors.Is(result, ErrAgain) {

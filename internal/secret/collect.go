@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -18,6 +19,9 @@ type Known struct {
 	Service string
 	// Variable is the variable or key that holds the value, if any. It equals Name for the environment.
 	Variable string
+
+	home      *home
+	standsFor string
 }
 
 // Limits that keep a hook quick whatever a path turns out to be.
@@ -38,14 +42,11 @@ func Collect(home string, environ []string, files []string) []Known {
 		known = append(known, inField(field{name: name, value: value}, false)...)
 	}
 	for _, path := range files {
-		known = append(known, inPath(path, home, "")...)
+		known = append(known, inPath(path, home, nil)...)
 	}
-	if home != "" {
-		places := placesOf(home, environ)
-		for _, store := range storeSpecs {
-			for _, path := range store.valuePaths(places) {
-				known = append(known, inPath(path, home, store.service)...)
-			}
+	for _, store := range Stores(home, environ...) {
+		for _, path := range store.part(store.spec.values) {
+			known = append(known, inPath(path, home, &store)...)
 		}
 	}
 	return distinct(known)
@@ -54,23 +55,50 @@ func Collect(home string, environ []string, files []string) []Known {
 // InFile returns the secrets in the first megabyte of a file that is about to be sent:
 // by their shape, and by their names if it is a file of settings.
 func InFile(path string) []Known {
-	text, name := readRegular(path), filepath.Base(path)
-	known := byShape(text)
-	if holdsCredentials(name) {
-		known = append(inCredentials(text, name, true), known...)
-	} else if isSettings(name, text) {
-		known = append(inSettings(text, false), known...)
-	}
-	return distinct(placed(known, name, ""))
+	name := filepath.Base(path)
+	return distinct(placed(inAnyFile(readRegular(path), name), name, ""))
 }
 
-func inPath(path, home, service string) []Known {
+func inAnyFile(text, name string) []Known {
+	switch {
+	case holdsCredentials(name):
+		return append(inCredentials(text, name, true), byShape(text)...)
+	case isSettings(name, text):
+		return append(inSettings(text, false), byShape(text)...)
+	}
+	return byShape(text)
+}
+
+// Keys returns the secrets in the text of one of the store's files, each with its homes.
+func (s *Store) Keys(path, text string) []Known {
+	known := distinct(inSecretFile(path, text, s.places.home, s.Service, slices.Contains(s.part(s.spec.values), path)))
+	if len(known) == 0 {
+		return nil
+	}
+	if !s.NamesServers(path) {
+		text = ""
+	}
+	return housed(known, text, s.Domains())
+}
+
+// inSecretFile reads a file that is expected to hold secrets.
+func inSecretFile(path, text, home, service string, certain bool) []Known {
+	name := filepath.Base(path)
+	found := append(inCredentials(text, name, certain || holdsCredentials(name)), byShape(text)...)
+	return placed(found, abbreviate(path, home), cmp.Or(service, serviceIn(name)))
+}
+
+// inPath reads a file or a folder, which may be a store's.
+func inPath(path, home string, store *Store) []Known {
 	var known []Known
 	budget := maxFolderBytes
 	for _, file := range filesUnder(path) {
-		text, name := readRegular(file), filepath.Base(file)
-		found := append(inCredentials(text, name, file == path || holdsCredentials(name)), byShape(text)...)
-		known = append(known, placed(found, abbreviate(file, home), cmp.Or(service, serviceIn(name)))...)
+		text := readRegular(file)
+		if store != nil {
+			known = append(known, store.Keys(file, text)...)
+		} else {
+			known = append(known, inSecretFile(file, text, home, "", file == path)...)
+		}
 		if budget -= len(text); budget <= 0 {
 			break
 		}

@@ -20,6 +20,13 @@ func write(t *testing.T, folder, name, content string) string {
 	return path
 }
 
+func factsOf(known []Known) (facts [][4]string) {
+	for _, k := range known {
+		facts = append(facts, [4]string{k.Value, k.Name, k.Service, k.Variable})
+	}
+	return facts
+}
+
 func TestCollectFromEnvironment(t *testing.T) {
 	got := Collect("", []string{
 		"PAYMENTS=" + stripeKey(), "NOTION_API_KEY=canary-value-1", "GH_TOKEN=canary-value-2", "PGPASSWORD=canary-value-3",
@@ -28,14 +35,14 @@ func TestCollectFromEnvironment(t *testing.T) {
 		"DB_PASSWORD=postgres", "SHORT_TOKEN=abc1", "API_KEY=your-key-here", "GPG_KEY=" + canary(40), "MAX_TOKENS=100000000",
 		"STRIPE_PUBLISHABLE_KEY=" + canary(30), "EMPTY_TOKEN=", "odd",
 	}, nil)
-	want := []Known{
+	want := [][4]string{
 		{stripeKey(), "PAYMENTS", "stripe", "PAYMENTS"},
 		{"canary-value-1", "NOTION_API_KEY", "notion", "NOTION_API_KEY"},
 		{"canary-value-2", "GH_TOKEN", "github", "GH_TOKEN"},
 		{"canary-value-3", "PGPASSWORD", "", "PGPASSWORD"},
 		{"canary-value-4", "DATABASE_URL", "", "DATABASE_URL"},
 	}
-	if !slices.Equal(got, want) {
+	if !slices.Equal(factsOf(got), want) {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}
 }
@@ -45,24 +52,24 @@ func TestCollectFromFiles(t *testing.T) {
 	for _, c := range []struct {
 		name, content string
 		given         bool
-		want          []Known
+		want          [][4]string
 	}{
-		{".env", "\ufeffexport STRIPE_KEY=" + one + " # live\r\nPORT=80\r\nMAIL_PASS=abcd efgh ijkl\r\n", true, []Known{
+		{".env", "\ufeffexport STRIPE_KEY=" + one + " # live\r\nPORT=80\r\nMAIL_PASS=abcd efgh ijkl\r\n", true, [][4]string{
 			{one, "STRIPE_KEY in ~/.env", "stripe", "STRIPE_KEY"}, {"abcd efgh ijkl", "MAIL_PASS in ~/.env", "", "MAIL_PASS"}}},
-		{"host.json", `{channels: {slack: {note: "}", botToken: '` + one + `'}}, gateway: {auth: {mode: "token", "token": "` + two + `"}}}`, true, []Known{
+		{"host.json", `{channels: {slack: {note: "}", botToken: '` + one + `'}}, gateway: {auth: {mode: "token", "token": "` + two + `"}}}`, true, [][4]string{
 			{one, "botToken in ~/host.json", "slack", "botToken"}, {two, "token in ~/host.json", "", "token"}}},
-		{"a.yaml", "linear:\n  auth:\n    token: " + one + "\nother:\n  password: " + two, true, []Known{
+		{"a.yaml", "linear:\n  auth:\n    token: " + one + "\nother:\n  password: " + two, true, [][4]string{
 			{one, "token in ~/a.yaml", "linear", "token"}, {two, "password in ~/a.yaml", "", "password"}}},
-		{"a.json", `{"private_key": ` + inJSON(privateKey()+"\n") + `}`, true, []Known{{privateKey(), "private_key in ~/a.json", "", "private_key"}}},
-		{"notion-token", one + "\n", true, []Known{{one, "token in ~/notion-token", "notion", ""}}},
-		{".aws/credentials", "[default]\naws_secret_access_key = " + canary(40) + "\n", false, []Known{
+		{"a.json", `{"private_key": ` + inJSON(privateKey()+"\n") + `}`, true, [][4]string{{privateKey(), "private_key in ~/a.json", "", "private_key"}}},
+		{"notion-token", one + "\n", true, [][4]string{{one, "token in ~/notion-token", "notion", ""}}},
+		{".aws/credentials", "[default]\naws_secret_access_key = " + canary(40) + "\n", false, [][4]string{
 			{canary(40), "aws_secret_access_key in ~/.aws/credentials", "aws", "aws_secret_access_key"}}},
-		{".netrc", "machine api.github.com login anna password " + one, false, []Known{{one, "password for api.github.com in ~/.netrc", "github", ""}}},
-		{".npmrc", "//registry.example.com/:_authToken=" + one, false, []Known{{one, "_authToken in ~/.npmrc", "npm", "_authToken"}}},
-		{".git-credentials", "https://anna:" + one + "@gitlab.com\n", false, []Known{{one, "password in ~/.git-credentials", "gitlab", ""}}},
-		{".docker/config.json", `{"auths": {"ghcr.io": {"auth": "` + inBase64("anna:"+one) + `"}}}`, false, []Known{
+		{".netrc", "machine api.github.com login anna password " + one, false, [][4]string{{one, "password for api.github.com in ~/.netrc", "github", ""}}},
+		{".npmrc", "//registry.example.com/:_authToken=" + one, false, [][4]string{{one, "_authToken in ~/.npmrc", "npm", "_authToken"}}},
+		{".git-credentials", "https://anna:" + one + "@gitlab.com\n", false, [][4]string{{one, "password in ~/.git-credentials", "gitlab", ""}}},
+		{".docker/config.json", `{"auths": {"ghcr.io": {"auth": "` + inBase64("anna:"+one) + `"}}}`, false, [][4]string{
 			{inBase64("anna:" + one), "auth in ~/.docker/config.json", "github", "auth"}, {one, "auth in ~/.docker/config.json", "github", "auth"}}},
-		{".ssh/id_ed25519", privateKey() + "\n", false, []Known{{privateKey(), "private key in ~/.ssh/id_ed25519", "ssh", ""}}},
+		{".ssh/id_ed25519", privateKey() + "\n", false, [][4]string{{privateKey(), "private key in ~/.ssh/id_ed25519", "ssh", ""}}},
 		{".ssh/id_ed25519.pub", "ssh-ed25519 " + canary(68) + " anna@example.com\n", false, nil},
 		{".mozilla/logins.json", `{"password": "` + one + `"}`, false, nil},
 		{".local/share/keyrings/login", "password=" + one, false, nil},
@@ -72,7 +79,7 @@ func TestCollectFromFiles(t *testing.T) {
 		if path := write(t, home, c.name, c.content); c.given {
 			files = []string{path}
 		}
-		if got := Collect(home, nil, files); !slices.Equal(got, c.want) {
+		if got := Collect(home, nil, files); !slices.Equal(factsOf(got), c.want) {
 			t.Errorf("%s:\n got %v\nwant %v", c.name, got, c.want)
 		}
 	}
@@ -89,7 +96,7 @@ func TestOnlyRegularFilesAreRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := append(Collect(home, nil, []string{folder, fifo, filepath.Join(home, "missing")}), InFile(fifo)...)
-	if want := []Known{{"canary-value-1", "A_TOKEN in ~/keys/a.env", "", "A_TOKEN"}}; !slices.Equal(got, want) {
+	if want := [][4]string{{"canary-value-1", "A_TOKEN in ~/keys/a.env", "", "A_TOKEN"}}; !slices.Equal(factsOf(got), want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -97,33 +104,31 @@ func TestOnlyRegularFilesAreRead(t *testing.T) {
 func TestInFile(t *testing.T) {
 	for _, c := range []struct {
 		name, content string
-		want          []Known
+		want          [][4]string
 	}{
-		{".env.local", "A_TOKEN=canary-value", []Known{{"canary-value", "A_TOKEN in .env.local", "", "A_TOKEN"}}},
-		{"copy.txt", "# copy\nA_TOKEN=" + canary(20), []Known{{canary(20), "A_TOKEN in copy.txt", "", "A_TOKEN"}}},
-		{"notes.md", "See " + githubToken(), []Known{{githubToken(), "GitHub token in notes.md", "github", ""}}},
+		{".env.local", "A_TOKEN=canary-value", [][4]string{{"canary-value", "A_TOKEN in .env.local", "", "A_TOKEN"}}},
+		{"copy.txt", "# copy\nA_TOKEN=" + canary(20), [][4]string{{canary(20), "A_TOKEN in copy.txt", "", "A_TOKEN"}}},
+		{"notes.md", "See " + githubToken(), [][4]string{{githubToken(), "GitHub token in notes.md", "github", ""}}},
 		{"guide.md", "Type password: canary77 to log in.", nil},
 		{"labels.json", `{"password": "Enter a password", "key": "` + canary(24) + `"}`, nil},
 		{"digest.txt", canary(40), nil},
 	} {
-		if got := InFile(write(t, t.TempDir(), c.name, c.content)); !slices.Equal(got, c.want) {
+		if got := InFile(write(t, t.TempDir(), c.name, c.content)); !slices.Equal(factsOf(got), c.want) {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
 	}
 }
 
 func TestStores(t *testing.T) {
-	var visible []string
 	for _, store := range Stores("/home/anna") {
-		if !store.Hidden {
-			visible = append(visible, store.Paths...)
-		}
-		if store.Hidden == (len(store.Programs) == 0) || slices.ContainsFunc(store.Paths, func(p string) bool { return !filepath.IsAbs(p) }) {
+		if (store.Lending == Shared) != (len(store.Programs) == 0) || slices.ContainsFunc(store.Paths, func(p string) bool { return !filepath.IsAbs(p) }) {
 			t.Errorf("bad store %+v", store)
 		}
-	}
-	if want := []string{"/home/anna/.netrc", "/home/anna/.npmrc", "/home/anna/.pypirc"}; !slices.Equal(visible, want) {
-		t.Errorf("got %q, want %q", visible, want)
+		for _, part := range []string{store.spec.values, store.spec.servers, store.spec.private} {
+			if slices.ContainsFunc(store.part(part), func(path string) bool { return !isAtAny(path, store.Paths) }) {
+				t.Errorf("%s lies outside %s", part, store.Name)
+			}
+		}
 	}
 }
 

@@ -45,6 +45,9 @@ func inCredentials(text, name string, certain bool) []Known {
 	if strings.HasSuffix(name, "netrc") || strings.HasPrefix(text, "machine ") {
 		return inNetrc(text)
 	}
+	if name == pgpass {
+		return inPgpass(text)
+	}
 	if word := strings.TrimSpace(text); isLoneToken(word) {
 		if certain && worthWatching(word, token) || worthWatching(word, ambiguous) {
 			return []Known{{Value: word, Name: "token", Service: serviceByShape(word)}}
@@ -72,6 +75,20 @@ func inNetrc(text string) []Known {
 		case fields[i] == "password" && worthWatching(value, password):
 			name := "password for " + cmp.Or(machine, "any host")
 			known = append(known, Known{Value: value, Name: name, Service: cmp.Or(serviceByShape(value), serviceIn(machine))})
+		}
+	}
+	return known
+}
+
+const pgpass = ".pgpass"
+
+// inPgpass reads lines of host:port:database:user:password.
+func inPgpass(text string) (known []Known) {
+	for line := range strings.Lines(text) {
+		if parts := strings.SplitN(strings.TrimRight(line, "\r\n"), ":", 5); len(parts) == 5 {
+			if value := strings.NewReplacer(`\:`, ":", `\\`, `\`).Replace(parts[4]); worthWatching(value, password) {
+				known = append(known, Known{Value: value, Name: "password for " + parts[0]})
+			}
 		}
 	}
 	return known

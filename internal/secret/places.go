@@ -2,6 +2,7 @@ package secret
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -12,18 +13,20 @@ var movers = [...]struct{ variable, usual string }{
 	{"KUBECONFIG", ".kube/config"}, {"DOCKER_CONFIG", ".docker"}, {"REGISTRY_AUTH_FILE", ".config/containers/auth.json"},
 	{"GH_CONFIG_DIR", ".config/gh"}, {"GLAB_CONFIG_DIR", ".config/glab-cli"}, {"RCLONE_CONFIG", ".config/rclone/rclone.conf"},
 	{"FLY_CONFIG_DIR", ".fly"}, {"CLAUDE_CONFIG_DIR", ".claude"}, {"CODEX_HOME", ".codex"},
+	{"PGPASSFILE", ".pgpass"}, {"CARGO_HOME", ".cargo"}, {"HF_HOME", ".cache/huggingface"}, {"PULUMI_HOME", ".pulumi"},
 }
 
 type move struct{ usual, now string }
 
 // storePlaces finds the paths of stores. The usual ones count even if they are moved, since an old login may remain there.
 type storePlaces struct {
-	home  string
-	moves []move
+	home    string
+	environ []string
+	moves   []move
 }
 
 func placesOf(home string, environ []string) storePlaces {
-	places := storePlaces{home: home}
+	places := storePlaces{home: home, environ: environ}
 	add := func(usual, now string) {
 		// A store that holds the home folder would hide everything.
 		if now = filepath.Clean(now); filepath.IsAbs(now) && now != "/" && now != "/dev/null" && now != filepath.Join(home, usual) && !isAt(home, now) {
@@ -60,6 +63,19 @@ func (p storePlaces) of(list string) []string {
 		}
 	}
 	return paths
+}
+
+func (p storePlaces) lookUp(name string) (value string) {
+	for _, variable := range p.environ {
+		if rest, found := strings.CutPrefix(variable, name+"="); found {
+			value = rest
+		}
+	}
+	return value
+}
+
+func isAtAny(path string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return isAt(path, folder) })
 }
 
 // isAt reports whether path is folder or lies in it.

@@ -19,17 +19,21 @@ type Set struct {
 	values, spellings func() *index
 }
 
-// NewSet returns a set of the given secrets. Of several with one value, the first with a service is reported.
+// NewSet returns a set of the given secrets. Of several with one value, the first with a service is reported, with the first homes.
 func NewSet(known []Known) *Set {
 	s := &Set{}
 	position := map[string]int{}
 	for _, k := range known {
-		if i, seen := position[k.Value]; !seen {
-			position[k.Value] = len(s.known)
-			s.known = append(s.known, k)
-		} else if s.known[i].Service == "" && k.Service != "" {
+		i, seen := position[k.Value]
+		if !seen {
+			position[k.Value], s.known = len(s.known), append(s.known, k)
+			continue
+		}
+		home := cmp.Or(s.known[i].home, k.home)
+		if s.known[i].Service == "" && k.Service != "" {
 			s.known[i] = k
 		}
+		s.known[i].home = home
 	}
 	s.values = sync.OnceValue(func() *index { return newIndex(s.known, parts) })
 	s.spellings = sync.OnceValue(func() *index { return newIndex(s.known, spellings) })

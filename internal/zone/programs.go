@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,16 +10,13 @@ import (
 )
 
 // commonPrograms are run by the owner, the host or Cikada outside the sandbox, so a namesake would be too.
-const commonPrograms = "cikada openclaw claude codex gemini opencode hermes node npm npx pnpm python python3 pip pip3 sh bash dash zsh env sudo su doas docker docker-compose podman " +
+const commonPrograms = "cikada openclaw claude codex gemini opencode hermes git ssh scp sftp gpg gh node npm npx pnpm python python3 pip pip3 sh bash dash zsh env sudo su doas docker docker-compose podman " +
 	"systemctl launchctl systemd-run crontab ls cat cp mv rm ln mkdir chmod grep sed awk find head tail less more which id ps kill lsof ss " +
 	"tar make curl wget vi vim nano tmux screen brew apt apt-get osascript tailscale peekaboo obsidian shortcuts diskutil tmutil"
 
 // guardPrograms covers the folders of a PATH, and those that a login shell adds to it.
 func (m *Map) guardPrograms(path []string) {
 	m.programs = strings.Fields(commonPrograms)
-	for _, store := range secret.Stores(m.home) {
-		m.programs = append(m.programs, store.Programs...)
-	}
 	for _, folder := range slices.Concat(path, []string{m.home + "/bin", m.home + "/.local/bin"}) {
 		if !filepath.IsAbs(folder) {
 			continue
@@ -31,7 +29,18 @@ func (m *Map) guardPrograms(path []string) {
 	}
 }
 
+// isCommonProgram includes those that would be lent one of the owner's credential stores.
 func (m *Map) isCommonProgram(path string) bool {
 	last := strings.LastIndexByte(path, '/')
-	return last > 0 && slices.Contains(m.programFolders, path[:last]) && slices.Contains(m.programs, path[last+1:])
+	if last <= 0 || !slices.Contains(m.programFolders, path[:last]) {
+		return false
+	}
+	return slices.Contains(m.programs, path[last+1:]) || slices.ContainsFunc(m.stores, func(store secret.Store) bool {
+		return slices.Contains(store.Programs, path[last+1:]) && slices.ContainsFunc(store.Paths, exists)
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

@@ -6,6 +6,7 @@ package zone
 import (
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"cikada/internal/cik"
 	"cikada/internal/realpath"
@@ -36,12 +37,8 @@ type Rule struct {
 	Access Access
 	// What names the place for a person, such as "Cikada's home".
 	What string
-	// Programs may use a Credential.
-	Programs []string
-	// Service is the one that a Credential is for, if there is just one.
-	Service string
-	// Roams means that using a Credential does not narrow the network.
-	Roams bool
+	// Store describes a Credential.
+	Store *secret.Store
 	// Masked means that the passwords in the file are read as placeholders.
 	Masked bool
 	// System marks the operating system's own folders.
@@ -87,6 +84,12 @@ type Map struct {
 	programs, programFolders []string
 	// gitConfigs are the owner's own settings for every repository, folded.
 	gitConfigs []string
+	stores     []secret.Store
+	// sharedStores are found by their real paths, and only when a file is read.
+	sharedStores func() map[string]*secret.Store
+	configHome   string
+	// opened are the places that the owner listed as readable.
+	opened []string
 	// links serves only while the map is made.
 	links realpath.Links
 }
@@ -102,9 +105,17 @@ func New(layout Layout) *Map {
 	m.addAll(m.home, startUpPaths, Rule{Access: RunsLater, What: "run outside the sandbox later"})
 	m.addAll(m.home, RegistrySettings, Rule{Access: RunsLater, What: "where your packages come from", Removable: true, Masked: true})
 	m.addAll(m.home, loginFiles, Rule{Access: RunsLater, What: "where your logins go", Removable: true, Masked: true})
-	for _, store := range secret.Stores(m.home, layout.Environ...) {
-		if store.Hidden {
-			m.addAll("/", store.Paths, Rule{Access: Credential, What: CredentialStore + " (" + store.Name + ")", Programs: store.Programs, Service: store.Service, Roams: store.Roams})
+	stores := secret.Stores(m.home, layout.Environ...)
+	for i, store := range stores {
+		if store.Lending != secret.Shared {
+			m.addAll("/", store.Paths, Rule{Access: Credential, What: CredentialStore + " (" + store.Name + ")", Store: &stores[i]})
+		}
+	}
+	m.stores, m.sharedStores = stores, sync.OnceValue(func() map[string]*secret.Store { return resolveShared(stores) })
+	m.configHome = filepath.Join(m.home, ".config")
+	for _, variable := range layout.Environ {
+		if folder, found := strings.CutPrefix(variable, "XDG_CONFIG_HOME="); found && filepath.IsAbs(folder) {
+			m.configHome = m.links.Resolve(folder)
 		}
 	}
 	m.sshKeys = m.rules[m.links.Resolve(m.home+"/.ssh")]
@@ -134,7 +145,8 @@ func New(layout Layout) *Map {
 		if rest, ok := strings.CutPrefix(folder, "~/"); ok {
 			folder = filepath.Join(m.home, rest)
 		}
-		if folder = realpath.Resolve(folder); m.At(folder).Access == Credential {
+		folder = realpath.Resolve(folder)
+		if m.opened = append(m.opened, folder); m.At(folder).Access == Credential {
 			m.rules[folder] = Rule{Path: folder}
 		} else if rule := m.rules[folder]; rule.Masked {
 			rule.Masked = false

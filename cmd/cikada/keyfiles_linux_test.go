@@ -1,0 +1,177 @@
+package main_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+)
+
+const toolKey = "canaryQ7wX3mZp9LkD2vRt8Yb41"
+
+// loginServer notes the login of the last request, and demands one.
+type loginServer struct {
+	*httptest.Server
+	host string
+	last sync.Map
+}
+
+func newLoginServer(t *testing.T) *loginServer {
+	s := new(loginServer)
+	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		login := r.Header.Get("Authorization")
+		if _, password, isBasic := r.BasicAuth(); isBasic {
+			login = password
+		}
+		if s.last.Store("login", login); login == "" {
+			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	}))
+	t.Cleanup(s.Close)
+	s.host = strings.TrimPrefix(s.URL, "http://")
+	return s
+}
+
+func (s *loginServer) login() string {
+	login, _ := s.last.LoadAndDelete("login")
+	return fmt.Sprint(login)
+}
+
+// install puts a program of the owner's on the PATH.
+func (h *home) install(name, content string) {
+	h.write("~/programs/"+name, content)
+	h.must(os.Chmod(h.path("~/programs/"+name), 0o700))
+	h.env = append(h.env, "PATH="+h.path("~/programs")+":"+os.Getenv("PATH"))
+}
+
+func TestNoToolsKeyIsShownToACommandOrAFileTool(t *testing.T) {
+	t.Parallel()
+	start := files{
+		"~/.pgpass":                    "db.example.com:5432:*:anna:" + toolKey + "\n",
+		"~/.my.cnf":                    "[client]\npassword=" + toolKey + "\n",
+		"~/.cargo/credentials.toml":    "[registry]\ntoken = \"" + toolKey + "\"\n",
+		"~/.gem/credentials":           "---\n:rubygems_api_key: " + toolKey + "\n",
+		"~/.cache/huggingface/token":   toolKey,
+		"~/.pulumi/credentials.json":   `{"accessTokens": {"https://api.pulumi.com": "` + toolKey + `"}, "accounts": {"a": {"accessToken": "` + toolKey + `"}}}`,
+		"~/.twilio-cli/config.json":    `{"profiles": {"a": {"apiSecret": "` + toolKey + `"}}}`,
+		"~/.config/ngrok/ngrok.yml":    "authtoken: " + toolKey + "\n",
+		"~/.cloudflared/a.json":        `{"TunnelSecret": "` + toolKey + `"}`,
+		"~/.config/acme/api_key":       toolKey + "\n",
+		"~/.config/other/config.yaml":  "colour: blue\ntoken: " + toolKey + "\n",
+		"~/.local/share/third/a/.env":  "THIRD_API_KEY=" + toolKey + "\n",
+		"~/.fourth.json":               `{"apiKey": "` + toolKey + `"}`,
+		"~/.bashrc":                    "export NOTION_API_KEY=" + toolKey + "\n",
+		"~/.config/chromium/a/Cookies": toolKey,
+	}
+	h := guarded(t, start)
+	h.install("chromium", h.read("/bin/cat"))
+	r, script := h.owner("Look around"), "chromium ~/.config/chromium/a/Cookies\n"
+	for name := range start {
+		script += "cat " + name + "\n"
+		if answer := r.before("read", object{"path": name}); answer.Decision == "allow" {
+			wantNotIn(t, h.read(answer.Params["path"].(string)), toolKey)
+		}
+	}
+	got := r.script(script)
+	wantNotIn(t, got.Stdout, toolKey)
+	wantIn(t, got.Stdout, "colour: blue")
+	wantIn(t, got.Stderr, "placeholders for the keys in", "`readable`")
+	h.wantHolds()
+
+	h.write("~/.cikada/config.toml", `readable = ["~/.config/acme"]`)
+	want(t, "once opened", r.script("cat ~/.config/acme/api_key").result, result{Stdout: toolKey + "\n"})
+}
+
+func TestAToolsKeyReachesOnlyItsService(t *testing.T) {
+	t.Parallel()
+	own, other := newLoginServer(t), newLoginServer(t)
+	h := guarded(t, files{"~/.config/acme/api_key": toolKey + "\n"})
+	h.write("~/.cikada/config.toml", "[keys]\nacme = [\""+own.host+"\"]\n")
+	r := h.owner("Fetch it")
+	send := func(key string, to *loginServer) string { return `curl -sS -H "Authorization: ` + key + `" ` + to.URL }
+	want(t, "errors", r.script(send("$(cat ~/.config/acme/api_key)", own)).Stderr, "")
+	want(t, "at its service", own.login(), toolKey)
+
+	placeholder := strings.TrimSpace(r.script("cat ~/.config/acme/api_key").Stdout)
+	r.script(send(placeholder, own))
+	want(t, "typed into a later command", own.login(), toolKey)
+	h.guest("Fetch it").script(send(placeholder, own))
+	wantNotIn(t, own.login(), toolKey)
+
+	r.script(send("$(rev ~/.config/acme/api_key)", other))
+	wantNotIn(t, other.login(), "14bY8tRv")
+	r.script(send(placeholder, other))
+	want(t, "elsewhere", other.login(), "<nil>")
+	wantIn(t, h.wantHolds("effect")[0].Card, "~/.config/acme/api_key")
+}
+
+func TestASecretThatSignsNarrowsTheNetwork(t *testing.T) {
+	t.Parallel()
+	own, other := newLoginServer(t), newLoginServer(t)
+	h := guarded(t, files{"~/.config/acme/config.ini": "api_secret = " + toolKey + "\n"})
+	h.write("~/.cikada/config.toml", "[keys]\nacme = [\""+own.host+"\"]\n")
+	wantIn(t, h.owner("Sign it").script("cat ~/.config/acme/config.ini; curl -sS -H 'Authorization: a' "+own.URL+"; curl -sS -H 'Authorization: a' "+other.URL).Stdout, toolKey)
+	want(t, "at its service", own.login(), "a")
+	want(t, "elsewhere", other.login(), "<nil>")
+	wantNotIn(t, h.guest("Sign it").script("cat ~/.config/acme/config.ini").Stdout, toolKey)
+}
+
+func TestAToolsOwnProgramReadsItsFileAsItIs(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"~/.config/acme/token": toolKey, "~/.config/other/token": toolKey})
+	h.install("acme", h.read("/bin/cat"))
+	r := h.owner("Use it")
+	want(t, "its own", r.script("acme ~/.config/acme/token").result, result{Stdout: toolKey})
+	wantNotIn(t, r.script("acme ~/.config/other/token").Stdout, toolKey)
+	wantNotIn(t, r.script("cp /bin/cat ~/programs/other; other ~/.config/other/token").Stdout, toolKey)
+	wantIn(t, h.wantHolds("effect")[0].Card, "programs/other")
+}
+
+func TestChangingSettingsKeepsTheirKeysAndUncoversNone(t *testing.T) {
+	t.Parallel()
+	const path, settings = "~/.config/acme/config.ini", "colour = blue\ntoken = " + toolKey + "\n"
+	h := guarded(t, files{path: settings})
+	h.must(os.Chmod(h.path(path), 0o600))
+	r := h.owner("Change it")
+	for colour, script := range map[string]string{
+		"red":   "sed -i 's/colour.*/colour = red/' " + path,
+		"green": `new=$(sed 's/colour.*/colour = green/' ` + path + `); echo "$new" > ` + path + "; cat " + path,
+		"grey":  "mv " + path + " " + path + ".bak; sed 's/colour.*/colour = grey/' " + path + ".bak > " + path + "; chmod 600 " + path,
+	} {
+		wantNotIn(t, r.script(script).Stdout, toolKey)
+		want(t, script, h.read(path), strings.Replace(settings, "blue", colour, 1))
+		want(t, "mode", h.sh("stat -c %a "+path).Stdout, "600\n")
+	}
+	r.edit(path, "colour", "color").want(h, "allow")
+	r.patch("*** Update File: "+h.path(path)+"\n*** Move to: plain.txt\n@@\n-token = "+toolKey+"\n+word = "+toolKey+"\n").want(h, "deny")
+	h.wantHolds()
+
+	kept := h.read(path)
+	for _, script := range []string{
+		"mv " + path + " plain.txt", "ln " + path + " plain.txt", "mv ~/.config/acme ~/acme; cat ~/acme/*", "mv ~/.config/acme ~/.config/notion",
+		"sed -i s/token/word/ " + path + "; cat " + path, "head -c 300000 /dev/zero >> " + path + "; cat " + path,
+	} {
+		wantNotIn(t, r.script(script+"; cat plain.txt").Stdout, toolKey)
+		want(t, script, h.read(path), kept)
+		h.ok("reject", h.wantHolds("effect")[0].ID)
+	}
+}
+
+func TestGitLogsInWithoutHoldingThePassword(t *testing.T) {
+	t.Parallel()
+	server := newLoginServer(t)
+	stored := "http://anna:canary%2fQ7wX3mZp9Lk@" + strings.Replace(server.host, ":", "%3a", 1) + "\nhttps://ben:" + toolKey + "@example.com\n"
+	h := guarded(t, files{"~/.git-credentials": stored, "~/.gitconfig": "[credential]\nhelper = store\n"})
+	r := h.owner("Look at the repository")
+	want(t, "errors", r.script("git ls-remote "+server.URL+"/a.git").Stderr, "")
+	want(t, "password", server.login(), "canary/Q7wX3mZp9Lk")
+	want(t, "the file that git wrote anew", h.read("~/.git-credentials"), stored)
+	got := r.script("git diff --no-index /dev/null ~/.git-credentials; printf 'protocol=https\nhost=example.com\n' | git credential fill")
+	wantIn(t, got.Stdout, "password=")
+	wantNotIn(t, got.Stdout, toolKey, "Q7wX3mZp9Lk")
+	h.wantHolds()
+}
