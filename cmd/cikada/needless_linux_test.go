@@ -20,7 +20,17 @@ func TestAMailThatOnlyTheProxyCanReadIsJudgedThere(t *testing.T) {
 	h.owner("Mail anna@example.com").exec(command("stranger@example.org"))
 	h.wantHolds("effect")
 	want(t, "mails", len(mail.Sent()), 1)
-	h.owner("Mail Ben").before("exec", object{"command": command("ben@example.com")}).want(h, "ask")
+	for _, r := range []*run{h.owner("Summarise my notes"), h.guest("Mail Ben"), h.cron("Mail Ben")} {
+		h.ok("reject", r.before("exec", object{"command": command("ben@example.com")}).want(h, "ask").Holds[0])
+	}
+
+	h.owner("Mail Ben").exec(command("ben@example.com"))
+	held := h.wantHolds("effect", "effect")[1]
+	wantIn(t, held.Card, "1 mail to `ben@example.com`", "as Ben")
+	h.ok("approve", held.ID, "as", "Ben")
+	h.owner("Mail Ben again").exec(command(`ben@example.com\nSubject: Again`))
+	h.wantHolds("effect")
+	want(t, "mails", len(mail.Sent()), 3)
 }
 
 func TestWhatTheOwnerNamedInTheirOwnWayAsksNothing(t *testing.T) {

@@ -41,7 +41,11 @@ var (
 
 // Render returns the card with the commands that answer it.
 func (c Card) Render(style Style) string {
-	lines := append([]string{"Cikada is holding " + c.Summary + "."}, c.Lines...)
+	headline := "Cikada is holding " + c.Summary
+	if !strings.HasSuffix(headline, ".`") {
+		headline += "."
+	}
+	lines := append([]string{headline}, c.Lines...)
 	for _, choice := range append([]Choice{{"To allow it", "approve " + c.ID}, {"To refuse", "reject " + c.ID}}, c.Choices...) {
 		lines = append(lines, choice.Meaning+": "+style.Command+" "+choice.Words)
 	}

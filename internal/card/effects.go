@@ -111,8 +111,10 @@ func ForActions(id string, actions []Action, background Background, style Style)
 			card.add("Approving runs the whole command again.")
 		}
 	}
-	if slices.ContainsFunc(Effects(actions...), func(e cik.Effect) bool { return e.Kind == cik.Disclose && len(e.Files) == 0 }) {
-		card.add("If a key does belong there, say so under [keys] in Cikada's config.toml.")
+	for _, e := range Effects(actions...) {
+		if e.Kind == cik.Disclose && len(e.Files) == 0 {
+			card.add("%s", bindingAdvice(e))
+		}
 	}
 	if slices.ContainsFunc(Effects(actions...), gate.LeavesSandbox) {
 		card.add("If you approve, it runs outside the sandbox, where it could change anything, Cikada included.")
@@ -121,8 +123,25 @@ func ForActions(id string, actions []Action, background Background, style Style)
 	return card
 }
 
+// bindingAdvice spells out the setting that ends the cards about a key, which nothing in chat can do.
+func bindingAdvice(disclosure cik.Effect) string {
+	variable, _, _ := strings.Cut(strings.Join(disclosure.Targets, ","), " in ")
+	if len(disclosure.Targets) != 1 || disclosure.Host == "" || !variableName().MatchString(variable) {
+		return "If a key does belong there, say so under [keys] in Cikada's config.toml."
+	}
+	return "If the key does belong there, you are not asked again once Cikada's config.toml has this under [keys]: " +
+		text.Quote(fmt.Sprintf("%s = [%q]", variable, text.Short(disclosure.Host, 260)))
+}
+
+var variableName = text.Pattern(`^[A-Z][A-Z0-9_]+$`)
+
+// AnyName stands in a card's command where no name is likely.
+const AnyName = "NAME"
+
 func (b Background) choices(id string) (choices []Choice) {
-	if b.Contact != "" {
+	if b.Contact == AnyName {
+		choices = append(choices, Choice{"To allow it, and save a name of your choice for this address", "approve " + id + " as " + AnyName})
+	} else if b.Contact != "" {
 		choices = append(choices, Choice{"To allow it, and save that " + b.Contact + " means this address", "approve " + id + " as " + b.Contact})
 	}
 	var grants []string
@@ -167,7 +186,8 @@ func ActionOf(effects []cik.Effect) (action Action) {
 }
 
 func describe(e cik.Effect) string {
-	targets, place := text.List(e.Targets, 3), ""
+	const mostTargets = 3
+	targets, place := text.List(e.Targets, mostTargets), ""
 	if e.Host != "" {
 		place = text.Quote(e.Host)
 	}
@@ -185,7 +205,10 @@ func describe(e cik.Effect) string {
 		if e.Unbounded {
 			amount = "an unknown number of " + noun + "s"
 		}
-		return join("the deletion of "+amount, ", such as ", targets, " at ", place)
+		if e.Count == len(e.Targets) && e.Count <= mostTargets && !e.Unbounded {
+			return join("the deletion of "+amount, ": ", targets, " at ", place)
+		}
+		return join("the deletion of "+amount, ", such as ", text.List(e.Targets[:min(len(e.Targets), mostTargets)], mostTargets), " at ", place)
 	case cik.Share:
 		if e.Bucket != "" {
 			return join("an upload", " of ", text.List(e.Files, 3), " to ", cmp.Or(targets, text.Quote(e.Bucket)))
@@ -198,6 +221,9 @@ func describe(e cik.Effect) string {
 	case cik.Install:
 		return join("an installation", " of ", targets)
 	case cik.Configure:
+		if e.Service == effect.HostProgram {
+			return join("a change to OpenClaw itself", ": ", cmp.Or(targets, word(e.Verb)))
+		}
 		return join("a change to what runs later", ": ", cmp.Or(targets, word(e.Verb)))
 	case cik.Reach:
 		return join("a connection", " to ", place)

@@ -1,7 +1,6 @@
 package card
 
 import (
-	"cmp"
 	"strings"
 
 	"cikada/internal/cik"
@@ -48,8 +47,10 @@ func ForSkill(id string, held Skill, by cik.Actor, style Style) Card {
 		card.addItems(alarms, style)
 	}
 	switch wants := strings.Join(held.Wants, "; "); {
+	case len(held.Changes) > 0 && wants == "":
+		card.add("It wants no new permission.")
 	case len(held.Changes) > 0:
-		card.add("It wants more: %s.", cmp.Or(wants, "nothing"))
+		card.add("It wants more: %s.", wants)
 	case wants != "":
 		card.add("It wants to %s.", wants)
 	default:

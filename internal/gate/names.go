@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -76,7 +77,7 @@ func (n Names) addClause(clause string, contacts []cik.Contact) {
 // counts only where the clause also asks for something to be put somewhere.
 func (n Names) addContact(clause string, contact cik.Contact) {
 	name := strings.ToLower(contact.Name)
-	if !hasWord(clause, name, true) {
+	if !hasWord(clause, name, true) || slices.Contains(cues()["also a word"], name) && !standsForPerson(clause, name) {
 		return
 	}
 	rest := strings.ReplaceAll(clause, name, " ")
@@ -87,6 +88,19 @@ func (n Names) addContact(clause string, contact cik.Contact) {
 			n.add(address)
 		}
 	}
+}
+
+// standsForPerson tells "ask Will" from "will you", by whether the name stands where a recipient does.
+func standsForPerson(clause, name string) bool {
+	words := strings.FieldsFunc(clause, func(r rune) bool { return !unicode.IsLetter(r) })
+	for i, word := range words {
+		before, after := strings.Join(words[max(i-1, 0):i], ""), strings.Join(words[i+1:min(i+2, len(words))], "")
+		isInList := before == "" && (after == "" || after == "and")
+		if word == name && (isInList || slices.Contains(cues()["before a person"], before)) && !slices.Contains(cues()["not after a person"], after) {
+			return true
+		}
+	}
+	return false
 }
 
 // splitAtApostrophes keeps those in a mailbox's name: o'brien@example.com is not brien@example.com.

@@ -54,7 +54,7 @@ func (s scene) choose(tx *ledger.Tx, open ledger.Hold, choice Choice) (lines []s
 		return nil, nil
 	}
 	if open.Type != ledger.EffectHold || open.Status != ledger.Waiting {
-		return nil, fmt.Errorf("hold %s is not an action that waits; answer it with no more words", open.ID)
+		return nil, fmt.Errorf("hold %s is no waiting action, so \"always\", \"as\" and \"remove\" do not apply; give its id alone", open.ID)
 	}
 	held := s.readHold(tx, open)
 	grants, address := grantsFor(held.effects, open.By), soleRecipient(held.effects)
@@ -64,7 +64,7 @@ func (s scene) choose(tx *ledger.Tx, open ledger.Hold, choice Choice) (lines []s
 	case choice.As != "" && address == "":
 		return nil, fmt.Errorf("hold %s is not a message to one address; approve it once, or use `cikada contact add`", open.ID)
 	case choice.Remove && len(held.trail.entries) == 0:
-		return nil, fmt.Errorf("no entry is known to lie behind hold %s; reject it with no more words", open.ID)
+		return nil, fmt.Errorf("no entry is known to lie behind hold %s; reject it without \"remove\"", open.ID)
 	}
 	if choice.As != "" {
 		contact, err := addContact(tx, choice.As, []string{address})
@@ -117,7 +117,7 @@ func (c Choice) check(approve bool) error {
 		return errors.New("\"remove\" goes with reject")
 	case !approve && (c.Always || c.As != ""):
 		return errors.New("\"always\" and \"as\" go with approve")
-	case c.As == "NAME":
+	case c.As == card.AnyName:
 		return errors.New("put the name that you call the person by in the place of NAME")
 	}
 	return nil

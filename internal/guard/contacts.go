@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"cikada/internal/card"
 	"cikada/internal/cik"
 	"cikada/internal/ledger"
 	"cikada/internal/text"
@@ -92,7 +93,7 @@ func (g *Guard) RemoveContact(name string) error {
 
 // soleRecipient returns the one address that some effects write to, or "".
 func soleRecipient(effects []cik.Effect) string {
-	if len(effects) != 1 || effects[0].Kind != cik.Send || len(effects[0].Targets) != 1 || effects[0].Unbounded {
+	if len(effects) != 1 || effects[0].Kind != cik.Send && effects[0].Kind != cik.Schedule || len(effects[0].Targets) != 1 || effects[0].Unbounded {
 		return ""
 	}
 	return effects[0].Targets[0]
@@ -112,5 +113,5 @@ func likelyName(typed, address string, behind trail) string {
 			return word
 		}
 	}
-	return "NAME"
+	return card.AnyName
 }

@@ -51,11 +51,17 @@ func (t *turn) exec() Answer {
 		return t.refuse(refusal)
 	}
 	t.note(command, reading)
+	host, _ := params["host"].(string)
+	isUnconfined := host == "node" || params["elevated"] == true
+	if t.config.Sandbox && !isUnconfined && len(reading.Effects) == 0 && !strings.Contains(script, filepath.Base(t.Home)) {
+		// A pattern, as in `du -sh ~/.*`, matches Cikada's home in passing. The sandbox refuses that part alone.
+		command.Paths = slices.DeleteFunc(command.Paths, func(path string) bool { return path == realpath.Resolve(t.Home) })
+	}
 	t.beforeRecall(command.Paths)
 	if refusal := t.namesHidden(command.Paths); refusal != "" {
 		return t.refuse(refusal)
 	}
-	if host, _ := params["host"].(string); host == "node" || params["elevated"] == true {
+	if isUnconfined {
 		return t.gateCall(append(reading.Effects, cik.Effect{Kind: cik.Unconfined, Verb: "another machine or elevated rights", Count: 1}))
 	}
 	if reading.Effects, refusal = t.withGuardedFiles(reading); refusal != "" {
@@ -109,11 +115,14 @@ func (t *turn) foreseen(read []cik.Effect) []cik.Effect {
 	return append(effects, t.beyond...)
 }
 
-// mayBeNamed reports whether a mail whose recipients cannot be read may be for an address in the owner's message.
-// The proxy reads them, unless the host's traffic passes unread.
+// mayBeNamed reports whether a mail whose recipients cannot be read is left to the proxy, which reads them unless the
+// host's traffic passes unread. The owner may have named them; if not, the proxy's card shows them and offers a contact.
 func (t *turn) mayBeNamed(mail cik.Effect) bool {
-	return mail.Kind == cik.Send && mail.Verb == "mail" && mail.Service != "" && len(mail.Targets) == 0 && !t.IsPaused() &&
-		len(gate.MailAddresses(gate.OwnWords(t.run.Typed))) > 0 && !effect.IsAmong(mail.Host, t.config.Proxy.Pinned)
+	if mail.Kind != cik.Send || mail.Verb != "mail" || mail.Service == "" || len(mail.Targets) > 0 || t.IsPaused() || effect.IsAmong(mail.Host, t.config.Proxy.Pinned) {
+		return false
+	}
+	context := t.context()
+	return len(context.Pinned) > 0 || context.Origin.OwnerPresent() && !context.Request.OnlyReads && !context.Request.Forbids(cik.Send)
 }
 
 // isProxied is false for a command that leaves the sandbox if it is approved: its card must show everything.

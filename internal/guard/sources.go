@@ -37,7 +37,7 @@ func argumentsOf(effects []cik.Effect) (arguments []string) {
 	for _, effect := range effects {
 		values := effect.Targets
 		switch {
-		case effect.Local, effect.Kind == cik.Use:
+		case effect.Local, effect.Kind == cik.Use, effect.Kind == cik.Configure && effect.Verb == "run": // a subcommand's name is any word
 			continue
 		case effect.Bucket != "":
 			values = []string{effect.Bucket}
