@@ -37,7 +37,10 @@ Stop all actions, and go on again.
 What may happen unasked, and its end.
 
 /cikada skills
-What each skill may do. Add "show NAME", "pin NAME", "allow NAME --host HOST" or "revoke NAME".`
+What each skill may do. Add "show NAME", "pin NAME", "allow NAME --host HOST" or "revoke NAME".
+
+/cikada readmit
+Put a memory file that OpenClaw has dropped back into the prompt.`
 
 // chatCommand answers "/cikada" without the model. The host vouches for who sent it.
 func (g *Guard) chatCommand(event Event) Answer {
@@ -119,7 +122,9 @@ func (g *Guard) chatDecide(approve bool, words []string) Answer {
 		}
 		note := fmt.Sprintf("The owner %s Cikada's hold %s.", decision.Status, id)
 		answer.Calls = append(answer.Calls, decision.Calls...)
-		if approve && len(decision.Calls) == 0 {
+		if decision.isSkill {
+			note += " The skill now has its permissions; a script of it that was refused can be run again."
+		} else if approve && len(decision.Calls) == 0 {
 			note += " Cikada has carried it out; do not repeat it."
 		}
 		forModel = append(forModel, note)

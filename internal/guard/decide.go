@@ -23,6 +23,8 @@ type Decision struct {
 	Lines []string `json:"lines"`
 	// Calls are for the host to make. Each passes the gate once.
 	Calls []Call `json:"calls,omitempty"`
+	// isSkill means that a skill was decided, so nothing that the agent tried has been done for it.
+	isSkill bool
 }
 
 func findHold(tx *ledger.Tx, id string) (ledger.Hold, error) {
@@ -87,6 +89,7 @@ func (g *Guard) approve(id string, choice Choice, byPlugin bool) (Decision, erro
 			return err
 		}
 		if open.Type == ledger.SkillHold {
+			decision.isSkill = true
 			return s.decideSkill(tx, open, choice, &decision)
 		}
 		wasOpen := open.Status == ledger.Waiting || open.Status == ledger.Dismissed

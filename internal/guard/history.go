@@ -78,6 +78,9 @@ func (g *Guard) Log(typed string, since time.Time, limit int) (records []ledger.
 				if len(records) == limit || record.Time.Before(since) {
 					return nil
 				}
+				if record.Type == "item" { // the steps within an approval, which only export shows
+					continue
+				}
 				if typed == "" || record.Workspace == only.Path && record.File == only.name {
 					records = append(records, worded(record))
 				}

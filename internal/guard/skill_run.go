@@ -197,7 +197,7 @@ func (s *session) denySkill(verb, flag, target string) error {
 func (s *session) reportDenials(tx *ledger.Tx, by cik.Actor) {
 	for _, denial := range s.skills.denials[s.skills.reported:] {
 		said := "The script of the skill " + text.Quote(s.skillName()) + " tried to " + denial + "."
-		tx.Tell(by, said)
+		tx.Tell(by, strings.Replace(said, "The owner can allow", "You can allow", 1))
 		s.notes = append(s.notes, "Cikada: "+said+" Do not try another way.")
 	}
 	s.skills.reported = len(s.skills.denials)

@@ -156,6 +156,7 @@ func (s scene) judgeSkill(tx *ledger.Tx, record *skillRecord, now skill.Files, b
 		return result
 	}
 	record.Offer = &version
+	tx.Untell(savedNote(record, by))
 	result.Holds = []string{s.holdSkill(tx, record, alarms, by)}
 	result.Notes = []string{fmt.Sprintf("The skill %s waits for the owner (hold %s). Until then, %s.", text.Quote(record.name()), record.Hold, record.meanwhile())}
 	return result
@@ -185,12 +186,16 @@ func (s scene) pinUnasked(tx *ledger.Tx, record *skillRecord, version skill.Vers
 	unseen := record.Pin == nil || record.Unseen
 	record.pin(tx, version, by)
 	record.Unseen = unseen
+	tx.Tell(by, savedNote(record, by))
+	return true
+}
+
+func savedNote(record *skillRecord, by cik.Actor) string {
 	after := ""
 	if by.Origin == cik.Exposed {
 		after = ", after reading " + text.List(by.Read, 3)
 	}
-	tx.Tell(by, "The agent saved the skill "+text.Quote(record.name())+after+".")
-	return true
+	return "The agent saved the skill " + text.Quote(record.name()) + after + "."
 }
 
 // areKept reports whether there is a copy of each file that another version lacks.

@@ -155,7 +155,11 @@ func (t *turn) denial(findings []card.Finding) (Answer, bool) {
 		t.tx.Tell(t.run.By, "The pause stopped "+card.Summarise(card.Action{Findings: findings})+".")
 		return deny(pausedForModel), true
 	}
-	return t.refuse("use Cikada itself"), true
+	refusal := t.refuse("use Cikada itself")
+	if t.event.Agent == nil {
+		refusal.Reason += " The owner has /cikada in chat, such as `/cikada undo` and `/cikada help`."
+	}
+	return refusal, true
 }
 
 // gateCall decides about a call that the host carries out itself. An approval lets the same call pass once.

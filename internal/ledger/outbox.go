@@ -29,6 +29,11 @@ func (tx *Tx) Tell(by cik.Actor, text string) {
 	}
 }
 
+// Untell drops a line that a card has made needless, if it is still on its way.
+func (tx *Tx) Untell(text string) {
+	tx.exec("UPDATE notices SET delivered = 1, posted = 1 WHERE fingerprint = ? AND hold = ''", tx.Fingerprint(redacted(text)))
+}
+
 // TellAgain queues a line whatever the owner was told before, and returns its id.
 func (tx *Tx) TellAgain(by cik.Actor, text string) int64 {
 	tx.addNotice(by, "", redacted(text))

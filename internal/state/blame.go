@@ -116,7 +116,7 @@ func Circumstance(by cik.Actor) string {
 		if by.Trigger == cik.FromClient {
 			return "by the MCP client " + text.Quote(by.Sender)
 		}
-		return "in an unattended run"
+		return "in an unattended run" + map[string]string{"cron": " (a cron job)", "heartbeat": " (a heartbeat)", "subagent": " (a subagent)"}[by.Trigger]
 	}
 	return "by a change on disk"
 }
