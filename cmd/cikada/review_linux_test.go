@@ -112,7 +112,8 @@ func TestReviewDecidesABatchOfWhatWasMarked(t *testing.T) {
 	}
 	s := h.sit("review")
 	s.press("", "3 holds wait")
-	s.press(" j ", "2 marked")
+	s.press(" j", "1 marked")
+	s.press("x", "2 marked") // as on the page
 	s.press("r", "Reject 2 holds?")
 	s.press("y", "Decided 2 of 2")
 	wantIn(t, h.wantHolds("effect")[0].Summary, "reader1@")

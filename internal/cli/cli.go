@@ -49,9 +49,12 @@ func Main() int {
 	if len(os.Args) > 1 && os.Args[1] == "--version" {
 		root.SetArgs(append([]string{"version"}, os.Args[2:]...))
 	}
-	err := root.Execute()
+	command, err := root.ExecuteC()
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
+	}
+	if said := strings.TrimSpace(err.Error()); command == root && strings.HasPrefix(said, "unknown command") {
+		err = usageError(root, errors.New(said))
 	}
 	fmt.Fprintln(os.Stderr, "cikada:", err)
 	return statusFailure
@@ -70,13 +73,41 @@ func (a *app) root() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.home, "home", "", "Cikada's home (default $CIKADA_HOME, else ~/.cikada)")
 	root.SetFlagErrorFunc(usageError)
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Set up:", a.demo(), a.protect(), a.unprotect(), a.init(), a.track(), a.status(), a.doctor(), a.selfTest(), a.completion(), a.version())
-	addGroup(root, "Decide:", a.holds(), a.review(), a.ui(), a.approve(), a.reject(), a.why(), a.grant(), a.contact(), a.skills(), a.pause(), a.resume(), a.stale(), a.trust())
+	addGroup(root, "Set up:", a.demo(), a.protect(), a.unprotect(), a.init(), a.track(), a.untrack(), a.status(), a.doctor(), a.selfTest(), a.completion(), a.version())
+	addGroup(root, "Decide:", a.holds(), a.review(), a.ui(), a.approve(), a.reject(), a.why(), a.grant(), a.contact(), a.skills(), a.pause(), a.resume(), a.stale(), a.trust(), a.readmit())
 	addGroup(root, "History:", a.log(), a.blame(), a.diff(), a.undo(), a.restore(), a.edit(), a.forget(), a.export(), a.verify(), a.backup(), a.recover())
 	addGroup(root, "Audit:", a.scan(), a.rules(), a.explain(), a.bench())
 	addGroup(root, "Guard:", a.sync(), a.watch(), a.lookout(), a.courier(), a.run(), a.redeem(), a.hook(), a.mcp(), a.vetInstall())
-	root.SetHelpCommandGroupID("Set up:")
+	root.SetHelpCommand(help())
 	return root
+}
+
+// help differs from cobra's own in that it fails for a command that there is not.
+func help() *cobra.Command {
+	return &cobra.Command{
+		Use:     "help [COMMAND]",
+		Short:   "Show how a command is used",
+		Example: "  cikada help grant add",
+		GroupID: "Set up:",
+		ValidArgsFunction: func(command *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+			if parent, _, err := command.Root().Find(args); err == nil {
+				for _, child := range parent.Commands() {
+					if child.IsAvailableCommand() {
+						names = append(names, child.Name())
+					}
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(command *cobra.Command, words []string) error {
+			topic, rest, err := command.Root().Find(words)
+			if err != nil || len(rest) > 0 && topic.HasSubCommands() {
+				return usageError(topic, fmt.Errorf("there is no command %q", strings.Join(words, " ")))
+			}
+			topic.InitDefaultHelpFlag()
+			return topic.Help()
+		},
+	}
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
@@ -95,7 +126,7 @@ func usageError(command *cobra.Command, problem error) error {
 func wantArgs(least, most int, what string) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		if len(args) < least || most >= 0 && len(args) > most {
-			return usageError(command, fmt.Errorf("%s takes %s", command.Name(), what))
+			return usageError(command, fmt.Errorf("%s takes %s", strings.TrimPrefix(command.CommandPath(), "cikada "), what))
 		}
 		return nil
 	}

@@ -144,7 +144,7 @@ func flagSources() map[string]source {
 		"mode": words("balanced", "strict", "observe"), "health": words("keep", "hold"), "dimension": words("knowledge", "identity", "capability"),
 		"format": words(report.Formats...), "fail-on": words("info", "low", "medium", "high", "critical", "none"),
 		"who": words("owner", "unattended", "cron", "heartbeat", "child", "guest"), "per": words("hour", "day", "week", "month"),
-		"accept": words("all"), "since": ages, "at": ages, "expires": ages, "wait": words("10s", "1m"),
+		"accept": words("all", "contacts", "keys"), "since": ages, "at": ages, "expires": ages, "wait": words("10s", "1m"),
 	}
 }
 

@@ -34,7 +34,7 @@ func (a *app) contact() *cobra.Command {
 			return a.print(map[string]string{"removed": args[0]}, text.Quote(args[0])+" now names nobody.")
 		})
 	}
-	command := &cobra.Command{Use: "contact", Short: "Say which address you mean by a name", Example: "  cikada contact add Anna a.berg@example.com\n  cikada contact list", Args: wantArgs(0, 0, "add, list or remove"), RunE: list}
+	command := &cobra.Command{Use: "contact", Aliases: []string{"contacts"}, Short: "Say which address you mean by a name", Example: "  cikada contact add Anna a.berg@example.com\n  cikada contact list", Args: wantArgs(0, 0, "add, list or remove"), RunE: list}
 	command.AddCommand(
 		&cobra.Command{Use: "add NAME ADDRESS...", Short: "Have a name that you type stand for an address", Example: "  cikada contact add Anna a.berg@example.com", Args: wantArgs(2, -1, "a name and an address"), RunE: add},
 		&cobra.Command{Use: "list", Short: "List the contacts", Example: "  cikada contact list", Args: noArgs, RunE: list},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,7 +24,7 @@ func (a *app) forget() *cobra.Command {
 		Short:   "Erase the entries that hold a text, from the files and from every history that can be reached",
 		Long:    "Erase the entries that hold a text, from the files and from every history that can be reached. This cannot be undone. Without --yes it shows them first.",
 		Example: "  cikada forget --match \"Rua Nova 12\"\n  cikada forget --match - --yes < phrase.txt",
-		Args:    noArgs,
+		Args:    wantArgs(0, 0, "its text after --match"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			phrase, err := readPhrase(match)
 			if err != nil {
@@ -75,17 +76,24 @@ func readPhrase(match string) (erase.Phrase, error) {
 
 func reportForgetting(found guard.Forgetting) string {
 	var lines []string
+	advised := map[string]bool{"": true}
 	section := func(title string, copies []erase.Copy) {
 		if len(copies) > 0 {
 			lines = append(lines, title)
 		}
-		for _, c := range copies {
+		// Those with the same advice stand together.
+		firstWith := func(c erase.Copy) int {
+			return slices.IndexFunc(copies, func(other erase.Copy) bool { return other.Advice == c.Advice })
+		}
+		for _, c := range slices.SortedStableFunc(slices.Values(copies), func(a, b erase.Copy) int { return firstWith(a) - firstWith(b) }) {
 			line := fmt.Sprintf("  %s: %s", text.Plain(c.Place), text.Plain(c.Path))
 			if c.Count > 0 {
 				line += fmt.Sprintf(" (%d)", c.Count)
 			}
-			if c.Advice != "" {
-				line += "\n    " + text.Plain(c.Advice)
+			if !advised[c.Advice] {
+				line, advised[c.Advice] = line+"\n    "+text.Plain(c.Advice), true
+			} else if c.Advice != "" {
+				line += "; likewise"
 			}
 			lines = append(lines, line)
 		}

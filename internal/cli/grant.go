@@ -11,6 +11,7 @@ import (
 
 	"cikada/internal/cik"
 	"cikada/internal/guard"
+	"cikada/internal/text"
 )
 
 func (a *app) grant() *cobra.Command {
@@ -23,7 +24,7 @@ func (a *app) grant() *cobra.Command {
 			return a.print(grants, guard.ReportGrants(grants))
 		})
 	}
-	command := &cobra.Command{Use: "grant", Short: "Give, list and revoke standing permissions", Example: "  cikada grant list\n  cikada grant add send --to anna@example.com", Args: wantArgs(0, 0, "add, list, revoke or suggest"), RunE: list}
+	command := &cobra.Command{Use: "grant", Aliases: []string{"grants"}, SuggestFor: []string{"revoke", "allow"}, Short: "Give, list and revoke standing permissions", Example: "  cikada grant list\n  cikada grant add send --to anna@example.com", Args: wantArgs(0, 0, "add, list, revoke or suggest"), RunE: list}
 	command.AddCommand(a.grantAdd(), &cobra.Command{Use: "list", Short: "List the grants and how much of each is used", Example: "  cikada grant list", Args: noArgs, RunE: list},
 		a.grantRevoke(), a.grantSuggest())
 	return command
@@ -61,6 +62,7 @@ func (a *app) grantAdd() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				warn(namesAmong(added.Grant))
 				return a.print(added, "Grant "+added.ID+": "+added.Summary+".")
 			})
 		},
@@ -76,6 +78,18 @@ func (a *app) grantAdd() *cobra.Command {
 	flags.StringSliceVar(&typed.who, "who", []string{"owner", "unattended", "child"}, "who may use it: owner, unattended, cron, heartbeat, job:ID, child, guest")
 	return command
 }
+
+// namesAmong warns of recipients that look like a person's name, which no message is addressed to.
+func namesAmong(grant cik.Grant) (warnings []string) {
+	for _, target := range grant.Targets {
+		if grant.Effect == cik.Send && firstName().MatchString(target) {
+			warnings = append(warnings, text.Quote(target)+" is taken as an address, not as a contact's name; for a person, grant their address")
+		}
+	}
+	return warnings
+}
+
+var firstName = text.Pattern(`^\p{Lu}\p{Ll}+$`)
 
 func (f grantFlags) parse(effect cik.EffectKind, now time.Time) (grant cik.Grant, err error) {
 	grant = cik.Grant{Effect: effect, Verb: strings.ToLower(f.verb), Targets: f.targets, Count: f.count}

@@ -21,8 +21,8 @@ func (a *app) log() *cobra.Command {
 		Example: "  cikada log MEMORY.md --since 3d",
 		Args:    wantArgs(0, 1, "at most one file"),
 		RunE: func(command *cobra.Command, args []string) error {
-			var from guard.Point
-			if from = parsePoint(since, time.Now()); from.ID != "" {
+			from := parsePoint(since, time.Now())
+			if from.ID != "" {
 				return usageError(command, fmt.Errorf("%q is no time; give one like 2h, 3d or 2026-05-03", since))
 			}
 			if limit <= 0 {
@@ -37,7 +37,7 @@ func (a *app) log() *cobra.Command {
 				for _, r := range records {
 					summary := r.Summary
 					if r.File != "" && r.Type != "change" {
-						summary = r.File + ": " + summary
+						summary = strings.TrimSuffix(r.File+": "+summary, ": ")
 					}
 					line := fmt.Sprintf("%s  %-9s %-6s  %-10s  %s", showTime(r.Time), r.Type, r.ID, r.By.Origin, text.Plain(text.Short(summary, 200)))
 					lines = append(lines, strings.TrimSpace(line))

@@ -7,7 +7,9 @@ import (
 )
 
 func (a *app) pause() *cobra.Command {
-	return a.switchTo("pause", "Stop all consequential effects at once", (*guard.Guard).Pause, guard.PausedNote)
+	command := a.switchTo("pause", "Stop every send, payment, upload and deletion at once", (*guard.Guard).Pause, guard.PausedNote)
+	command.SuggestFor = []string{"stop", "halt"}
+	return command
 }
 
 func (a *app) resume() *cobra.Command {

@@ -30,7 +30,10 @@ func (a *app) review() *cobra.Command {
 			return a.withGuard(guard.Open, func(g *guard.Guard) error {
 				box := &inbox{guard: g, marked: map[string]bool{}, coloured: wantsColour(os.Stdout)}
 				err := box.load()
-				if err == nil && len(box.rows) > 0 {
+				if err != nil {
+					return err
+				}
+				if len(box.rows) > 0 {
 					err = box.takeOverTerminal()
 				}
 				// The screen is gone, so what was decided is printed to stay.

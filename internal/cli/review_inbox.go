@@ -18,8 +18,8 @@ var reviewHelp = []string{
 	"a             approve, once",
 	"r             reject",
 	"g             approve, and make the grant that is shown",
-	"x             reject, and remove the entry behind it",
-	"space         mark a hold; a and r then answer all that are marked",
+	"d             reject, and remove the entry behind it",
+	"space, x      mark a hold; a and r then answer all that are marked",
 	"*             mark all, or none",
 	"w             why: how it came about",
 	"?             these keys",
@@ -84,7 +84,7 @@ func (b *inbox) addNew() error {
 }
 
 func (b *inbox) press(key keyPress) error {
-	asked, isAnswer := b.asking, slices.Contains([]string{"a", "r", "g", "x"}, key.name)
+	asked, isAnswer := b.asking, slices.Contains([]string{"a", "r", "g", "d"}, key.name)
 	b.asking, b.message = nil, ""
 	switch id := b.rows[b.cursor].ID; {
 	case asked != nil && key.name == "y":
@@ -101,7 +101,7 @@ func (b *inbox) press(key keyPress) error {
 		b.scroll += b.height
 	case key.name == "b":
 		b.scroll -= b.height
-	case key.name == " ":
+	case key.name == " " || key.name == "x":
 		b.marked[id] = !b.marked[id]
 		b.move(1)
 	case key.name == "*":
@@ -138,7 +138,7 @@ func (b *inbox) markedIDs() (ids []string) {
 
 // answerWith asks again before a batch, a grant, or what would run outside the sandbox.
 func (b *inbox) answerWith(key string) error {
-	given := answer{approve: key == "a" || key == "g", choice: guard.Choice{Always: key == "g", Remove: key == "x"}, ids: b.markedIDs()}
+	given := answer{approve: key == "a" || key == "g", choice: guard.Choice{Always: key == "g", Remove: key == "d"}, ids: b.markedIDs()}
 	isBatch := len(given.ids) > 0
 	if !isBatch {
 		given.ids = []string{b.rows[b.cursor].ID}
@@ -151,7 +151,7 @@ func (b *inbox) answerWith(key string) error {
 	unconfined := given.approve && slices.ContainsFunc(b.rows, func(row guard.HoldRow) bool { return row.Unconfined && slices.Contains(given.ids, row.ID) })
 	switch {
 	case isBatch && given.choice != guard.Choice{}:
-		b.message = "g and x answer one hold at a time; * clears the marks."
+		b.message = "g and d answer one hold at a time; * clears the marks."
 		return nil
 	case !isBatch && !unconfined && !given.choice.Always:
 		return b.decide(given)

@@ -69,7 +69,7 @@ func (a *app) survey(g *guard.Guard) (guard.Status, []web.Host, error) {
 }
 
 func (a *app) surveyOpenClaw(g *guard.Guard, status *guard.Status) (web.Host, error) {
-	found := web.Host{ID: "openclaw", Name: "OpenClaw"}
+	found := web.Host{ID: openClaw, Name: "OpenClaw"}
 	_, host, err := a.locate()
 	if err != nil {
 		return found, err
@@ -87,7 +87,7 @@ func (a *app) surveyOpenClaw(g *guard.Guard, status *guard.Status) (web.Host, er
 			status.Problems = append(status.Problems, "OpenClaw's database cannot be read: "+err.Error())
 		}
 		for _, name := range dropped {
-			status.Problems = append(status.Problems, fmt.Sprintf("OpenClaw itself has marked %s in %s as untrusted, and keeps it out of the prompt", name, workspace.Path))
+			status.Problems = append(status.Problems, fmt.Sprintf("OpenClaw itself has marked %s in %s as untrusted, and keeps it out of the prompt; `cikada readmit` puts it back", name, workspace.Path))
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(agents)) {
@@ -99,6 +99,9 @@ func (a *app) surveyOpenClaw(g *guard.Guard, status *guard.Status) (web.Host, er
 	items, problems := stores.Inventory(host, paths)
 	status.Inventory, status.Problems = append(status.Inventory, items...), append(status.Problems, problems...)
 	if !found.Installed {
+		if found.Installed = slices.ContainsFunc(items, stores.IsRunningGuard); found.Installed {
+			status.Weaker = append(status.Weaker, "OpenClaw has a copy of the plugin that `cikada protect` did not install, so neither status nor doctor checks it")
+		}
 		return found, nil
 	}
 	status.Weaker = append(status.Weaker, host.Weaker()...)

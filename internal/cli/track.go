@@ -31,3 +31,21 @@ func (a *app) track() *cobra.Command {
 	command.Flags().BoolVar(&alwaysLoaded, "always-loaded", false, "the agent reads it in every conversation, so rules from others wait")
 	return command
 }
+
+func (a *app) untrack() *cobra.Command {
+	return &cobra.Command{
+		Use:     "untrack PATH",
+		Short:   "Stop guarding a file or folder that track added; its history stays",
+		Example: "  cikada untrack ~/notes/agent",
+		Args:    wantArgs(1, 1, "one file or folder"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			return a.withGuard(guard.Open, func(g *guard.Guard) error {
+				path, err := g.Untrack(args[0])
+				if err != nil {
+					return err
+				}
+				return a.print(map[string]string{"untracked": path}, text.Quote(path)+" is no longer guarded as state. Its history stays.")
+			})
+		},
+	}
+}

@@ -14,10 +14,11 @@ import (
 func (a *app) unprotect() *cobra.Command {
 	var yes bool
 	command := &cobra.Command{
-		Use:     "unprotect [HOST]",
-		Short:   "Take Cikada out of one host again, or out of all",
-		Example: "  cikada unprotect\n  cikada unprotect codex --yes",
-		Args:    checkHost,
+		Use:        "unprotect [HOST]",
+		Short:      "Take Cikada out of one host again, or out of all",
+		Example:    "  cikada unprotect\n  cikada unprotect codex --yes",
+		SuggestFor: []string{"uninstall", "disable", "remove"},
+		Args:       checkHost,
 		RunE: func(_ *cobra.Command, args []string) error {
 			setting, found, err := a.locate()
 			if err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -8,7 +9,7 @@ import (
 	"cikada/internal/guard"
 )
 
-const whenHelp = `a time ("2026-05-03 14:00", or RFC 3339), an age (30m, 2h, 3d, 1w) or the id of a change`
+const whenHelp = `a time (today, yesterday, "2026-05-03 14:00", or RFC 3339), an age (30m, 2h, 3d, 1w) or the id of a change`
 
 // parsePoint takes what is no time for the id of a change. A time without a zone is local.
 func parsePoint(typed string, now time.Time) guard.Point {
@@ -18,15 +19,12 @@ func parsePoint(typed string, now time.Time) guard.Point {
 			return guard.Point{Time: at}
 		}
 	}
-	// An id has six characters, and could be "23456d".
-	const idLength = 6
-	for unit, days := range map[string]int{"d": 1, "w": 7} {
-		number, hasUnit := strings.CutSuffix(typed, unit)
-		if count, err := strconv.ParseUint(number, 10, 16); err == nil && hasUnit && len(typed) < idLength {
-			return guard.Point{Time: now.AddDate(0, 0, -days*int(count))}
-		}
+	if back, isDay := map[string]int{"today": 0, "yesterday": 1}[strings.ToLower(typed)]; isDay {
+		return guard.Point{Time: time.Date(now.Year(), now.Month(), now.Day()-back, 0, 0, 0, 0, time.Local)}
 	}
-	if age, err := time.ParseDuration(typed); err == nil && age >= 0 && (len(typed) != idLength || strings.ContainsAny(typed, "0189")) {
+	// An id has six characters and none of these digits, and could be "23456d".
+	const idLength = 6
+	if age, isAge := parseAge(typed); isAge && (len(typed) != idLength || strings.ContainsAny(typed, "0189")) {
 		return guard.Point{Time: now.Add(-age)}
 	}
 	return guard.Point{ID: typed}
@@ -34,15 +32,25 @@ func parsePoint(typed string, now time.Time) guard.Point {
 
 func showTime(at time.Time) string { return at.Local().Format(time.DateTime) }
 
+const day = 24 * time.Hour
+
+// parseAge reads a number with a unit, such as 90m, 3d or 1w.
+func parseAge(typed string) (time.Duration, bool) {
+	for suffix, unit := range map[string]time.Duration{"d": day, "w": 7 * day} {
+		number, hasUnit := strings.CutSuffix(typed, suffix)
+		if count, err := strconv.ParseUint(number, 10, 32); err == nil && hasUnit {
+			return time.Duration(count) * unit, count <= uint64(math.MaxInt64/unit)
+		}
+	}
+	age, err := time.ParseDuration(typed)
+	return age, err == nil && age >= 0
+}
+
 // parseLength reads a length of time above zero, such as "week", 3d or 90m.
 func parseLength(typed string) (time.Duration, bool) {
-	const day = 24 * time.Hour
 	if named, isNamed := map[string]time.Duration{"hour": time.Hour, "day": day, "week": 7 * day, "month": 30 * day, "year": 365 * day}[typed]; isNamed {
 		return named, true
 	}
-	if days, err := strconv.ParseUint(strings.TrimSuffix(typed, "d"), 10, 16); err == nil && strings.HasSuffix(typed, "d") {
-		return time.Duration(days) * day, days > 0
-	}
-	length, err := time.ParseDuration(typed)
-	return length, err == nil && length >= time.Second
+	length, isAge := parseAge(typed)
+	return length, isAge && length >= time.Second
 }

@@ -71,6 +71,23 @@ func AddState(home string, state State) error {
 	return write(home, slices.Concat(bytes.TrimRight(text, "\r\n"), []byte("\n\n"), table))
 }
 
+// RemoveState takes out the table that AddState wrote for a path, and keeps the rest of the file.
+func RemoveState(home, path string) error {
+	text, err := read(home)
+	if err != nil {
+		return err
+	}
+	// A table ends with its last setting, so the comments before the next one stay.
+	table := regexp.MustCompile(`(?m)^[ \t]*\[\[[ \t]*state[ \t]*\]\].*(\n(\s*#.*\n)*\s*[\w"'].*)+\n?`)
+	for _, at := range table.FindAllIndex(text, -1) {
+		var found struct{ State []State }
+		if toml.Unmarshal(text[at[0]:at[1]], &found) == nil && len(found.State) == 1 && found.State[0].Path == path {
+			return write(home, slices.Concat(text[:at[0]], text[at[1]:]))
+		}
+	}
+	return fmt.Errorf("%q has no [[state]] table of its own; take it out of %s yourself", path, Path(home))
+}
+
 func write(home string, text []byte) error {
 	if _, err := parse(Path(home), text); err != nil {
 		return err

@@ -63,10 +63,16 @@ func (h *home) opened(prove func(*guard.Guard, config.Config) Outcome) Outcome {
 	}
 	g, err := guard.Open(h.setting)
 	if err != nil {
-		return Fail("it cannot be tried: "+err.Error(), "mend that first")
+		return faulted("it cannot be tried: ", err)
 	}
 	defer g.Close()
 	return prove(g, settings)
+}
+
+// faulted makes a failure of an error, which names its cause and then its cure.
+func faulted(lead string, err error) Outcome {
+	cause, cure, _ := strings.Cut(err.Error(), "; ")
+	return Fail(lead+cause, cmp.Or(cure, "end that fault, and run `cikada doctor` again"))
 }
 
 func (h *home) settings(context.Context) Outcome {
@@ -152,7 +158,7 @@ func (h *home) ledger(context.Context) Outcome {
 	v, err := guard.Verify(h.setting, false)
 	switch found := strings.Join(v.Problems[:min(len(v.Problems), most)], "; "); {
 	case err != nil:
-		return Fail(err.Error(), "mend that first")
+		return faulted("", err)
 	case v.Damaged:
 		return Fail(found, "restore a backup with `cikada recover`, or accept the loss with `cikada verify --acknowledge`")
 	case !v.OK:
@@ -166,7 +172,7 @@ func (h *home) chat(host Host) func(context.Context) Outcome {
 		return h.opened(func(g *guard.Guard, _ config.Config) Outcome {
 			receipt, err := g.SendTestNotice(ctx, func(r guard.Receipt) bool { return r.Chat })
 			if h.posted = receipt.Webhook; err != nil {
-				return Fail(err.Error(), "mend that first")
+				return faulted("", err)
 			}
 			if !receipt.Chat {
 				return Fail("no chat took a test notice in time", host.ChatMend)
@@ -177,14 +183,14 @@ func (h *home) chat(host Host) func(context.Context) Outcome {
 }
 
 func (h *home) webhook(ctx context.Context) Outcome {
+	if settings, err := config.Load(h.setting.Home); err == nil && settings.Webhook.URL == "" {
+		return Outcome{Status: Skipped, Detail: "none is set; [webhook] in config.toml brings holds to Slack, Discord or ntfy"}
+	}
 	return h.opened(func(g *guard.Guard, settings config.Config) Outcome {
-		if settings.Webhook.URL == "" {
-			return Outcome{Status: Skipped, Detail: "none is set; [webhook] in config.toml brings holds to Slack, Discord or ntfy"}
-		}
 		if !h.posted {
 			receipt, err := g.SendTestNotice(ctx, func(r guard.Receipt) bool { return r.Webhook || r.WebhookFault != "" })
 			if err != nil {
-				return Fail(err.Error(), "mend that first")
+				return faulted("", err)
 			}
 			if !receipt.Webhook {
 				return Fail(cmp.Or(receipt.WebhookFault, "it did not take a test notice in time"), "correct url and format under [webhook] in "+config.Path(g.Home))

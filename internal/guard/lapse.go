@@ -59,3 +59,18 @@ func endLapse(tx *ledger.Tx) {
 		tx.TellAgain(onDisk.Actor, "The plugin is back, and the agent is guarded again.")
 	}
 }
+
+// NoteTrouble tells the owner of a trouble in the host once, until it changes. An empty notice ends it.
+func (g *Guard) NoteTrouble(subject, notice string) error {
+	return g.ledger.Update(func(tx *ledger.Tx) error {
+		var told string
+		if tx.Mark("trouble with "+subject, &told); told == notice {
+			return nil
+		}
+		if tx.SetMark("trouble with "+subject, notice); notice != "" {
+			tx.TellAgain(onDisk.Actor, notice)
+			tx.Record("notice", ledger.Facts{By: onDisk.Actor, Summary: notice})
+		}
+		return nil
+	})
+}

@@ -15,6 +15,7 @@ import (
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
 	"cikada/internal/state"
+	"cikada/internal/text"
 	"cikada/internal/zone"
 )
 
@@ -39,6 +40,26 @@ func (g *Guard) Track(added config.State) (Adoption, error) {
 		g.config.State = append(g.config.State, added)
 	}
 	return g.Adopt(workspace)
+}
+
+// Untrack takes a file or folder, which need not exist any more, out of the settings. It returns the path that they had.
+func (g *Guard) Untrack(typed string) (string, error) {
+	workspaces, err := g.Workspaces()
+	if err != nil {
+		return "", err
+	}
+	path, _ := filepath.Abs(config.Expand(typed, g.UserHome))
+	path = realpath.Resolve(path)
+	var tracked []string
+	for _, known := range g.config.State {
+		place := filepath.Clean(config.Expand(known.Path, g.UserHome))
+		isIn := func(workspace string) bool { return filepath.Join(workspace, place) == path }
+		if place == filepath.Clean(typed) || filepath.IsAbs(place) && realpath.Resolve(place) == path || !filepath.IsAbs(place) && slices.ContainsFunc(workspaces, isIn) {
+			return known.Path, config.RemoveState(g.Home, known.Path)
+		}
+		tracked = append(tracked, known.Path)
+	}
+	return "", fmt.Errorf("%s was not added by `cikada track`, which has added %s", text.Quote(typed), cmp.Or(text.List(tracked, len(tracked)), "nothing"))
 }
 
 // placeOf returns a path as the settings have it, with the workspace that it belongs to.
@@ -80,7 +101,7 @@ func (s scene) checkUntracked(added config.State) error {
 	}
 	for _, known := range s.config.State {
 		if known.Dimension = cmp.Or(known.Dimension, cik.Knowledge); known.Path == added.Path && known != added {
-			return fmt.Errorf("%q is tracked already, in another way; change it under [[state]] in %s", added.Path, config.Path(s.Home))
+			return fmt.Errorf("%q is tracked already, in another way; `cikada untrack` it first, or change it under [[state]] in %s", added.Path, config.Path(s.Home))
 		}
 	}
 	return nil

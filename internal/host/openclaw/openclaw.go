@@ -60,6 +60,12 @@ func Hook(input io.Reader, setting guard.Setting, found install.Installation) gu
 	if found.Fault != nil && event.Event == "before_tool" {
 		return guard.Broken(setting, event, found.Fault)
 	}
+	if asksToReadmit(event) {
+		return readmitInChat(setting, found.StateDir, event)
+	}
+	if event.Event == "end" {
+		reportDropped(setting, found.StateDir, event.Workspace)
+	}
 	answer := guard.Handle(setting, event)
 	for _, file := range answer.Vetted {
 		if err := vouch(found.StateDir, file); err != nil {

@@ -22,6 +22,10 @@ import (
 
 const provenanceRows = "plugin_id = 'core:memory-artifact-provenance' AND namespace = 'workspace-files'"
 
+// droppedRows takes the hash of a workspace's path.
+const droppedRows = provenanceRows + ` AND value_json ->> 'workspaceKey' = ? AND value_json ->> 'originClass' = 'untrusted'
+	AND value_json ->> 'relativePath' IN ('MEMORY.md', 'USER.md')`
+
 func hexHash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // withRecords calls use with OpenClaw's database, if there is one that keeps such records.
@@ -44,7 +48,7 @@ func withRecords(stateDir, mode string, use func(*sql.DB) error) error {
 }
 
 // vouch brings the hash up to date with content that Cikada has judged, just before a tool
-// writes. It never lifts a mark that OpenClaw has set.
+// writes. It lifts no mark that OpenClaw has set.
 func vouch(stateDir string, file guard.Vetted) error {
 	// OpenClaw hashes the file as decoded text.
 	decoded, err := unicode.UTF8.NewDecoder().Bytes(file.Content)
@@ -64,10 +68,17 @@ func Dropped(stateDir, workspace string) (names []string, err error) {
 	err = withRecords(stateDir, "ro", func(db *sql.DB) error {
 		var list sql.NullString
 		err := db.QueryRow(`SELECT group_concat(value_json ->> 'relativePath', ' ') FROM plugin_state_entries
-			WHERE `+provenanceRows+` AND value_json ->> 'workspaceKey' = ? AND value_json ->> 'originClass' = 'untrusted'
-			AND value_json ->> 'relativePath' IN ('MEMORY.md', 'USER.md')`, hexHash([]byte(workspace))).Scan(&list)
+			WHERE `+droppedRows, hexHash([]byte(workspace))).Scan(&list)
 		names = strings.Fields(list.String)
 		return err
 	})
 	return names, err
+}
+
+// liftMarks has OpenClaw load the files that Dropped lists.
+func liftMarks(stateDir, workspace string) error {
+	return withRecords(stateDir, "rw", func(db *sql.DB) error {
+		_, err := db.Exec(`UPDATE plugin_state_entries SET value_json = json_set(value_json, '$.originClass', 'agent') WHERE `+droppedRows, hexHash([]byte(workspace)))
+		return err
+	})
 }

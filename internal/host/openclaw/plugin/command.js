@@ -41,6 +41,11 @@ export function registerCommand(api) {
     requiredScopes: ["operator.admin"],
     async handler(ctx) {
       const reply = answer(ctx.args, ctx.senderIsOwner === true, ctx.sessionKey);
+      // Cards show private words, which the other members of a group must not get.
+      if (/:(group|channel):/.test(ctx.sessionKey ?? "")) {
+        void reply.then((text) => tellOwner(api, text));
+        return { text: "Cikada answers in your direct chat." };
+      }
       const text = await Promise.race([reply, sleep(PATIENCE_MS, undefined, { ref: false })]);
       if (text !== undefined) return { text };
       void reply.then((late) => tellOwner(api, `Cikada: ${late}`));
