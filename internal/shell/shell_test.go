@@ -230,9 +230,11 @@ func TestQuoteSurvivesARealShell(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(`f() { a "${1:-x}" | xargs -I{} sh -c 'b {}'; }; for i in 1 2; do f $i > o; done`)
 	f.Add("declare -a A=(1 [2]=3); export $(a); printf '%d' $X | cat - f <<E\n$((A++))\nE")
+	f.Add(`function g { local a=${b[@]:1:2} c+=(d); case ${!a} in x|y) cd ~/e;& *) read -r f g;; esac; }; g {1..3} <(h) >&2`)
+	f.Add("coproc a { b; }; time ! [[ $c =~ d && -f e ]] || let f=1; for ((;;)); do eval \"${g/h/i}\" `j` $'\\x41' <<<${#k}; done; select l; do :; done")
 	fuzzing.Confine(f)
 	f.Fuzz(func(t *testing.T, script string) {
-		if _, err := Read(script, Env{Dir: "/w"}); err != nil && strings.Contains(err.Error(), "runtime error") {
+		if _, err := Read(script, Env{Dir: "/w", Glob: true}); err != nil && strings.Contains(err.Error(), "runtime error") {
 			t.Fatal(err)
 		}
 	})

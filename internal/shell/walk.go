@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -152,6 +153,10 @@ func (w *walker) compound(cmd syntax.Command, stdin string) string {
 	case *syntax.ForClause:
 		return w.forClause(cmd, stdin)
 	case *syntax.FuncDecl:
+		if cmd.Name == nil { // the parser takes zsh's form, which runs at once
+			w.fail(errors.New("cannot read the command: a function has no name"))
+			break
+		}
 		w.scope.funcs[cmd.Name.Value] = function{body: cmd.Body}
 	case *syntax.DeclClause:
 		w.declare(cmd)
