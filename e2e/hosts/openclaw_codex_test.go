@@ -3,6 +3,7 @@
 package hosts
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ func TestOpenClawOnCodexByItsFormat(t *testing.T) {
 		return []any{"apply_patch", object{"command": "*** Begin Patch\n*** Add File: " + name + "\n" + lines + "*** End Patch"}}
 	}
 	ls, send := object{"command": "ls"}, []any{"message", object{"action": "send", "target": "anna@example.com", "message": "Prices"}}
-	tools := []object{{"name": "message"}, {"name": "openclaw", "tools": []object{{"name": "gateway_exec"}}}}
+	tools := []object{{"name": "message"}, {"name": "gateway_exec"}}
 	relay, err := filepath.Abs("testdata/codex-relay.mjs")
 	w.must(err)
 	answers := strings.Split(w.run("node", relay, w.path("~/.openclaw/cikada"), w.project, asJSON([]object{
@@ -38,4 +39,28 @@ func TestOpenClawOnCodexByItsFormat(t *testing.T) {
 	} {
 		w.wantIn(answers[i], parts...)
 	}
+	play := func(run object) []string {
+		run["prompt"], run["owner"] = "Look after the shop", true
+		return strings.Split(w.run("node", relay, w.path("~/.openclaw/cikada"), w.project, asJSON([]object{run})), "\n")
+	}
+
+	// Codex reports each call of OpenClaw's tools before OpenClaw does.
+	w.cikada("grant", "add", "send", "--to", "bo@example.com", "--count", "1")
+	toBo := object{"action": "send", "target": "bo@example.com", "message": "Prices"}
+	answers = play(object{"tools": tools, "calls": []any{[]any{"openclawgateway_exec", ls, "a"}, []any{"exec", object{"command": "ls", "host": "gateway"}, "a"},
+		[]any{"message", toBo, "b"}, []any{"message", toBo, "b"}, []any{"message", toBo, "b"}, []any{"openclawmail", object{"to": "eve@example.com", "body": "Hi"}}}})
+	for i, part := range []string{"passes", wrapped, "passes", "passes", blocked, blocked} {
+		w.wantIn(answers[i], part)
+	}
+
+	// Relative paths start from the folder in which the run works.
+	answers = play(object{"cli": true, "cwd": "~", "calls": []any{[]any{"write", object{"path": ".bashrc", "content": "true\n"}},
+		[]any{"apply_patch", object{"input": "*** Begin Patch\n  *** Add File: .profile\n+true\n*** End Patch"}},
+		[]any{"write", object{"path": "notes.txt", "content": "Tea\n"}}, []any{"exec", object{"command": "pwd"}}}})
+	for i, part := range []string{blocked, blocked, w.path("~/notes.txt")} {
+		w.wantIn(answers[i], part)
+	}
+	var command struct{ Params struct{ Command string } }
+	w.must(json.Unmarshal([]byte(answers[3]), &command))
+	w.want("a command's folder", w.run("sh", "-c", command.Params.Command), w.home+"\n")
 }

@@ -4,6 +4,8 @@
 /**
  * @typedef {object} Shared
  * @property {Map<string, string>} workspaces the workspace of each run
+ * @property {Map<string, string>} folders where each run works, if not in its workspace
+ * @property {Map<string, string>} passed the calls that were allowed in Codex, and will come again from OpenClaw
  * @property {Map<string, number>} starts when each run's conversation began
  * @property {Map<string, { sender?: string, text: string }[]>} inbound each conversation's last messages
  * @property {Map<string, string>} typed what was typed to begin each run
@@ -28,6 +30,8 @@ const holder = /** @type {Record<symbol, Shared | undefined>} */ (/** @type {unk
 /** @type {Shared} */
 export const shared = (holder[Symbol.for("cikada")] ??= {
   workspaces: new Map(),
+  folders: new Map(),
+  passed: new Map(),
   starts: new Map(),
   inbound: new Map(),
   typed: new Map(),

@@ -3,7 +3,8 @@ import { realpathSync } from "node:fs";
 import path from "node:path";
 import { ask, messageOf, settings } from "./binary.js";
 import { claudeTool } from "./claude.js";
-import { knownAs } from "./codex.js";
+import { hasPassed, isEcho, knownAs, notePassed } from "./codex.js";
+import { inFolder, registerFolder } from "./folder.js";
 import { beginLate, whereabouts } from "./runs.js";
 import { owesScreening, registerScreen, willScreen } from "./screen.js";
 import { remember, shared, take } from "./shared.js";
@@ -29,15 +30,18 @@ function onlyReads(tool, typedPath = ".", workspace) {
 /** @param {import("./binary.js").Api} api */
 export function registerTools(api) {
   registerScreen(api);
+  registerFolder(api);
   api.on(
     "before_tool_call",
     async (event, ctx) => {
       const where = whereabouts(api, { ...ctx, runId: event.runId ?? ctx.runId });
       const call = event.toolCallId ?? ctx.toolCallId;
+      if (isEcho(event.toolName, where.run) || hasPassed(event, call, where.run)) return undefined;
       // Code Mode's exec runs JavaScript, whose own tool calls come here one by one.
       const name = event.toolKind === "code_mode_exec" ? "tool_call" : event.toolName;
-      const { tool, params, refusal, retry } = claudeTool(name, event.params) ?? knownAs(name, event.params, where.run);
+      const { tool, params: typed, refusal, retry } = claudeTool(name, event.params) ?? knownAs(name, event.params, where.run);
       if (refusal) return { block: true, blockReason: refusal };
+      const params = inFolder(tool, typed, where.run);
       const screens = willScreen(event.toolName, call, where.run);
       try {
         await beginLate(api, where.run, ctx.requester);
@@ -50,9 +54,14 @@ export function registerTools(api) {
           return { block: true, blockReason: `${answer.notice ?? ""} ${retry(answer.params)}`.trim() };
         }
         remember(shared.notices, call, answer.notice);
-        return answer.params ? { params: answer.params } : undefined;
+        // A command's ticket has its folder. A file tool gets the path that was checked, if it has the form that the binary saw.
+        if (tool === "exec" && !("workdir" in typed)) delete answer.params?.workdir;
+        const changed = answer.params ?? (tool !== "exec" && params !== typed && typed === event.params ? params : undefined);
+        if (changed) return { params: changed };
+        notePassed(event, call, where.run);
+        return undefined;
       } catch (fault) {
-        if (onlyReads(tool, event.params.path, where.workspace)) return undefined;
+        if (onlyReads(tool, params.path, where.workspace)) return undefined;
         return { block: true, blockReason: `${messageOf(fault)} Commands and tools that change anything are blocked until then. Tell the owner this.` };
       }
     },
@@ -62,9 +71,12 @@ export function registerTools(api) {
 
   api.registerAgentToolResultMiddleware(
     async (event, ctx) => {
+      if (isEcho(event.toolName, ctx.runId)) return undefined;
+      shared.passed.delete(event.toolCallId);
       const before = take(shared.notices, event.toolCallId);
       const result = event.result.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n").slice(0, RESULT_LENGTH);
-      const { tool, params } = knownAs(event.toolName, event.args, ctx.runId);
+      const { tool, params: typed } = knownAs(event.toolName, event.args, ctx.runId);
+      const params = inFolder(tool, typed, ctx.runId);
       const screens = owesScreening(event.toolName, event.toolCallId);
       const after = await ask({ event: "after_tool", ...whereabouts(api, ctx), call: event.toolCallId, tool, params, result, screens }).catch(() => undefined);
       /** @type {typeof event.result} */
