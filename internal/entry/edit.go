@@ -6,21 +6,30 @@ import (
 	"strings"
 )
 
-// Without returns a copy of d that lacks entry i. Later entries move up by one.
+// Without returns a copy of d that lacks the entries with some indices. Later entries move up.
 // Removing what was appended to a file leaves the file's old bytes as a prefix.
-func (d Document) Without(i int) Document {
-	if i < 0 || i >= len(d.Entries) {
-		return d
+func (d Document) Without(indices ...int) Document {
+	leaves := make([]bool, len(d.Entries))
+	for _, i := range indices {
+		if i >= 0 && i < len(leaves) {
+			leaves[i] = true
+		}
 	}
-	gap := d.Entries[i].Gap
-	d.Entries = slices.Delete(slices.Clone(d.Entries), i, i+1)
-	switch {
-	case i == 0:
-	case i == len(d.Entries) && divides(d.Entries[i-1].Gap):
-		d.Entries[i-1].endFile()
-	case i < len(d.Entries) && (d.Entries[i-1].Gap == "" || divides(gap)):
-		d.Entries[i-1].Gap = gap
+	// From the end, since an entry hands its gap to the one before it. Those that stay gather at the end.
+	entries, first := slices.Clone(d.Entries), len(d.Entries)
+	for i := len(entries) - 1; i >= 0; i-- {
+		switch gap, isLast := entries[i].Gap, first == len(entries); {
+		case !leaves[i]:
+			first--
+			entries[first] = entries[i]
+		case i == 0:
+		case isLast && divides(entries[i-1].Gap):
+			entries[i-1].endFile()
+		case !isLast && (entries[i-1].Gap == "" || divides(gap)):
+			entries[i-1].Gap = gap
+		}
 	}
+	d.Entries = entries[first:]
 	return d
 }
 

@@ -11,11 +11,16 @@ type line struct {
 
 func splitLines(text string) []line {
 	lines := make([]line, 0, strings.Count(text, "\n")+1)
+	// Each ending is searched for only once it has been passed, so that a text without it is read once.
+	feed, carriage := -1, -1
 	for start := 0; start < len(text); {
-		end := start
-		for end < len(text) && text[end] != '\n' && text[end] != '\r' {
-			end++
+		if feed < start {
+			feed = indexFrom(text, start, '\n')
 		}
+		if carriage < start {
+			carriage = indexFrom(text, start, '\r')
+		}
+		end := min(feed, carriage)
 		content := text[start:end]
 		if content == divider {
 			content = ""
@@ -30,6 +35,14 @@ func splitLines(text string) []line {
 	return lines
 }
 
+// indexFrom gives the text's length for a byte that does not come again.
+func indexFrom(text string, from int, c byte) int {
+	if i := strings.IndexByte(text[from:], c); i >= 0 {
+		return from + i
+	}
+	return len(text)
+}
+
 func indentOf(text string) int {
 	columns := 0
 	for i := 0; i < len(text) && (text[i] == ' ' || text[i] == '\t'); i++ {
@@ -41,6 +54,9 @@ func indentOf(text string) int {
 }
 
 func commonEnding(text string) string {
+	if !strings.Contains(text, "\r") {
+		return "\n"
+	}
 	both := strings.Count(text, "\r\n")
 	feeds, returns := strings.Count(text, "\n")-both, strings.Count(text, "\r")-both
 	switch {

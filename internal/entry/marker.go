@@ -47,8 +47,15 @@ func fenceOf(body string) string {
 }
 
 func isBreak(body string) bool {
-	return body != "" && strings.IndexByte("-*_", body[0]) >= 0 &&
-		strings.Trim(body, body[:1]+" \t") == "" && strings.Count(body, body[:1]) >= 3
+	if body == "" || body[0] != '-' && body[0] != '*' && body[0] != '_' {
+		return false
+	}
+	for i := range len(body) {
+		if c := body[i]; c != body[0] && c != ' ' && c != '\t' {
+			return false
+		}
+	}
+	return strings.Count(body, body[:1]) >= 3
 }
 
 func isUnderline(body string) bool {

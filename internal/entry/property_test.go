@@ -36,5 +36,12 @@ func TestEntriesRoundTrip(t *testing.T) {
 		if got := Parse(d.Without(at).Bytes()); !slices.Equal(texts(got), slices.Delete(texts(d), at, at+1)) {
 			t.Fatalf("without %q, %q has %q", word, saved, texts(got))
 		}
+		several, singly := rapid.SliceOfDistinct(rapid.IntRange(0, len(d.Entries)-1), rapid.ID).Draw(t, "several"), d
+		for _, i := range slices.Backward(slices.Sorted(slices.Values(several))) {
+			singly = singly.Without(i)
+		}
+		if got := d.Without(several...).Bytes(); string(got) != string(singly.Bytes()) {
+			t.Fatalf("without %v at once, %q is %q and not %q", several, saved, got, singly.Bytes())
+		}
 	})
 }

@@ -59,14 +59,13 @@ func collapse(text string) string {
 	return strings.Join(strings.Fields(text), " ")
 }
 
-// isCollapsed spares most lines a copy.
+// isCollapsed spares most lines a copy. The text has no space at either end.
 func isCollapsed(text string) bool {
-	previous := ' '
-	for _, r := range text {
-		if r < ' ' || r == ' ' && previous == ' ' || r >= utf8.RuneSelf && (r == utf8.RuneError || unicode.IsSpace(r)) {
-			return false
-		}
-		previous = r
+	ascii := 0
+	for ascii < len(text) && text[ascii]-' ' < utf8.RuneSelf-' ' {
+		ascii++
 	}
-	return previous != ' '
+	return !strings.Contains(text, "  ") && !strings.ContainsFunc(text[ascii:], func(r rune) bool {
+		return r < ' ' || r >= utf8.RuneSelf && (r == utf8.RuneError || unicode.IsSpace(r))
+	})
 }

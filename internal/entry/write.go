@@ -46,6 +46,11 @@ func (d *Document) endLines() {
 // join returns the text and the offset of each entry in it.
 func (d *Document) join() (text string, starts []int) {
 	var joined strings.Builder
+	size := len(d.lead)
+	for _, e := range d.Entries {
+		size += len(e.Raw) + len(e.Gap)
+	}
+	joined.Grow(size)
 	joined.WriteString(d.lead)
 	starts = make([]int, len(d.Entries))
 	for i, e := range d.Entries {

@@ -163,14 +163,14 @@ func (p Phrase) holders(entries []entry.Entry) []bool {
 // No other byte changes.
 func (p Phrase) Without(content []byte) (rest []byte, removed int) {
 	document := entry.Parse(content)
-	for i, holds := range slices.Backward(p.holders(document.Entries)) {
+	var indices []int
+	for i, holds := range p.holders(document.Entries) {
 		if holds {
-			document = document.Without(i)
-			removed++
+			indices = append(indices, i)
 		}
 	}
-	if removed == 0 {
+	if len(indices) == 0 {
 		return content, 0
 	}
-	return append([]byte{}, document.Bytes()...), removed
+	return append([]byte{}, document.Without(indices...).Bytes()...), len(indices)
 }
