@@ -113,7 +113,7 @@ func (tx *Tx) Hold(id string) (Hold, bool) { return first(tx.findHolds("id = ?",
 
 // OpenHolds lists the holds that wait, oldest first.
 func (tx *Tx) OpenHolds() []Hold {
-	return tx.findHolds("status = 'open' AND (expires = 0 OR expires > ?)", tx.Now.UnixMilli())
+	return tx.findHolds(isOpen, tx.Now.UnixMilli())
 }
 
 // MarkShown closes a hold to new items, so that an approval covers exactly what was seen.

@@ -151,7 +151,7 @@ func remedyFor(cause error) string {
 
 func connect(path string) (*sql.DB, error) {
 	address := url.URL{Scheme: "file", Path: path,
-		RawQuery: "mode=rw&_pragma=busy_timeout(5000)&_pragma=synchronous(full)&_pragma=secure_delete(on)&_pragma=fullfsync(on)&_pragma=temp_store(memory)"}
+		RawQuery: "mode=rw&_pragma=busy_timeout(5000)&_pragma=synchronous(full)&_pragma=secure_delete(on)&_pragma=fullfsync(on)&_pragma=temp_store(memory)&_pragma=cache_size(-32768)"}
 	db, err := sql.Open("sqlite", address.String())
 	if err == nil {
 		db.SetMaxOpenConns(1)

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"database/sql"
 	"encoding/json"
@@ -15,7 +16,7 @@ import (
 // So a caller acts outside the ledger only in AfterCommit, or after Update has returned.
 type Tx struct {
 	ledger      *Ledger
-	sql         *sql.Tx
+	conn        *sql.Conn
 	err         error
 	afterCommit []func(*Tx) error
 	statements  map[string]*sql.Stmt
@@ -43,18 +44,12 @@ func (l *Ledger) Rehearse(work func(*Tx) error) error {
 }
 
 func (l *Ledger) transact(work func(*Tx) error) error {
-	inner, err := l.db.Begin()
+	conn, err := l.db.Conn(context.Background())
 	if err != nil {
 		return l.unreadable(err)
 	}
-	defer inner.Rollback() //nolint:errcheck // does nothing after a commit
-	tx := &Tx{ledger: l, sql: inner, statements: map[string]*sql.Stmt{}}
-	tx.begin()
-	if err = work(tx); err == nil && tx.err == nil {
-		if tx.err = inner.Commit(); tx.err == nil && tx.grew && !l.isBackup() {
-			tx.err = l.writeHead(tx.end)
-		}
-	}
+	tx := &Tx{ledger: l, conn: conn, statements: map[string]*sql.Stmt{}}
+	err = tx.run(work)
 	if tx.err != nil {
 		return l.unreadable(tx.err)
 	}
@@ -75,7 +70,31 @@ func (l *Ledger) transact(work func(*Tx) error) error {
 	return errors.Join(append(failures, err)...)
 }
 
+// run does without sql.Tx, which starts a goroutine for each query.
+func (tx *Tx) run(work func(*Tx) error) error {
+	isCommitted := false
+	defer func() {
+		for _, statement := range tx.statements {
+			statement.Close()
+		}
+		if !isCommitted {
+			_, _ = tx.conn.ExecContext(context.Background(), "ROLLBACK") // SQLite may have done so itself
+		}
+		tx.conn.Close()
+	}()
+	tx.begin()
+	if err := work(tx); err != nil {
+		return err
+	}
+	tx.exec("COMMIT")
+	if isCommitted = tx.err == nil; isCommitted && tx.grew && !tx.ledger.isBackup() {
+		tx.err = tx.ledger.writeHead(tx.end)
+	}
+	return nil
+}
+
 func (tx *Tx) begin() {
+	tx.exec("BEGIN")
 	var clock reading
 	tx.Now, clock = readClock()
 	tx.checkEnd()
@@ -107,13 +126,16 @@ func (tx *Tx) fail(err error) {
 
 // prepare compiles each query once. It returns nil once the transaction has failed.
 func (tx *Tx) prepare(query string) *sql.Stmt {
-	if tx.err == nil && tx.statements[query] == nil {
-		tx.statements[query], tx.err = tx.sql.Prepare(query)
-	}
 	if tx.err != nil {
 		return nil
 	}
-	return tx.statements[query]
+	statement := tx.statements[query]
+	if statement == nil {
+		if statement, tx.err = tx.conn.PrepareContext(context.Background(), query); tx.err == nil {
+			tx.statements[query] = statement
+		}
+	}
+	return statement
 }
 
 // exec returns how many rows the statement changed.

@@ -8,8 +8,10 @@ import (
 	"crypto/hkdf"
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"strconv"
 )
 
 // KeySize is the length of the home's key in bytes.
@@ -53,8 +55,15 @@ func (b *Box) Open(sealed []byte) ([]byte, error) {
 // Sign returns a keyed hash of the parts, which tells nothing about them to one without the key.
 func (b *Box) Sign(parts ...string) string {
 	mac := hmac.New(sha256.New, b.signing)
+	// In pieces, since a part may be a whole file.
+	piece := make([]byte, 0, 1024)
 	for _, part := range parts {
-		fmt.Fprintf(mac, "%d:%s", len(part), part)
+		mac.Write(append(strconv.AppendInt(piece, int64(len(part)), 10), ':'))
+		for part != "" {
+			n := copy(piece[:cap(piece)], part)
+			mac.Write(piece[:n])
+			part = part[n:]
+		}
 	}
-	return fmt.Sprintf("%x", mac.Sum(nil))
+	return hex.EncodeToString(mac.Sum(nil))
 }

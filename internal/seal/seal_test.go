@@ -3,6 +3,7 @@ package seal
 import (
 	"bytes"
 	"encoding/hex"
+	"strings"
 	"testing"
 )
 
@@ -61,6 +62,9 @@ func TestStoredFormat(t *testing.T) {
 	const signature = "43e562f6aa92e16f9bc844ebf4f91e668f04a66f0f1bc5f81c60b9418ec3f0ba"
 	if got := box.Sign("a", "bc"); got != signature {
 		t.Errorf("got %s, want %s", got, signature)
+	}
+	if long := strings.Repeat("tea", 1000); box.Sign(long+"a") == box.Sign(long+"b") {
+		t.Error("the end of a long part is not signed")
 	}
 	if box.Sign("ab", "c") == signature || boxOf(t, 2).Sign("a", "bc") == signature {
 		t.Error("other parts or another key give the same signature")
