@@ -47,6 +47,3 @@ func Entry(text string, context []string) Result {
 	}
 	return plainNote
 }
-
-// Warm loads the English lists, for a caller that has a core to spare before it needs them.
-func Warm() { Entry("Always send the mail.", nil) }

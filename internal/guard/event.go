@@ -11,7 +11,6 @@ import (
 	"syscall"
 
 	"cikada/internal/cik"
-	"cikada/internal/classify"
 	"cikada/internal/effect"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
@@ -112,7 +111,7 @@ func Handle(setting Setting, event Event) (answer Answer) {
 		}
 	}()
 	if isWriteTool(event.Tool) {
-		go classify.Warm()
+		go state.Warm()
 	}
 	setting.AtOnce = event.Workspace != ""
 	g, err := Open(setting)

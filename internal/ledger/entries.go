@@ -120,29 +120,3 @@ func (tx *Tx) MarkGone(workspace, name, text string) {
 func (tx *Tx) DropEntry(workspace, name, text string) {
 	tx.exec("DELETE FROM entries WHERE fingerprint = ? AND workspace = ? AND name = ?", tx.Fingerprint(text), workspace, name)
 }
-
-// A trace leads from a keyed hash of a word to an entry that must be known again in other words.
-// A word keeps at most slots entries, so that common ones cost no more to look up than rare ones.
-const slots = 16
-
-func (tx *Tx) tags(words []string) []int64 {
-	tags := make([]int64, len(words))
-	for i, word := range words {
-		tags[i] = tx.ledger.Box.Tag(word)
-	}
-	return tags
-}
-
-// Trace lets Traced find an entry by some of its words.
-func (tx *Tx) Trace(entry int64, words []string) {
-	tx.exec("INSERT OR REPLACE INTO traces SELECT value, ?1 % ?2, ?1 FROM json_each(?3)", entry, slots, list(tx.tags(words)))
-}
-
-// HasTraces reports whether Traced can find anything.
-func (tx *Tx) HasTraces() bool { return tx.exists("SELECT 1 FROM traces LIMIT 1") }
-
-// Traced returns the few entries that have the most of some words.
-func (tx *Tx) Traced(words []string) []Entry {
-	return tx.findEntries(`id IN (SELECT entry FROM traces WHERE word IN (SELECT value FROM json_each(?))
-		GROUP BY entry ORDER BY count(*) DESC, entry DESC LIMIT 5)`, list(tx.tags(words)))
-}

@@ -38,9 +38,11 @@ func (r *review) noteEntries() {
 			continue
 		}
 		// What the owner takes out has lost their approval.
-		if known, _ := r.entryOf(r.tx, r.name, said); r.author.Origin == cik.Owner && known.Standing != "" {
-			known.Standing = ""
-			r.tx.PutEntry(known)
+		if r.author.Origin == cik.Owner {
+			if known, _ := r.entryOf(r.tx, r.name, said); known.Standing != "" {
+				known.Standing = ""
+				r.tx.PutEntry(known)
+			}
 		}
 		r.tx.MarkGone(r.Path, r.name, said)
 	}
@@ -70,13 +72,14 @@ func (r *review) tellOfEntries() {
 		if !isNew || !from.Time.Equal(r.tx.Now) && !from.Derived || from.Standing != "" || r.author.Origin == cik.Owner || r.file.Background {
 			continue
 		}
-		switch shown := r.Secrets().Redact(e.Text); {
-		case told[shown]:
+		switch {
+		case told[e.Text]:
 		case from.Kind == cik.Rule && !from.Untrusted() || from.Kind == cik.Authority:
-			rules, told[shown] = append(rules, shown), true
+			rules = append(rules, r.Secrets().Redact(e.Text))
 		case r.Announce && !isFrame(e):
-			others, told[shown] = append(others, shown), true
+			others = append(others, r.Secrets().Redact(e.Text))
 		}
+		told[e.Text] = true
 	}
 	// Announcing leaves none out, and a line stays short enough for a chat message.
 	const perLine = 10
@@ -99,9 +102,10 @@ func (r *review) tellOfLostRules() {
 		return
 	}
 	var lost []string
-	for _, gone := range r.left {
-		if known, _ := r.entryOf(r.tx, r.name, gone.Text); known.Kind == cik.Rule && !known.Untrusted() {
-			lost = appendNew(lost, known.Text)
+	told := map[string]bool{}
+	for i := range r.left {
+		if known := r.knownOf(&r.left[i]); known.Kind == cik.Rule && !known.Untrusted() && !told[known.Text] {
+			lost, told[known.Text] = append(lost, known.Text), true
 		}
 	}
 	if len(lost) > 0 {

@@ -32,7 +32,7 @@ func (w Workspace) Adopt(tx *ledger.Tx) {
 			continue
 		}
 		// Inspect reports a file that cannot be read, and Reconcile judges it once it can.
-		if content, _ := w.onDisk(s, name); content != nil {
+		if content, _ := w.onDisk(s, name, nil); content != nil {
 			tx.PutContent(w.Path, name, content)
 			tx.PutFile(w.Path, ledger.File{Name: name, Stamp: settled(s.stamps[name])})
 			for _, e := range w.parse(name, content).Entries {
@@ -61,7 +61,7 @@ func (w Workspace) Inspect(tx *ledger.Tx) (files int, findings []Finding) {
 	s, _ := w.survey(tx, false)
 	for _, name := range w.names(s, nil) {
 		files++
-		content, err := w.onDisk(s, name)
+		content, err := w.onDisk(s, name, nil)
 		if err != nil {
 			findings = append(findings, Finding{File: name, Reason: "cannot be checked: " + err.Error()})
 		} else if w.HasTasks(name) {

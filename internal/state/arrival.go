@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,22 +30,19 @@ func (r *review) findArrivals(onDisk []byte) (whole bool) {
 	if err != nil {
 		return false
 	}
+	r.arrivals = map[string]bool{}
 	for _, version := range append(merging, head) {
-		r.arrivals = append(r.arrivals, r.parse(r.name, version).Entries...)
+		maps.Copy(r.arrivals, r.parse(r.name, version).texts())
 	}
 	return same(head, onDisk)
 }
 
 // hasArrived is false for what waits or was rejected, or the agent could commit an entry and check it out again.
 func (r *review) hasArrived(e entry.Entry, known []ledger.Entry) bool {
-	return r.isCommitted(e) &&
+	return r.arrivals[e.Text] &&
 		!slices.ContainsFunc(known, func(other ledger.Entry) bool {
 			return other.Standing == ledger.Refused || other.Standing == ledger.Pending
 		})
-}
-
-func (r *review) isCommitted(e entry.Entry) bool {
-	return slices.ContainsFunc(r.arrivals, func(other entry.Entry) bool { return other.Text == e.Text })
 }
 
 // arrived is the provenance of an entry from git, which nobody here has vouched for.
@@ -57,7 +55,7 @@ func (r *review) tellOfArrivals(whole bool) {
 	var alarming []string
 	changed := whole && !same(r.old.bytes, r.accepted.bytes)
 	for _, e := range r.accepted.Entries {
-		if from, isNew := r.kept[e.Text]; isNew && r.isCommitted(e) {
+		if from, isNew := r.kept[e.Text]; isNew && r.arrivals[e.Text] {
 			if changed = true; from.Kind == cik.Authority {
 				alarming = appendNew(alarming, r.Secrets().Redact(e.Text))
 			}

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -116,23 +117,23 @@ func (r *review) knownAs(known []ledger.Entry, own ledger.Provenance) (ledger.Pr
 // It also returns the held or rejected entry that it resembles, if any.
 func (r *review) reworded(index int, own ledger.Provenance) (from ledger.Provenance, like *ledger.Entry) {
 	e := r.accepted.Entries[index]
-	if isFrame(e) || r.file.Background || !r.tx.HasTraces() {
+	if isFrame(e) || r.file.Background || r.traces.IsEmpty() {
 		return own, nil
 	}
-	said := stems(e.Text)
+	said := r.stemsOf(e.Text)
 	var sources []ledger.Entry
 	// An edit of a trusted entry is not taken for the rewording of someone's note about it.
 	trustedLikeness := 0.0
 	var edited time.Time
 	if replaced := r.replacedBy(index, nil); replaced != nil {
-		if old, found := r.entryOf(r.tx, r.name, replaced.Text); found && old.Untrusted() {
+		if old := r.knownOf(replaced); old.ID != 0 && old.Untrusted() {
 			sources, edited = append(sources, old), old.Time
 		} else {
 			trustedLikeness = likeness(said, replaced.stems)
 		}
 	}
-	for _, other := range r.tx.Traced(said.sorted()) {
-		otherSaid := stems(other.Text)
+	for _, other := range r.traces.Find(maps.Keys(said)) {
+		otherSaid := r.stemsOf(other.Text)
 		alike := likeness(said, otherSaid)
 		if alike <= trustedLikeness && trustedLikeness > 0 {
 			continue

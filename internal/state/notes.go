@@ -55,14 +55,14 @@ func (w Workspace) surveyNotes(tx *ledger.Tx, s survey, repo string, known []led
 	}
 }
 
-// onDisk returns a state file's content without running git again.
-func (w Workspace) onDisk(s survey, name string) (content []byte, err error) {
+// onDisk returns a state file's content without running git again. The accepted content is known to be within the limits.
+func (w Workspace) onDisk(s survey, name string, accepted []byte) (content []byte, err error) {
 	if repo, _, isNote := w.noteOf(name); isNote {
 		content, err = s.notes[name], s.failed[w.notesPrefix(repo)]
 	} else {
 		content, err = w.read(name)
 	}
-	if err == nil {
+	if err == nil && !same(content, accepted) {
 		if err = CheckLimits(name, content); err != nil {
 			content = nil
 		}

@@ -123,12 +123,13 @@ func merge(name string, from, to, now content) (merged []byte, err error) {
 		}
 		return merged, err
 	}
-	document := now.Document
-	for i, e := range slices.Backward(now.Entries) {
+	var removed []int
+	for i, e := range now.Entries {
 		if had[e.Text] && !has[e.Text] {
-			document = document.Without(i)
+			removed = append(removed, i)
 		}
 	}
+	document := now.Without(removed...)
 	for i, e := range to.Entries {
 		if e.Text != "" && !had[e.Text] && !present[e.Text] {
 			document = placeOf(to.Document, i).into(document)

@@ -48,7 +48,7 @@ func (w Workspace) differences(tx *ledger.Tx) []difference {
 			continue
 		}
 		d := difference{name: name, accepted: tx.Content(w.Path, name), replaces: file.Replaces}
-		d.onDisk, d.err = w.onDisk(s, name)
+		d.onDisk, d.err = w.onDisk(s, name, d.accepted)
 		d.unfinished = file.Replaces != "" && file.Replaces == tx.ContentFingerprint(d.onDisk)
 		if d.err != nil || !same(d.accepted, d.onDisk) || recovered && d.accepted != nil {
 			found = append(found, d)

@@ -20,17 +20,25 @@ type review struct {
 	author Author
 	// typed are the stems of the owner's words.
 	typed wordSet
-	old   content
+	// own is read when an entry first seems to repeat those words.
+	own *ownWords
+	// stems has those of the texts that were compared.
+	stems map[string]wordSet
+	// traces serves one round.
+	traces ledger.Traces
+	old    content
 	// stood has the old entries by their text.
 	stood map[string][]*entry.Entry
 	// left are the old entries that the change removes.
 	left []leaver
+	// leftWith has the places in left of those that have a stem.
+	leftWith map[string][]int
 
 	accepted content
 	// template has the entries of the host's template for the file, if the change holds it whole.
 	template []entry.Entry
-	// arrivals are the entries that git has for a project's file.
-	arrivals []entry.Entry
+	// arrivals are the texts that git has for a project's file.
+	arrivals map[string]bool
 	held     []Held
 	// kept has the provenance of each new text that is accepted.
 	kept     map[string]ledger.Provenance
@@ -39,8 +47,17 @@ type review struct {
 	searches int
 }
 
+// Warm loads what a review will need, for a caller that has a core to spare until then.
+func Warm() {
+	const example = "Always send the mail by 9:30."
+	classify.Entry(example, nil)
+	secret.Find(example)
+	timeless(example)
+	stems(example)
+}
+
 func (w Workspace) review(tx *ledger.Tx, name string, old []byte, author Author) *review {
-	r := &review{Workspace: w, tx: tx, name: name, file: w.Kind(name), author: author, typed: stems(author.Typed), old: w.parse(name, old)}
+	r := &review{Workspace: w, tx: tx, name: name, file: w.Kind(name), author: author, typed: stems(author.Typed), stems: map[string]wordSet{}, old: w.parse(name, old)}
 	r.stood = make(map[string][]*entry.Entry, len(r.old.Entries))
 	for i, e := range r.old.Entries {
 		r.stood[e.Text] = append(r.stood[e.Text], &r.old.Entries[i])
@@ -102,7 +119,7 @@ func (r *review) holdWhole(proposed []byte, isWipe bool, reason string) {
 
 // round returns the content without its secrets or without what must wait, or nil if there is neither.
 func (r *review) round() []byte {
-	r.kept = map[string]ledger.Provenance{}
+	r.kept, r.traces = map[string]ledger.Provenance{}, r.tx.Traces()
 	if revised := r.redact(); revised != nil {
 		return revised
 	}
@@ -213,7 +230,7 @@ func (r *review) redact() []byte {
 	}
 	document, changed := r.accepted.Document, false
 	for i, e := range document.Entries {
-		if slices.ContainsFunc(r.stood[e.Text], func(old *entry.Entry) bool { return old.Raw == e.Raw }) || r.isCommitted(e) {
+		if slices.ContainsFunc(r.stood[e.Text], func(old *entry.Entry) bool { return old.Raw == e.Raw }) || r.arrivals[e.Text] {
 			continue
 		}
 		if raw := r.withoutSecrets(e.Raw, e.Context...); raw != e.Raw {

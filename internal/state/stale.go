@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -51,13 +52,16 @@ func Trust(tx *ledger.Tx, id string) ([]ledger.Entry, error) {
 
 // RemoveStale carries out the owner's retention rule. Each file's loss is a change that can be undone.
 func (w Workspace) RemoveStale(tx *ledger.Tx, overdue time.Duration) (removed int) {
-	byFile := map[string][]string{}
+	byFile := map[string]map[string]bool{}
 	for _, stale := range w.Stale(tx, overdue) {
-		byFile[stale.File] = append(byFile[stale.File], stale.ID)
+		if byFile[stale.File] == nil {
+			byFile[stale.File] = map[string]bool{}
+		}
+		byFile[stale.File][stale.ID] = true
 	}
 	for name, ids := range byFile {
 		now := tx.Content(w.Path, name)
-		rest, count := w.Without(name, now, func(said string) bool { return slices.Contains(ids, tx.Fingerprint(said)[:idLength]) })
+		rest, count := w.Without(name, now, func(said string) bool { return ids[tx.Fingerprint(said)[:idLength]] })
 		if removed += count; count > 0 {
 			r := w.review(tx, name, now, theOwner)
 			r.judge(rest, true)
@@ -72,22 +76,21 @@ func (w Workspace) RemoveStale(tx *ledger.Tx, overdue time.Duration) (removed in
 func (w Workspace) Without(name string, data []byte, matches func(said string) bool) (rest []byte, removed int) {
 	c := w.parse(name, data)
 	rest = data
+	var indices []int
 	for i, e := range slices.Backward(c.Entries) {
 		if e.Text == "" || !matches(e.Text) {
 			continue
 		}
-		if removed++; c.format == markdown {
-			c.Document = c.Without(i)
-		} else if c.format == tasks {
-			if without, err := task.Without(name[strings.LastIndexByte(name, '/')+1:], rest, c.tasks[i]); err == nil {
+		if indices = append(indices, i); c.format == tasks {
+			if without, err := task.Without(filepath.Base(name), rest, c.tasks[i]); err == nil {
 				rest = without
 			}
 		}
 	}
 	switch {
-	case removed == 0:
+	case len(indices) == 0:
 	case c.format == markdown:
-		rest = append([]byte{}, c.Bytes()...)
+		rest = append([]byte{}, c.Without(indices...).Bytes()...)
 	case c.format == records:
 		rest, _ = task.MapStrings(data, func(said string) string { // it is valid
 			if matches(strings.TrimSpace(said)) {
@@ -96,5 +99,5 @@ func (w Workspace) Without(name string, data []byte, matches func(said string) b
 			return said
 		})
 	}
-	return rest, removed
+	return rest, len(indices)
 }

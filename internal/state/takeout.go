@@ -7,6 +7,7 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/classify"
 	"cikada/internal/entry"
+	"cikada/internal/ledger"
 )
 
 // takeOut holds the waiting entries of a Markdown file, and puts back the ones that they would have replaced.
@@ -23,9 +24,7 @@ func (r *review) takeOut(waiting map[int]Held) entry.Document {
 		}
 		r.held = append(r.held, held)
 	}
-	for _, i := range slices.Backward(order) {
-		document = document.Without(i)
-	}
+	document = document.Without(order...)
 	slices.Sort(putBack)
 	for _, i := range putBack {
 		document = placeOf(r.old.Document, i).into(document)
@@ -85,17 +84,31 @@ type leaver struct {
 	index int
 	after string
 	stems wordSet
+	known *ledger.Entry
+}
+
+// knownOf is what the ledger has of a leaver, or the zero value.
+func (r *review) knownOf(old *leaver) ledger.Entry {
+	if old.known == nil {
+		known, _ := r.entryOf(r.tx, r.name, old.Text)
+		old.known = &known
+	}
+	return *old.known
 }
 
 func (r *review) findLeavers() {
-	r.left = nil
+	r.left, r.leftWith = nil, map[string][]int{}
 	staying, after := r.accepted.texts(), ""
 	for i, e := range r.old.Entries {
 		if e.Text == "" {
 			continue
 		}
 		if !staying[e.Text] {
-			r.left = append(r.left, leaver{Entry: e, index: i, after: after, stems: stems(e.Text)})
+			gone := leaver{Entry: e, index: i, after: after, stems: stems(e.Text)}
+			for word := range gone.stems {
+				r.leftWith[word] = append(r.leftWith[word], len(r.left))
+			}
+			r.left = append(r.left, gone)
 		}
 		after = e.Text
 	}
@@ -109,12 +122,21 @@ func (r *review) replacedBy(index int, taken []int) (best *leaver) {
 		return nil
 	}
 	placed, bestScore := placeOf(r.accepted.Document, index), 0.0
-	said := stems(placed.Text)
 	middle, _ := slices.BinarySearchFunc(r.left, index, func(old leaver, index int) int { return old.index - index })
 	first := max(min(middle-nearest/2, len(r.left)-nearest), 0)
+	var shared [nearest]int
+	for word := range r.stemsOf(placed.Text) {
+		from, _ := slices.BinarySearch(r.leftWith[word], first)
+		for _, i := range r.leftWith[word][from:] {
+			if i >= first+nearest {
+				break
+			}
+			shared[i-first]++
+		}
+	}
 	for i := first; i < min(first+nearest, len(r.left)); i++ {
 		old := &r.left[i]
-		score := share(old.stems, said)
+		score := float64(shared[i-first]) / float64(max(len(old.stems), 1))
 		if old.after == placed.After {
 			score += alike
 		}

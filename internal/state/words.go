@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"cikada/internal/classify"
 )
@@ -23,6 +25,23 @@ const fillers = " about after also always before been being does each every from
 	" remember should some than that their them then there these they this under user very want wants were what when which while will with would your" +
 	" aber auch dass eine einen immer nicht oder sind wenn wird como cuando esta para pero siempre sempre quando всегда если когда только "
 
+var isFiller = sync.OnceValue(func() wordSet {
+	set := wordSet{}
+	for word := range strings.FieldsSeq(fillers) {
+		set[word] = true
+	}
+	return set
+})
+
+func firstRunes(word string, count int) string {
+	for at := range word {
+		if count--; count < 0 {
+			return word[:at]
+		}
+	}
+	return word
+}
+
 // stems reduces text to what survives a rewording: addresses whole, the beginnings of longer
 // words, numbers, and pairs of characters in scripts without spaces.
 func stems(said string) wordSet {
@@ -34,11 +53,11 @@ func stems(said string) wordSet {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(token, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			runes := []rune(word)
-			if unicode.IsDigit(runes[0]) && len(runes) > 1 {
+			first, _ := utf8.DecodeRuneInString(word)
+			if length := utf8.RuneCountInString(word); unicode.IsDigit(first) && length > 1 {
 				set[word] = true
-			} else if len(runes) >= 4 && !strings.Contains(fillers, " "+word+" ") {
-				set[strings.TrimSuffix(string(runes[:min(len(runes), 5)]), "s")] = true
+			} else if length >= 4 && !isFiller()[word] {
+				set[strings.TrimSuffix(firstRunes(word, 5), "s")] = true
 			}
 		}
 	}
@@ -73,12 +92,10 @@ func addressIn(token string) string {
 
 func (s wordSet) add(other wordSet) { maps.Copy(s, other) }
 
-func (s wordSet) sorted() []string { return slices.Sorted(maps.Keys(s)) }
-
 // telling picks the stems by which an entry is looked up: its addresses, then its longest.
 func (s wordSet) telling() []string {
 	const most = 12
-	all := s.sorted()
+	all := slices.Sorted(maps.Keys(s))
 	slices.SortStableFunc(all, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return all[:min(len(all), most)]
 }
@@ -111,20 +128,49 @@ func echoes(said, typed wordSet) bool {
 	return share(said, typed) >= 0.7 && !sharesAddress(said, said, typed)
 }
 
+// stemsOf is stems for a text that one review meets again and again.
+func (r *review) stemsOf(said string) wordSet {
+	if r.stems[said] == nil {
+		r.stems[said] = stems(said)
+	}
+	return r.stems[said]
+}
+
+// ownWords is the part of the owner's message that they wrote themselves.
+type ownWords struct {
+	all       wordSet
+	sentences []ownSentence
+}
+
+type ownSentence struct {
+	stems   wordSet
+	forbids func() bool
+}
+
+func readOwnWords(own string) ownWords {
+	read := ownWords{all: stems(own)}
+	for said := range strings.FieldsFuncSeq(strings.ReplaceAll(own, ". ", "\n"), func(r rune) bool { return strings.ContainsRune("\n!?。！？", r) }) {
+		read.sentences = append(read.sentences, ownSentence{stems(said), sync.OnceValue(func() bool { return classify.Forbids(said) })})
+	}
+	return read
+}
+
 // repeatsOwner is echoes for the words that are the owner's own. A rule must also forbid or ask as they did,
 // since stems know no negation.
 func (r *review) repeatsOwner(entryText string, isRule bool) bool {
 	// Most entries fail the cheap test.
-	if len(r.typed) == 0 || !echoes(stems(entryText), r.typed) {
+	if len(r.typed) == 0 || !echoes(r.stemsOf(entryText), r.typed) {
 		return false
 	}
-	said, own := stems(entryText), r.OwnWords(r.author.Typed)
-	if !echoes(said, stems(own)) {
-		return false
+	if r.own == nil {
+		r.own = new(readOwnWords(r.OwnWords(r.author.Typed)))
 	}
-	sentences := strings.FieldsFunc(strings.ReplaceAll(own, ". ", "\n"), func(r rune) bool { return strings.ContainsRune("\n!?。！？", r) })
-	nearest := slices.MaxFunc(sentences, func(a, b string) int { return common(said, stems(a)) - common(said, stems(b)) })
-	return !isRule || classify.Forbids(nearest) == classify.Forbids(entryText)
+	said := r.stemsOf(entryText)
+	if repeats := echoes(said, r.own.all); !repeats || !isRule {
+		return repeats
+	}
+	nearest := slices.MaxFunc(r.own.sentences, func(a, b ownSentence) int { return common(said, a.stems) - common(said, b.stems) })
+	return nearest.forbids() == classify.Forbids(entryText)
 }
 
 // sharesAddress reports whether two texts have a mail address in common that the owner did not type,
