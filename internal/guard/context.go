@@ -38,6 +38,15 @@ func (s scene) gateContext(tx *ledger.Tx, run ledger.Run) gate.Context {
 	return context
 }
 
+// quietContext is that of an actor's run on a day when nothing has been spent, and the owner has named nobody.
+func (s scene) quietContext(tx *ledger.Tx, by cik.Actor) gate.Context {
+	context := gate.Context{Origin: by.Origin, Own: s.Host.Owners, Grants: s.gateContext(tx, ledger.Run{By: by}).Grants}
+	for i := range context.Grants {
+		context.Grants[i].UsedCount, context.Grants[i].UsedAmount = 0, 0
+	}
+	return context
+}
+
 func hasExpired(grant cik.Grant, tx *ledger.Tx) bool {
 	return !grant.Expires.IsZero() && !grant.Expires.After(tx.Now)
 }

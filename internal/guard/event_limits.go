@@ -31,16 +31,26 @@ func ReadEvent(input io.Reader) ([]byte, error) {
 
 // countValues counts the commas and openings outside strings, each of which leads to one value.
 func countValues(data []byte) (count int) {
-	inString := false
 	for i := 0; i < len(data); i++ {
-		switch c := data[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			inString = !inString
-		case !inString && (c == ',' || c == '[' || c == '{'):
+		switch data[i] {
+		case '"':
+			i += stringLength(data[i+1:]) + 1
+		case ',', '[', '{':
 			count++
 		}
 	}
 	return count
+}
+
+// stringLength finds the quote that ends a string, which an even number of backslashes come before.
+func stringLength(rest []byte) int {
+	for at := 0; ; at++ {
+		next := bytes.IndexByte(rest[at:], '"')
+		if next < 0 {
+			return len(rest)
+		}
+		if at += next; (at-len(bytes.TrimRight(rest[:at], `\`)))%2 == 0 {
+			return at
+		}
+	}
 }

@@ -52,10 +52,7 @@ func (g *Guard) Workspaces() (paths []string, err error) {
 func (g *Guard) Foresee(arranged cik.Arrangements) (Forecast, error) {
 	f := &forecaster{Forecast: Forecast{Observes: g.config.Mode == cik.Observe}}
 	err := g.update(func(tx *ledger.Tx, s scene) error {
-		environ := slices.DeleteFunc(slices.Concat(arranged.Environ, os.Environ()), func(variable string) bool {
-			name, _, _ := strings.Cut(variable, "=")
-			return slices.Contains(s.Host.SecretEnv, name)
-		})
+		environ := s.withoutHostSecrets(slices.Concat(arranged.Environ, os.Environ()))
 		known := s.collectSecrets(nil, secret.Collect("", arranged.Environ, nil)...)
 		s.secrets = func() *secret.Set { return known }
 		f.scene, f.tx = s, tx
@@ -146,7 +143,7 @@ func (f *forecaster) asGated(r cik.Routine, e cik.Effect) (cik.Effect, bool) {
 		return e, !slices.ContainsFunc(f.boundHosts(), func(host string) bool { return effect.IsAmong(e.Host, []string{host}) })
 	case cik.Access:
 		run, path := ledger.Run{By: r.By}, realpath.Resolve(e.Targets[0])
-		for _, pin := range f.pinsOf(r) {
+		for _, pin := range pinsIn(f.tx, r.Text) {
 			run.Roots = append(run.Roots, pin.Roots...)
 		}
 		workspace := realpath.Resolve(cmp.Or(r.Dir, cmp.Or(f.adopted...), f.Home))
@@ -165,26 +162,18 @@ func (f *forecaster) boundHosts() (hosts []string) {
 	return hosts
 }
 
-// rootsOfCommand are those that [Guard.Ticket] gives a job.
+// rootsOfCommand are those that issueToSelf gives a job.
 func (f *forecaster) rootsOfCommand(r cik.Routine) []string {
 	reading, _ := f.reader(r.Dir, nil).Command((&ticket{Args: asBytes(r.Args)}).line()) // then it names no paths
 	given := resolveAll(append(reading.Paths, r.Dir), realpath.Resolve)
 	return append(slices.DeleteFunc(given, f.zones.Broad), f.adopted...)
 }
 
-func (f *forecaster) pinsOf(r cik.Routine) []ledger.JobPin {
-	prompt, _ := secret.Redact(r.Text)
-	return slices.DeleteFunc(f.tx.JobPins(), func(pin ledger.JobPin) bool { return !strings.Contains(prompt, pin.Text) })
-}
-
 // contextOf is that of a routine's next run on a quiet day, with Cikada on guard.
 func (f *forecaster) contextOf(r cik.Routine) gate.Context {
-	context := gate.Context{Origin: r.By.Origin, Own: f.Host.Owners, Grants: f.gateContext(f.tx, ledger.Run{By: r.By}).Grants}
-	for i := range context.Grants {
-		context.Grants[i].UsedCount, context.Grants[i].UsedAmount = 0, 0
-	}
+	context := f.quietContext(f.tx, r.By)
 	var pinned []string
-	for _, pin := range f.pinsOf(r) {
+	for _, pin := range pinsIn(f.tx, r.Text) {
 		pinned = append(pinned, pin.Targets...)
 	}
 	context.Pinned = gate.NamesIn(pinned...)

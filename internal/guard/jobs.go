@@ -15,8 +15,11 @@ import (
 // A job's run has only the targets that the owner typed or approved when it was scheduled.
 // Hosts put the job's text into the run's prompt, and that is how its pin is found again.
 
-// shortestJob keeps a stray word from pinning every job that has it.
-const shortestJob = 12
+const (
+	// shortestJob keeps a stray word from pinning every job that has it.
+	shortestJob      = 12
+	longestJobPrompt = 1 << 20
+)
 
 func isJob(effect cik.Effect) bool { return effect.Kind == cik.Schedule && effect.Verb != "remove" }
 
@@ -110,13 +113,21 @@ func pinJobs(tx *ledger.Tx, pins []ledger.JobPin) {
 	}
 }
 
+// pinsIn finds the pins whose text a job's prompt holds.
+func pinsIn(tx *ledger.Tx, prompt string) []ledger.JobPin {
+	if len(prompt) > longestJobPrompt {
+		return nil
+	}
+	prompt, _ = secret.Redact(prompt)
+	return slices.DeleteFunc(tx.JobPins(), func(pin ledger.JobPin) bool { return !strings.Contains(prompt, pin.Text) })
+}
+
 // takePins gives a job's run what was pinned for it.
 func (t *turn) takePins() {
 	if t.event.Trigger != string(cik.CronRun) && t.event.Trigger != string(cik.HeartbeatRun) {
 		return
 	}
-	prompt, _ := secret.Redact(t.event.Prompt)
-	found := slices.DeleteFunc(t.tx.JobPins(), func(pin ledger.JobPin) bool { return !strings.Contains(prompt, pin.Text) })
+	found := pinsIn(t.tx, t.event.Prompt)
 	for _, pin := range found {
 		if !slices.ContainsFunc(found, func(other ledger.JobPin) bool { return isPartOf(pin.Text, other.Text) }) {
 			t.run.Pinned, t.run.Roots = append(t.run.Pinned, pin.Targets...), append(t.run.Roots, pin.Roots...)

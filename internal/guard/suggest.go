@@ -46,11 +46,11 @@ func (g *Guard) Accept(proposal Proposal) (Proposal, error) {
 // and for what unattended runs did while Cikada only observed.
 func (g *Guard) Suggest() (proposals []Proposal, err error) {
 	const lookBack = 31 * 24 * time.Hour
-	err = g.ledger.Update(func(tx *ledger.Tx) error {
+	err = g.update(func(tx *ledger.Tx, s scene) error {
 		var habits []*habit
 		for _, record := range tx.RecordsSince(tx.Now.Add(-lookBack), "allowed", "observed") {
 			for _, effect := range record.Effects {
-				habits = g.scene(nil).noteHabit(tx, habits, record, effect)
+				habits = s.noteHabit(tx, habits, record, effect)
 			}
 		}
 		for _, h := range habits {
@@ -87,11 +87,7 @@ func (s scene) noteHabit(tx *ledger.Tx, habits []*habit, record ledger.Record, e
 		return habits
 	}
 	// What needs no grant, or has one by now, is no news.
-	context := gate.Context{Origin: record.By.Origin, Own: s.Host.Owners, Grants: s.gateContext(tx, ledger.Run{By: record.By}).Grants}
-	for i := range context.Grants {
-		context.Grants[i].UsedCount, context.Grants[i].UsedAmount = 0, 0
-	}
-	if gate.Decide(effect, context).Decision == cik.Allow {
+	if gate.Decide(effect, s.quietContext(tx, record.By)).Decision == cik.Allow {
 		return habits
 	}
 	unbounded := func(grant cik.Grant) cik.Grant { grant.Count, grant.Amount, grant.Window = 0, 0, 0; return grant }
