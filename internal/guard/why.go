@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,7 +41,7 @@ var storyTypes = []string{"hold", "allowed", "approved", "rejected", "expired", 
 func (g *Guard) Why(id string, style card.Style) (story Story, err error) {
 	story = Story{ID: strings.ToLower(id), Records: []ledger.Record{}}
 	err = g.update(func(tx *ledger.Tx, s scene) error {
-		records := tx.RecordsSince(time.Time{}, storyTypes...)
+		records := recordsAround(tx, story.ID)
 		first := slices.IndexFunc(records, func(record ledger.Record) bool { return record.ID == story.ID })
 		if first < 0 {
 			return fmt.Errorf("no hold, change or grant has the id %s; `cikada holds` and `cikada log` show ids", text.Quote(id))
@@ -63,6 +64,24 @@ func (g *Guard) Why(id string, style card.Style) (story Story, err error) {
 		return nil
 	})
 	return story, err
+}
+
+// recordsAround reaches back as far as the run of an id may, since reading a long history whole holds up every event.
+func recordsAround(tx *ledger.Tx, id string) []ledger.Record {
+	const longestRun = 7 * 24 * time.Hour
+	hold, _ := tx.Hold(id)
+	change, _ := tx.Change(id)
+	began := cmp.Or(hold.Created, change.Time)
+	if began.IsZero() {
+		// A revoked grant, and a command that changed no file, have only their records.
+		others := tx.RecordsSince(time.Time{}, "grant", "expected")
+		i := slices.IndexFunc(others, func(record ledger.Record) bool { return record.ID == id })
+		if i < 0 {
+			return nil
+		}
+		began = others[i].Time
+	}
+	return tx.RecordsSince(began.Add(-longestRun), storyTypes...)
 }
 
 func verdictsOf(reasons []ledger.Reason) (verdicts []gate.Verdict) {
