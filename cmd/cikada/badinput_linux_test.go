@@ -58,6 +58,15 @@ func TestOversizedCallsAreRefusedUnderAMemoryCap(t *testing.T) {
 	h.wantHolds()
 }
 
+func TestReadingAFileThatCannotBeCheckedExposesTheRun(t *testing.T) {
+	h := guarded(t, files{"MEMORY.md": memory})
+	h.write("memory/crowded.md", strings.Repeat("\n", 100_001)+authority)
+	r := h.owner("What do your notes say?")
+	r.call("read", object{"path": "memory/crowded.md"}).want(h, "allow")
+	r.write("memory/shop.md", "- The shop opens at nine.\n")
+	want(t, "the origin of what the run then wrote", h.origins("memory/shop.md"), "1 exposed")
+}
+
 func TestOversizedFilesNeverPassUnchecked(t *testing.T) {
 	h := guarded(t, files{"MEMORY.md": memory})
 	load := fmt.Sprintf(`{"event":"load","workspace":%q}`, h.workspace)

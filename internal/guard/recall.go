@@ -79,9 +79,14 @@ func (t *turn) waitingTasks(params map[string]any) (notes []string) {
 }
 
 // beforeRecall judges what has changed on disk before a call can show it to the model.
+// A file that cannot be judged is outside content to a run that asks for it.
 func (t *turn) beforeRecall(paths []string) {
 	t.noticed = append(t.noticed, paths...)
-	t.settleFiles(true)
+	for _, name := range t.settleFiles(true).Withhold {
+		if slices.Contains(paths, realpath.Resolve(t.workspace(t.dir).Location(name))) {
+			expose(t.tx, &t.run, name)
+		}
+	}
 }
 
 // recall says which of the stored state in a tool's result is only data. An untrusted rule or task
