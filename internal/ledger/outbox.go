@@ -1,9 +1,10 @@
 package ledger
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"cikada/internal/cik"
@@ -50,7 +51,13 @@ func (tx *Tx) addNotice(by cik.Actor, hold, text string) {
 // Ring touches the home's "outbox" file, which a host's adapter watches.
 func (tx *Tx) Ring() {
 	tx.rang = true
-	tx.fail(os.WriteFile(filepath.Join(tx.ledger.home, "outbox"), []byte(strconv.FormatInt(tx.Now.UnixNano(), 10)), 0o600))
+	// In place, since ext4 flushes a file that is emptied and written again.
+	file, err := os.OpenFile(filepath.Join(tx.ledger.home, "outbox"), os.O_WRONLY|os.O_CREATE, 0o600)
+	if err == nil {
+		_, err = fmt.Fprintf(file, "%019d", tx.Now.UnixNano())
+		err = errors.Join(err, file.Close())
+	}
+	tx.fail(err)
 }
 
 // LastRing changes with each ring.
