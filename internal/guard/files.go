@@ -67,6 +67,9 @@ func (t *turn) writeFiles() (Answer, error) {
 		}
 	}
 	for _, write := range writes {
+		if err := t.keepsKeys(write); err != nil {
+			return deny("Cikada refused: %v.", err), nil
+		}
 		if err := t.foresee(write); err != nil {
 			return deny("Cikada cannot check the change to %s: %v.", text.Quote(write.Path), err), nil
 		}

@@ -1,0 +1,17 @@
+package main_test
+
+import "testing"
+
+func TestAFileToolNeitherLosesNorUncoversAKey(t *testing.T) {
+	t.Parallel()
+	const path = "~/.config/acme/config.ini"
+	h := guarded(t, files{path: "colour = blue\ntoken = " + toolKey + "\n"})
+	r := h.owner("Change it")
+	r.edit(path, "blue", "red").want(h, "allow")
+	masked := h.read(r.before("read", object{"path": path}).Params["path"].(string))
+	wantIn(t, r.write(path, masked).want(h, "deny").Reason, "placeholders")
+	r.edit(path, "token", "word").want(h, "deny")
+	r.patch("*** Update File: "+h.path(path)+"\n*** Move to: plain.txt\n@@\n-colour = red\n+colour = grey\n").want(h, "deny")
+	h.wantFiles(files{path: "colour = red\ntoken = " + toolKey + "\n"})
+	h.wantHolds()
+}
