@@ -67,7 +67,7 @@ func BenchmarkGrowth(b *testing.B) {
 	// A benchmark's log is cut after ten lines.
 	for _, kind := range kinds {
 		before, after := medianOf(times[0][kind]).Seconds(), medianOf(times[1][kind]).Seconds()
-		fmt.Printf("%-32s new %6.1f ms   grown %6.1f ms   %5.2f times\n", kind, before*1000, after*1000, after/before)
+		fmt.Printf("%-34s new %6.1f ms   grown %6.1f ms   %5.2f times\n", kind, before*1000, after*1000, after/before)
 	}
 	b.ReportMetric(0, "ns/op")
 }
