@@ -24,9 +24,9 @@ func TestAMailThatOnlyTheProxyCanReadIsJudgedThere(t *testing.T) {
 		h.ok("reject", r.before("exec", object{"command": command("ben@example.com")}).want(h, "ask").Holds[0])
 	}
 
-	h.owner("Mail Ben").exec(command("ben@example.com"))
+	h.owner("Mail Ben").exec(command(`ben@example.com\nSubject: Lunch`))
 	held := h.wantHolds("effect", "effect")[1]
-	wantIn(t, held.Card, "1 mail to `ben@example.com`", "as Ben")
+	wantIn(t, held.Card, "1 mail to `ben@example.com`", "Subject: Lunch.", "as Ben")
 	h.ok("approve", held.ID, "as", "Ben")
 	h.owner("Mail Ben again").exec(command(`ben@example.com\nSubject: Again`))
 	h.wantHolds("effect")

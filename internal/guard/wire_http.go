@@ -46,7 +46,7 @@ func (w *wire) Request(request *proxy.Request) proxy.Verdict {
 		verdict = w.dispatch(parcel{effects: effects, refusal: refusal,
 			identity: func() any { return []any{request.Method, request.URL, bodyIdentity(request.Body)} },
 			pack: func() action {
-				return action{Action: card.Action{Shown: w.describe(request)}, Request: request,
+				return action{Action: card.Action{Shown: w.describe(request, effects)}, Request: request,
 					Passage: w.passage(request.Uses(keys), []byte(request.Header.Get("Authorization")))}
 			}})
 	}
@@ -126,10 +126,24 @@ func refusal(message string) *proxy.Response {
 	return &proxy.Response{Status: http.StatusForbidden, Header: http.Header{"Content-Type": {"application/json"}}, Body: append(body, '\n')}
 }
 
-func (w *wire) describe(request *proxy.Request) string {
-	body := string(request.Body)
+func (w *wire) describe(request *proxy.Request, effects []cik.Effect) string {
+	body := withMailDecoded(request.Body, effects)
 	if !utf8.ValidString(body) || len(body) > 1<<20 {
 		body = "(" + text.Count(len(body), "byte") + ")"
 	}
 	return text.Short(w.watched.set().Redact(strings.TrimSpace(request.Method+" "+request.URL+" "+body)), longestShown)
+}
+
+// withMailDecoded lets the owner read a mail that a body holds in base64, as Gmail's API takes it.
+func withMailDecoded(body []byte, effects []cik.Effect) string {
+	var fields struct{ Raw string }
+	i := slices.IndexFunc(effects, func(e cik.Effect) bool { return e.Kind == cik.Send && e.Verb == "mail" })
+	if i < 0 || json.Unmarshal(body, &fields) != nil || fields.Raw == "" {
+		return string(body)
+	}
+	data, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(fields.Raw))
+	if err != nil {
+		return string(body)
+	}
+	return strings.Replace(string(body), fields.Raw, "…", 1) + " Mail to " + strings.Join(effects[i].Targets, ", ") + ". " + describeContent(data)
 }

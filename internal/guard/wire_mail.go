@@ -41,12 +41,17 @@ func (w *wire) Mail(mail *proxy.Mail) proxy.Verdict {
 }
 
 func (w *wire) describeMail(mail *proxy.Mail) string {
-	content := readMail(mail.Data)
-	shown := fmt.Sprintf("Mail from %s to %s. Subject: %s.", mail.From, strings.Join(mail.To, ", "), content.subject)
+	shown := fmt.Sprintf("Mail from %s to %s. %s", mail.From, strings.Join(mail.To, ", "), describeContent(mail.Data))
+	return text.Short(w.watched.set().Redact(shown), longestShown)
+}
+
+func describeContent(mail []byte) string {
+	content := readMail(mail)
+	shown := "Subject: " + content.subject + "."
 	if len(content.attachments) > 0 {
 		shown += " Attached: " + strings.Join(content.attachments, ", ") + "."
 	}
-	return text.Short(w.watched.set().Redact(shown+" "+content.text), longestShown)
+	return shown + " " + content.text
 }
 
 // Login implements proxy.Judge.
