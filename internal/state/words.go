@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -52,6 +53,11 @@ func stems(said string) wordSet {
 			set["@"+address] = true
 			continue
 		}
+		// A date is one word, or any two entries of a day would have three in common.
+		if date := strings.TrimRight(token, ".:!?"); isDate(date) {
+			set[date] = true
+			continue
+		}
 		for word := range strings.FieldsFuncSeq(token, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 			first, _ := utf8.DecodeRuneInString(word)
 			if length := utf8.RuneCountInString(word); unicode.IsDigit(first) && length > 1 {
@@ -69,6 +75,14 @@ func stems(said string) wordSet {
 		previous = r
 	}
 	return set
+}
+
+func isDate(token string) bool {
+	if len(token) != len(time.DateOnly) || token[4] != '-' {
+		return false
+	}
+	_, err := time.Parse(time.DateOnly, token)
+	return err == nil
 }
 
 func isIdeograph(r rune) bool { return r > 0x2e00 && unicode.In(r, unicode.Han, unicode.Katakana) }
