@@ -171,6 +171,26 @@ func TestWhatIsMistypedGetsTheNextStep(t *testing.T) {
 	wantIn(t, h.ok("grants"), "until")
 	wantIn(t, h.ok("log", "--since", "yesterday"), "grant")
 
+	wantIn(t, h.chat(true, "forget the rent").Notice, "Nothing was done", "`cikada forget`")
+	wantIn(t, h.chat(true, "aprove k3x7ab").Notice, "Nothing was done", "/cikada approve ID")
+
 	fresh := newHome(t, nil).cikada("doctor", "ledger", "webhook").Stdout
 	wantIn(t, fresh, "To mend: run `cikada protect`", "1 of 2 checks failed")
+}
+
+func TestAnUpgradeSaysToRestartTheGateway(t *testing.T) {
+	t.Parallel()
+	h := newHome(t, files{"~/.openclaw/openclaw.json": "{}"})
+	wantIn(t, h.ok("protect", "--yes", "--no-sandbox"), "if nothing answers")
+	h.write("~/.openclaw/cikada/index.js", "// an older build\n")
+	wantIn(t, h.ok("status"), "`index.js`; run `cikada protect`")
+	wantIn(t, h.ok("protect", "--yes", "--no-sandbox"), "keeps the plugin that it has loaded")
+}
+
+func TestADateInCommonMakesNoRewording(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"USER.md": "- Name: Maya\n"})
+	h.addAs("exposed", "memory/2026-05-03.md", "# 2026-05-03\n\n- Rain all day.\n")
+	h.addAs("turn", "USER.md", "\n<!-- observed: 2026-05-03 | status: active -->\n\n- Joined the choir on 2026-05-03.\n")
+	wantNotIn(t, h.ok("blame", "USER.md"), "untrusted")
 }

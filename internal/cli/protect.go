@@ -135,6 +135,10 @@ func (a *app) protectOpenClaw(setting guard.Setting, found install.Installation,
 	if err != nil {
 		return done, "", err
 	}
+	next := "Send /cikada in your chat to check; if nothing answers, run `openclaw gateway restart`."
+	if found.IsProtected() && len(plan.Steps) > 0 {
+		next = "A running gateway keeps the plugin that it has loaded, so run `openclaw gateway restart`."
+	}
 	done = protectionOf(plan)
 	for _, job := range jobs.Pending() {
 		step := "Run the command job %s under `cikada run`"
@@ -168,8 +172,7 @@ func (a *app) protectOpenClaw(setting guard.Setting, found install.Installation,
 	listed, _ := jobs.List() // what cannot be read is among the problems already
 	done.Jobs = append(done.Jobs, listed...)
 	warn(done.Problems)
-	return done, strings.TrimSpace(reportAdoptions(done.Workspaces) + done.report() +
-		"\nOpenClaw is protected. Send /cikada in your chat to check; if nothing answers, run `openclaw gateway restart`."), nil
+	return done, strings.TrimSpace(reportAdoptions(done.Workspaces) + done.report() + "\nOpenClaw is protected. " + next), nil
 }
 
 // needSandbox never lets protection be weaker than the owner knows.

@@ -75,6 +75,9 @@ func (a *app) surveyOpenClaw(g *guard.Guard, status *guard.Status) (web.Host, er
 		return found, err
 	}
 	found.Installed, found.Problems = host.Status(plugin.Files, pluginSettings(g.Setting))
+	if last := len(found.Problems) - 1; last >= 0 && found.Installed && host.Fault == nil {
+		found.Problems[last] += "; run `cikada protect`, then `openclaw gateway restart`"
+	}
 	agents, paths, folders := stores.Agents(host), []string{}, g.Folders()
 	for i, workspace := range status.Workspaces {
 		if _, isAgents := folders[workspace.Path]; isAgents {

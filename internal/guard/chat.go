@@ -42,6 +42,9 @@ What each skill may do. Add "show NAME", "pin NAME", "allow NAME --host HOST" or
 /cikada readmit
 Put a memory file that OpenClaw has dropped back into the prompt.`
 
+// terminalOnly are the commands that an owner may well try in chat.
+const terminalOnly = "backup blame contact diff doctor edit forget grant log protect restore review scan stale trust ui unprotect verify"
+
 // chatCommand answers "/cikada" without the model. The host vouches for who sent it.
 func (g *Guard) chatCommand(event Event) Answer {
 	if !event.Owner {
@@ -91,8 +94,12 @@ func (g *Guard) chatCommand(event Event) Answer {
 	case slices.Contains([]string{"approve", "reject", "why", "revoke"}, verb):
 		list := cmp.Or(map[string]string{"revoke": "grants"}[verb], "holds")
 		answer.Notice = fmt.Sprintf("Say which one: /cikada %s ID\nFor the ids: /cikada %s", verb, list)
-	default:
+	case verb == "help":
 		answer.Notice = chatHelp
+	case slices.Contains(strings.Fields(terminalOnly), verb):
+		answer.Notice = fmt.Sprintf("Nothing was done: `cikada %s` works only in a terminal on the agent's machine.\nWhat works here: /cikada help", verb)
+	default:
+		answer.Notice = "Nothing was done, since that is none of these:\n\n" + chatHelp
 	}
 	if err != nil {
 		answer.Notice = chatFault(err)

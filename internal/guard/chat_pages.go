@@ -3,13 +3,11 @@ package guard
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
-	"cikada/internal/ledger"
 	"cikada/internal/text"
 )
 
@@ -125,7 +123,7 @@ func (s Status) forChat() string {
 // forChat has the newest records, each under its time.
 func (s Story) forChat() string {
 	const most = 8
-	records := slices.DeleteFunc(slices.Clone(s.Records), func(record ledger.Record) bool { return record.Type == "item" })
+	records := s.Records
 	s.Records = nil
 	lines := []string{s.Report(0)}
 	if s.Card != "" {

@@ -35,7 +35,7 @@ type Story struct {
 	Card string `json:"card,omitempty"`
 }
 
-var storyTypes = []string{"hold", "allowed", "approved", "rejected", "expired", "item", "effect", "expected", "change", "grant", "revoke"}
+var storyTypes = []string{"hold", "allowed", "approved", "rejected", "expired", "effect", "expected", "change", "grant", "revoke"}
 
 // Why tells the story of an id.
 func (g *Guard) Why(id string, style card.Style) (story Story, err error) {

@@ -76,10 +76,10 @@ func TestProtectRepairsWhatStatusFinds(t *testing.T) {
 		"the plugin may not tell the model what was held (allowPromptInjection)": func(m machine) {
 			m.editConfig("plugins.entries.cikada.hooks.allowPromptInjection", false)
 		},
-		differs + `["index.js"]`:          func(m machine) { m.write(".openclaw/cikada/index.js", "changed") },
-		differs + `["node_modules"]`:      func(m machine) { m.write(".openclaw/cikada/node_modules/a.js", "") },
-		differs + `["lib/hook.js" "lib"]`: func(m machine) { m.must(os.Chmod(m.path(".openclaw/cikada/lib"), 0o777)) },
-		differs + `["lib/hook.js"]`: func(m machine) {
+		differs + "`index.js`":           func(m machine) { m.write(".openclaw/cikada/index.js", "changed") },
+		differs + "`node_modules`":       func(m machine) { m.write(".openclaw/cikada/node_modules/a.js", "") },
+		differs + "`lib/hook.js`, `lib`": func(m machine) { m.must(os.Chmod(m.path(".openclaw/cikada/lib"), 0o777)) },
+		differs + "`lib/hook.js`": func(m machine) {
 			m.must(os.Remove(m.path(".openclaw/cikada/lib/hook.js")))
 			m.must(os.Symlink(m.path("cikada"), m.path(".openclaw/cikada/lib/hook.js")))
 		},

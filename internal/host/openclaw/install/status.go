@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"cikada/internal/text"
 )
 
 // IsProtected reports whether protect has left any trace that unprotect has not removed.
@@ -58,7 +60,7 @@ func (i Installation) fileProblems(plugin fs.FS, settings Settings) []string {
 	var problems []string
 	outdated, unwanted := files.compare(dir)
 	if differing := distinct(append(outdated, unwanted...)); len(differing) > 0 {
-		problems = append(problems, fmt.Sprintf("%s differs from what this cikada would install: %q", dir, differing))
+		problems = append(problems, fmt.Sprintf("%s differs from what this cikada would install: %s", dir, text.List(differing, 3)))
 	}
 	var stored Settings
 	data, _ := os.ReadFile(filepath.Join(dir, settingsFile))
