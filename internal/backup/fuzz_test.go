@@ -28,6 +28,7 @@ func FuzzFrames(f *testing.F) {
 			f.Fatal(err)
 		}
 	}
+	plain := []byte("first second")
 	whole, _ := os.ReadFile(file.Name())
 	f.Add(uint8(0), []byte{}, uint8(0))
 	f.Add(uint8(0), []byte{}, uint8(9))
@@ -41,7 +42,7 @@ func FuzzFrames(f *testing.F) {
 		}
 		_, _ = file.Seek(0, io.SeekStart)
 		content, err := io.ReadAll(&frames{box: box, file: file})
-		if (err == nil) != bytes.Equal(damaged, whole) || !bytes.HasPrefix([]byte("first second"), content) {
+		if (err == nil) != bytes.Equal(damaged, whole) || !bytes.HasPrefix(plain, content) {
 			t.Fatalf("it reads as %q (%v)", content, err)
 		}
 	})
