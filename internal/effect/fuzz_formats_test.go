@@ -33,7 +33,8 @@ func FuzzGitIndex(f *testing.F) {
 			t.Fatal(err)
 		}
 		for path := range trackedAround(dir) {
-			if !strings.HasPrefix(dir, path) && !strings.Contains(index, filepath.Base(path)) {
+			// Version 4 joins a name from pieces.
+			if !strings.HasPrefix(dir, path) && index[7] != 4 && !strings.Contains(index, filepath.Base(path)) {
 				t.Fatalf("it tracks %q", path)
 			}
 		}
