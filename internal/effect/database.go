@@ -23,7 +23,7 @@ func (c *call) database(cmd shell.Command) {
 		to := serverOf(args, cmp.Or(args.Last("-h", "--host"), c.variable(cmd, "PGHOST")), cmp.Or(args.Last("-p", "--port"), "5432"))
 		c.atServer(to, "postgres", sqlEffects(c.fillInput(strings.Join(texts, "\n;"))))
 	case "mysql", "mariadb":
-		args := shell.ParseArgs(cmd.Args[1:], "-D -e -h -P -S -u --database --execute --host --port --user")
+		args := shell.ParseArgs(withoutMySQLPassword(cmd.Args[1:]), "-D -e -h -P -S -u --database --execute --host --port --user")
 		to := serverOf(args, args.Last("-h", "--host"), cmp.Or(args.Last("-P", "--port"), "3306"))
 		c.atServer(to, "mysql", sqlEffects(c.fillInput(strings.Join(append(args.Values("-e", "--execute"), cmd.Stdin), "\n;"))))
 	default:
@@ -36,6 +36,11 @@ func (c *call) database(cmd shell.Command) {
 			}
 		}
 	}
+}
+
+// withoutMySQLPassword drops -p, whose value is optional and joined to it, and would be read as more options.
+func withoutMySQLPassword(words []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.HasPrefix(word, "-p") })
 }
 
 func serverOf(args shell.Args, host, port string) destination {

@@ -226,6 +226,11 @@ POST https://api.voyageai.com/v1/multimodalembeddings {}
 POST https://api.mistral.ai/v1/chat/classifications {}
 POST https://api.minimax.io/v1/t2a_v2 {}
 POST https://api.x.ai/v1/tts {}
+POST https://api.x.ai/v1/videos/generations {}
+POST https://api.minimax.chat/v1/get_voice {}
+POST https://api.moonshot.ai/v1/tokenizers/estimate-token-count {}
+POST https://hub.docker.com/v2/users/2fa-login {}
+POST https://api.pushover.net/1/messages.json {"user":"u1","attachment_base64":"aGk="} => send:message [u1] attached
 `)
 }
 
@@ -256,7 +261,7 @@ doctl compute droplet rm 1 => delete:delete unbounded
 doctl compute d d 1 => delete:delete unbounded
 doctl compute d list; doctl d list; fly apps list
 doctl compute droplet create web => pay:order
-linode-cli linodes backups-restore 1 => delete:replace unbounded
+linode-cli linodes backup-restore 1 => delete:replace unbounded
 firebase hosting:channel:deploy beta => share:deploy
 terragrunt run-all destroy => delete:destroy unbounded
 cloudflared --url localhost:8080 => share:open a tunnel unbounded

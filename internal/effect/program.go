@@ -96,7 +96,14 @@ func (c *call) describedProgram(name string, cmd shell.Command) {
 	if p == nil {
 		return
 	}
-	args := p.parse(cmd.Args[1:])
+	words := cmd.Args[1:]
+	switch name {
+	case "signal-cli":
+		words = withAccountSpeltOut(words, p.Valued)
+	case "mysqladmin":
+		words = withoutMySQLPassword(words)
+	}
+	args := p.parse(words)
 	if cmd.Wraps || p.isHarmless(cmd.Args, args) {
 		return
 	}
@@ -126,6 +133,18 @@ func (c *call) describedProgram(name string, cmd shell.Command) {
 		}
 	}
 	c.applyToCommand(&applied, cmd, fs)
+}
+
+// withAccountSpeltOut tells apart signal-cli's -a and -u, which name the account before the subcommand,
+// and after it attachments and recipients.
+func withAccountSpeltOut(words []string, valued string) []string {
+	words = slices.Clone(words)
+	for i := range len(words) - len(shell.ParseLeadingArgs(words, valued).Operands) {
+		if oneOf(words[i], "-a -u --username") {
+			words[i] = "--account"
+		}
+	}
+	return words
 }
 
 func (p *program) parse(words []string) shell.Args {

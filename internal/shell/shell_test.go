@@ -89,6 +89,7 @@ func TestCommands(t *testing.T) {
 		{`echo 1 2 3 | xargs -n 2 a`, "echo,1,2,3; a,1,2; a,3"},
 		{`printf '%s\n' x y | xargs -I{} a -{}-`, `printf,%s\n,x,y; a,-x-; a,-y-`},
 		{`parallel -j2 a -{} ::: x 'y z'; t | parallel b`, "a,-x; a,-y z; t; b,…*"},
+		{`npm x a; bun x b; pdm run --env-file f c; hatch run d`, "a; b; c; d"},
 		{`pnpm dlx a; op run --env-file f -- b; conda run -n x c; script -qc 'd 1' /dev/null`, "a; b; c; d,1"},
 		{`a $(printenv TO) $(echo hi | base64) $(echo aGk= | base64 -d)`, "printenv,TO; echo,hi; base64; echo,aGk=; base64,-d; a,anna@example.com,aGkK,hi"},
 		{`t | xargs a`, "t; a,…*"},

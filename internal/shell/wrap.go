@@ -23,7 +23,7 @@ type wrapper struct {
 
 func wrapperNamed(name string) (wrapper, bool) {
 	switch name {
-	case "nohup", "setsid", "busybox", "unbuffer", "chronic", "torsocks", "pnpx":
+	case "nohup", "setsid", "busybox", "unbuffer", "chronic", "torsocks", "pnpx", "pnx":
 		return wrapper{}, true
 	case "env":
 		return wrapper{valued: "-u --unset -P", script: "-S --split-string", chdir: "-C --chdir"}, true
@@ -53,12 +53,16 @@ func wrapperNamed(name string) (wrapper, bool) {
 		return wrapper{subcommand: "run", valued: "-p --python --with --project --extra --group --env-file", chdir: "--directory"}, true
 	case "poetry", "pipenv", "pipx":
 		return wrapper{subcommand: "run", valued: "--spec"}, true
+	case "pdm", "hatch":
+		return wrapper{subcommand: "run", valued: "-p --project --env --env-file", chdir: "--working-dir"}, true
+	case "bun":
+		return wrapper{subcommand: "x", valued: "-p --package"}, true
 	case "conda", "mamba", "micromamba":
 		return wrapper{subcommand: "run", valued: "-n -p --name --prefix", chdir: "--cwd"}, true
 	case "op", "doppler":
 		return wrapper{subcommand: "run", valued: "-c -p --account --config --env-file --project", script: "--command"}, true
 	case "npm", "pnpm", "yarn", "bundle":
-		return wrapper{subcommand: "exec dlx", valued: "-p -w --package --workspace", script: "-c --call"}, true
+		return wrapper{subcommand: "exec x dlx", valued: "-p -w --package --workspace", script: "-c --call"}, true
 	case "sshpass", "proxychains", "proxychains4":
 		return wrapper{valued: "-p -f -d -P"}, true
 	case "strace", "ltrace", "dotenv":
