@@ -86,7 +86,7 @@ func FuzzCodexConfig(f *testing.F) {
 }
 
 func FuzzClaudeCodeSettings(f *testing.F) {
-	fuzzEdit(f, claudecode.Adapter(), "settings.json", func(data []byte) (any, error) { return json5.Decode(data) },
+	fuzzEdit(f, claudecode.Adapter(), "settings.json", json5.Decode,
 		"", "{}", `{"permissions": {"allow": ["Bash(exit)", {}]}}`, `{"hooks": {"Stop": [/* mine */], "PreToolUse": [{"hooks": [{"command": "mine"}]},]}}`,
 		`{"hooks": null}`, `{"hooks": {}, "hooks": {"Stop": []}}`, `{"permissions": {"allow": ["Bash(/old/cikada redeem /home *)", "Bash(exit)"]}}`)
 }
