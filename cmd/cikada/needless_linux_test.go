@@ -26,7 +26,7 @@ func TestAMailThatOnlyTheProxyCanReadIsJudgedThere(t *testing.T) {
 
 	h.owner("Mail Ben").exec(command(`ben@example.com\nSubject: Lunch`))
 	held := h.wantHolds("effect", "effect")[1]
-	wantIn(t, held.Card, "1 mail to `ben@example.com`", "Subject: Lunch.", "as Ben")
+	wantIn(t, held.Card, "1 mail to `ben@example.com`", "Subject: Lunch.", "`ben@example.com` is not from you", "as Ben")
 	h.ok("approve", held.ID, "as", "Ben")
 	h.owner("Mail Ben again").exec(command(`ben@example.com\nSubject: Again`))
 	h.wantHolds("effect")

@@ -20,7 +20,7 @@ import (
 func (t *turn) noteSightings(tool string, params map[string]any) {
 	const mostSeen, mostBytes = 200, 256 << 10
 	result := t.resultText()
-	seen := gate.Addresses(result[:min(len(result), mostBytes)])
+	seen := gate.Addresses(t.withoutHeldNotes(result[:min(len(result), mostBytes)]))
 	if len(seen) == 0 || len(t.stateRead(tool, params)) > 0 {
 		return
 	}
@@ -29,6 +29,21 @@ func (t *turn) noteSightings(tool string, params map[string]any) {
 		source = sourceOf(tool, t.reader(t.dir, nil).Tool(tool, params))
 	}
 	t.tx.AddSighting(t.run.By.Session, source, seen[:min(len(seen), mostSeen)])
+}
+
+var heldNoteStart = text.Pattern(`Cikada is holding .*? until the owner approves \(hold \w{6}\)`)
+
+// withoutHeldNotes leaves out where Cikada itself told the model of a hold, or each held address would seem to come from that result.
+func (t *turn) withoutHeldNotes(result string) string {
+	if !strings.Contains(result, "Cikada is holding ") {
+		return result
+	}
+	return heldNoteStart().ReplaceAllStringFunc(result, func(note string) string {
+		if _, isReal := t.tx.Hold(note[len(note)-7 : len(note)-1]); isReal {
+			return " "
+		}
+		return note
+	})
 }
 
 // argumentsOf lists the first few values of some effects that somebody must have chosen.
