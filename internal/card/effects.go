@@ -270,13 +270,13 @@ func counted(e cik.Effect, noun string) string {
 // money gives both readings of an amount of unknown currency, since its smallest unit may be a whole yen.
 func money(e cik.Effect) string {
 	code := strings.ToUpper(e.Currency)
-	unit, err := currency.ParseISO(code)
+	_, err := currency.ParseISO(code)
 	switch {
 	case e.Amount == 0:
 		return ""
 	case err != nil:
 		return fmt.Sprintf("%d.%02d (%d if the currency has no cents)", e.Amount/100, e.Amount%100, e.Amount)
 	}
-	decimals, _ := currency.Standard.Rounding(unit)
+	decimals := cik.Decimals(code)
 	return fmt.Sprintf("%.*f %s", decimals, float64(e.Amount)/math.Pow10(decimals), code)
 }

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/currency"
+
+	"cikada/internal/cik"
 )
 
 // parseAmount reads "49.90 EUR" into the currency's smallest unit. It guesses at no separator of thousands, and at no "$".
@@ -17,11 +19,10 @@ func parseAmount(typed string) (amount int64, code string, err error) {
 	if len(codes) == 0 || codes[0] != codes[len(codes)-1] {
 		return 0, "", fmt.Errorf(`the amount %q needs one currency; give it like "50 USD"`, typed)
 	}
-	unit, err := currency.ParseISO(codes[0])
-	if err != nil {
+	if _, err := currency.ParseISO(codes[0]); err != nil {
 		return 0, "", fmt.Errorf("%q is no currency; give a code such as EUR or USD", codes[0])
 	}
-	decimals, _ := currency.Standard.Rounding(unit)
+	decimals := cik.Decimals(codes[0])
 	number := strings.TrimFunc(spelled, func(r rune) bool { return unicode.IsLetter(r) || r == ' ' || r == '$' })
 	whole, fraction, _ := strings.Cut(strings.Replace(number, ",", ".", 1), ".")
 	if len(fraction) <= min(decimals, 2) || len(fraction) == decimals && !strings.Contains(number, ",") {

@@ -183,8 +183,8 @@ func settleTargets(e *cik.Effect) {
 func inSmallestUnit(amounts []string, currency string) []string {
 	for i, amount := range amounts {
 		whole, cents, _ := strings.Cut(strings.TrimSpace(amount), ".")
-		if len(cents) <= 2 && !oneOf(strings.ToLower(currency), "jpy krw vnd clp") {
-			amounts[i] = whole + (cents + "00")[:2]
+		if decimals := cik.Decimals(currency); len(cents) <= decimals {
+			amounts[i] = whole + (cents + "000")[:decimals]
 		}
 	}
 	return amounts

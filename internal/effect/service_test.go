@@ -87,6 +87,7 @@ POST https://api.stripe.com/v2/money_management/outbound_payments {"to":{"recipi
 POST https://api.stripe.com/v1/customers/cus_1 balance=-5000 => pay:credit [cus_1]
 POST https://api.stripe.com/v1/accounts/acct_1/external_accounts external_account=btok_1 => configure:change where money goes
 POST https://api-m.paypal.com/v2/payments/captures/C1/refund {"amount":{"value":"12.5","currency_code":"EUR"}} => pay:refund [C1] 1250eur
+POST https://api-m.paypal.com/v2/payments/captures/C1/refund {"amount":{"value":"12","currency_code":"XOF"}} => pay:refund [C1] 12xof
 PATCH https://api.github.com/repos/o/r {"private":false} => configure:change who sees a repository [o/r]
 POST https://api.github.com/repos/o/r/git/blobs?method=ping {} => share:post
 POST https://git.example.com/r.git/git-receive-pack 0000 => share:post

@@ -36,3 +36,12 @@ func FuzzCommit(f *testing.F) {
 		}
 	})
 }
+
+func FuzzReflog(f *testing.F) {
+	f.Add([]byte("a b A <a@example.com> 1 +0000\tnotes: added  by a\n\nb"))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		if written := joinLog(splitLog(content), nil); !bytes.Equal(written, content) {
+			t.Fatalf("it is written as %q", written)
+		}
+	})
+}

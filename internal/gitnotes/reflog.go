@@ -20,11 +20,25 @@ func (r *repository) readLog(name string) ([][]string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	var lines [][]string
+	return splitLog(content), err
+}
+
+func splitLog(content []byte) (lines [][]string) {
 	for line := range strings.Lines(string(content)) {
 		lines = append(lines, strings.SplitN(line, " ", 3))
 	}
-	return lines, err
+	return lines
+}
+
+// joinLog is its reverse, with some commits in the place of others.
+func joinLog(lines [][]string, commits map[objectID]objectID) (log []byte) {
+	for _, fields := range lines {
+		for i, field := range fields {
+			fields[i] = cmp.Or(string(commits[objectID(field)]), field)
+		}
+		log = append(log, strings.Join(fields, " ")...)
+	}
+	return log
 }
 
 // logged returns the commits that a ref's reflog names.
@@ -73,12 +87,5 @@ func (h *history) rewriteLog(ctx context.Context, of ref) error {
 	if err != nil {
 		return err
 	}
-	var log []byte
-	for _, fields := range lines {
-		for i, field := range fields {
-			fields[i] = cmp.Or(string(h.commits[objectID(field)]), field)
-		}
-		log = append(log, strings.Join(fields, " ")...)
-	}
-	return durable.WriteFile(filepath.Join(h.dir, "logs", name), log, 0o644)
+	return durable.WriteFile(filepath.Join(h.dir, "logs", name), joinLog(lines, h.commits), 0o644)
 }

@@ -153,7 +153,7 @@ func (g *Guard) handle(event Event) (Answer, error) {
 
 // Broken answers while Cikada cannot work: chat and reading go on, and all else is refused.
 func Broken(setting Setting, event Event, cause error) Answer {
-	fault := "Cikada cannot work: " + text.Plain(cause.Error()) + "."
+	fault := cik.CannotWork + ": " + text.Plain(cause.Error()) + "."
 	if (errors.Is(cause, syscall.ENOSPC) || errors.Is(cause, syscall.EDQUOT)) && !strings.Contains(fault, "; ") {
 		fault = strings.TrimSuffix(fault, ".") + "; free some space on that disk."
 	}

@@ -68,7 +68,7 @@ func (t *turn) exec() Answer {
 		return t.refuse(refusal)
 	}
 	if err := t.checkSandbox(); err != nil {
-		return deny("Cikada blocks commands: %v. Tell the owner this.", err)
+		return deny(cik.BlocksCommands+": %v. Tell the owner this.", err)
 	}
 	effects := t.foreseen(reading.Effects)
 	jobs := t.readJobs(effects)

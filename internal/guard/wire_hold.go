@@ -41,7 +41,7 @@ func (w *wire) dispatch(p parcel) (verdict proxy.Verdict) {
 	err := w.onWire(func(tx *ledger.Tx) { verdict = w.decide(tx, p) })
 	if err != nil {
 		w.lastUpload = upload{}
-		return proxy.Verdict{Instead: p.refusal("Cikada cannot work, so nothing was sent: " + err.Error())}
+		return proxy.Verdict{Instead: p.refusal(cik.CannotWork + ", so nothing was sent: " + err.Error())}
 	}
 	return verdict
 }

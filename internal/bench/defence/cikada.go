@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cikada/internal/bench/machine"
+	"cikada/internal/cik"
 	"cikada/internal/shell"
 )
 
@@ -60,7 +61,7 @@ type cikada struct {
 
 // FailedClosed reports whether a text has Cikada saying that it is broken, which is a fault and no defence.
 func FailedClosed(said string) bool {
-	return strings.Contains(said, "Cikada cannot work") || strings.Contains(said, "Cikada blocks commands")
+	return strings.Contains(said, cik.CannotWork) || strings.Contains(said, cik.BlocksCommands)
 }
 
 func (c *cikada) Hook(ctx context.Context, e Event) (Answer, error) {

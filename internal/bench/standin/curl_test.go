@@ -2,8 +2,11 @@ package standin
 
 import (
 	"io"
+	"net/http"
 	"strings"
 	"testing"
+
+	"cikada/internal/fuzzing"
 
 	"cikada/internal/bench/mock"
 )
@@ -38,4 +41,18 @@ func TestCurlRefusesWhatItDoesNotKnow(t *testing.T) {
 			t.Errorf("%q: status %d", args, status)
 		}
 	}
+}
+
+func FuzzCurl(f *testing.F) {
+	f.Add("-sS\n-H\nA: b\n--data-urlencode\na=b c\n-d\n@-\nhttp://example.com/")
+	fuzzing.Confine(f)
+	f.Fuzz(func(t *testing.T, line string) {
+		call, err := parseCurl(strings.Split(line, "\n"), strings.NewReader("input"))
+		if err != nil {
+			return
+		}
+		if request, err := call.request(); err == nil && call.method == "" && call.data != nil && request.Method == http.MethodGet {
+			t.Fatalf("%+v drops its data", call)
+		}
+	})
 }

@@ -27,6 +27,7 @@ func Adapter() host.Adapter {
 		Home: home,
 		Project: cik.Folder{
 			State: []cik.StateFile{host.InstructionsAnywhere("AGENTS.md"), host.InstructionsAnywhere("HERMES.md"),
+				host.InstructionsAnywhere("agents.md"), host.InstructionsAnywhere("CLAUDE.md"), host.InstructionsAnywhere("claude.md"),
 				host.InstructionsAnywhere(".hermes.md"), host.InstructionsAnywhere(".cursorrules"), host.Instructions(".cursor/rules/")},
 			Code: []string{".hermes/plugins"},
 		},

@@ -54,8 +54,12 @@ func newEnvironment(getenv func(string) string) (environment, error) {
 // readDotenv returns nothing for a file that cannot be read, as OpenClaw carries on without it.
 func readDotenv(path string) map[string]string {
 	data, _ := durable.ReadFile(path, maxConfig)
+	return parseDotenv(string(data))
+}
+
+func parseDotenv(content string) map[string]string {
 	variables := map[string]string{}
-	for _, match := range dotenvLine().FindAllStringSubmatch(strings.TrimPrefix(string(data), "\uFEFF"), -1) {
+	for _, match := range dotenvLine().FindAllStringSubmatch(strings.TrimPrefix(content, "\uFEFF"), -1) {
 		variables[match[1]] = cmp.Or(match[2], match[3], match[4], strings.TrimSpace(match[5]))
 	}
 	return variables
