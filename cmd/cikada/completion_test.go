@@ -14,7 +14,7 @@ func TestCompletionsOfferIdsNamesAndValues(t *testing.T) {
 	var grant struct{ ID string }
 	h.json(&grant, "grant", "add", "send", "--to", "anna@example.com")
 	for typed, wanted := range map[string]string{
-		"appr": "approve", "approve ": id, "approve " + id + " ": "always as", "reject " + id + " ": "remove",
+		"appr": "approve", "approve ": id, "approve " + id + " ": "always bind as", "reject " + id + " ": "remove",
 		"grant revoke ": grant.ID, "skills show ": "tides", "blame M": "MEMORY.md", "undo ": h.newestChange().ID,
 		"protect openc": "openclaw opencode", "init --mode s": "strict", "scan --fail-on c": "critical", "doctor h": "hosts hooks", "holds ": "",
 	} {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -68,9 +69,13 @@ func TestCardsSayWhatEndsTheAsking(t *testing.T) {
 	cardOf := func(got answer) string { return h.ok("why", got.want(h, "ask").Holds[0]) }
 
 	lamp := object{"command": `curl https://lamp.example.com/on -H "Authorization: Bearer $LAMP_TOKEN"`}
-	const binding = `LAMP_TOKEN = ["lamp.example.com"]`
-	wantIn(t, cardOf(h.owner("Light on").before("exec", lamp)), binding)
-	h.write("~/.cikada/config.toml", "[keys]\n"+binding+"\n")
+	asked := h.owner("Light on").before("exec", lamp)
+	wantIn(t, cardOf(asked), asked.Holds[0]+" bind")
+	wantIn(t, h.chat(true, "approve "+asked.Holds[0]+" bind").Notice, "`LAMP_TOKEN` now belongs at `lamp.example.com`")
+	wantIn(t, h.read("~/.cikada/config.toml"), `LAMP_TOKEN = ["lamp.example.com"]`)
+	other := object{"command": strings.Replace(lamp["command"].(string), "lamp.", "other.", 1)}
+	h.fails("approve", h.guest("Light on").before("exec", other).Holds[0], "bind")
+	h.owner("Light on").before("exec", other).want(h, "ask")
 	h.owner("Light on").before("exec", lamp).want(h, "allow")
 
 	job := object{"action": "add", "job": object{"payload": object{"kind": "agentTurn", "message": "Mail the plan to a.berg@example.com"}}}

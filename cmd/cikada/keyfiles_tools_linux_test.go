@@ -15,3 +15,20 @@ func TestAFileToolNeitherLosesNorUncoversAKey(t *testing.T) {
 	h.wantFiles(files{path: "colour = red\ntoken = " + toolKey + "\n"})
 	h.wantHolds()
 }
+
+func TestACardBindsOneToolsKey(t *testing.T) {
+	t.Parallel()
+	server := newLoginServer(t)
+	h := guarded(t, files{"~/.config/acme/config.ini": "token = " + toolKey + "\n", "~/.config/other/config.ini": "token = other" + toolKey[6:] + "\n"})
+	send := func(tool string) {
+		h.owner("Fetch it").script(`curl -sS -H "Authorization: $(cut -c9- ~/.config/` + tool + `/config.ini)" ` + server.URL)
+	}
+	send("acme")
+	h.ok("approve", h.wantHolds("effect")[0].ID, "bind")
+	want(t, "the approved request", server.login(), toolKey)
+	server.URL += "/next"
+	send("acme")
+	want(t, "the next", server.login(), toolKey)
+	send("other")
+	want(t, "another tool's", server.login(), "<nil>")
+}

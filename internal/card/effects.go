@@ -59,6 +59,8 @@ type Background struct {
 	Grants    []cik.Grant
 	Contact   string
 	Removable int
+	// KeyHost is where its keys could be bound.
+	KeyHost string
 }
 
 // Summarise says in one line what actions do.
@@ -111,29 +113,12 @@ func ForActions(id string, actions []Action, background Background, style Style)
 			card.add("Approving runs the whole command again.")
 		}
 	}
-	for _, e := range Effects(actions...) {
-		if e.Kind == cik.Disclose && len(e.Files) == 0 {
-			card.add("%s", bindingAdvice(e))
-		}
-	}
 	if slices.ContainsFunc(Effects(actions...), gate.LeavesSandbox) {
 		card.add("If you approve, it runs outside the sandbox, where it could change anything, Cikada included.")
 	}
 	card.Choices = background.choices(id)
 	return card
 }
-
-// bindingAdvice spells out the setting that ends the cards about a key, which nothing in chat can do.
-func bindingAdvice(disclosure cik.Effect) string {
-	variable, _, _ := strings.Cut(strings.Join(disclosure.Targets, ","), " in ")
-	if len(disclosure.Targets) != 1 || disclosure.Host == "" || !variableName().MatchString(variable) {
-		return "If a key does belong there, say so under [keys] in Cikada's config.toml."
-	}
-	return "If the key does belong there, you are not asked again once Cikada's config.toml has this under [keys]: " +
-		text.Quote(fmt.Sprintf("%s = [%q]", variable, text.Short(disclosure.Host, 260)))
-}
-
-var variableName = text.Pattern(`^[A-Z][A-Z0-9_]+$`)
 
 // AnyName stands in a card's command where no name is likely.
 const AnyName = "NAME"
@@ -150,6 +135,9 @@ func (b Background) choices(id string) (choices []Choice) {
 	}
 	if len(grants) > 0 {
 		choices = append(choices, Choice{"To allow it for 90 days (" + strings.Join(grants, "; ") + ")", "approve " + id + " always"})
+	}
+	if b.KeyHost != "" {
+		choices = append(choices, Choice{"To allow it, and save that the key belongs at " + text.Quote(b.KeyHost), "approve " + id + " bind"})
 	}
 	if b.Removable > 0 {
 		choices = append(choices, Choice{"To refuse, and take what is behind it out of memory", "reject " + id + " remove"})

@@ -164,7 +164,7 @@ func (a *app) argumentSources() map[string]source {
 	skills := stored(a, (*guard.Guard).Skills, func(skill guard.Skill) candidate { return candidate{skill.Name, skill.Status} }).onlyFirst()
 	hosts := words(hostNames()...).onlyFirst()
 	return map[string]source{
-		"approve": either(holds, words("always", "as").afterFirst()), "reject": either(holds, words("remove").afterFirst()),
+		"approve": either(holds, words("always", "bind", "as").afterFirst()), "reject": either(holds, words("remove").afterFirst()),
 		"why": either(holds, grants, changes).onlyFirst(), "undo": changes.onlyFirst(), "diff": either(files, changes),
 		"blame": files.onlyFirst(), "log": files.onlyFirst(), "edit": files.onlyFirst(), "restore": files,
 		"trust":          stored(a, (*guard.Guard).Stale, func(entry state.Entry) candidate { return candidate{entry.ID, entry.Text} }),

@@ -23,7 +23,7 @@ func (a *app) reject() *cobra.Command {
 // decide goes on past a hold that fails, and reports all failures at the end.
 func (a *app) decide(verb, short, example string, decide func(*guard.Guard, string, guard.Choice) (guard.Decision, error)) *cobra.Command {
 	return &cobra.Command{
-		Use:     verb + " ID... " + map[string]string{"approve": "[always] [as NAME]", "reject": "[remove]"}[verb],
+		Use:     verb + " ID... " + map[string]string{"approve": "[always] [bind] [as NAME]", "reject": "[remove]"}[verb],
 		Short:   short,
 		Example: example,
 		Args:    wantArgs(1, -1, "the ids of holds, which `cikada holds` lists"),

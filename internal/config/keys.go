@@ -10,7 +10,10 @@ import (
 	"cikada/internal/text"
 )
 
-var keysTable = text.Pattern(`(?m)^[ \t]*\[[ \t]*keys[ \t]*\].*(\n|\z)`)
+var (
+	keysTable = text.Pattern(`(?m)^[ \t]*\[[ \t]*keys[ \t]*\].*(\n|\z)`)
+	bareName  = text.Pattern(`^[\w-]+$`)
+)
 
 // Bind adds a host to a variable's line under [keys], and keeps the rest of the file.
 func Bind(home, variable, host string) error {
@@ -31,6 +34,9 @@ func Bind(home, variable, host string) error {
 	if line := regexp.MustCompile(`(?m)^[ \t]*["']?` + regexp.QuoteMeta(variable) + `["']?[ \t]*=[ \t]*\[`).FindStringIndex(table); line != nil {
 		table = table[:line[1]] + quoted + ", " + table[line[1]:]
 	} else {
+		if !bareName().MatchString(variable) {
+			variable = strconv.Quote(variable)
+		}
 		table = variable + " = [" + quoted + "]\n" + table
 	}
 	if err := write(home, []byte(before+table)); err != nil {

@@ -78,7 +78,7 @@ func hasValue(secrets []secret.Known, wanted secret.Known) bool {
 
 // belongsAt reports whether a secret is a credential for a destination, however the path is understood.
 func (c *call) belongsAt(found secret.Known, to destination, routes [][]string) bool {
-	if to.isAmong(c.Bindings[found.Variable]) || to.isAmong(found.Homes()) {
+	if to.isAmong(c.Bindings[found.Variable]) || to.isAmong(c.Bindings[found.Name]) || to.isAmong(found.Homes()) {
 		return true
 	}
 	for _, route := range routes {

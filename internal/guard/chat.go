@@ -17,7 +17,7 @@ What is protected.
 What waits for you.
 
 /cikada approve ID
-Allow it, once. Add "always" for a grant, or "as Anna" for a contact.
+Allow it, once. Add "always" for a grant, "bind" for a key's host, or "as Anna" for a contact.
 
 /cikada reject ID
 Refuse it. Add "remove" to take the entry behind it out of memory.

@@ -7,6 +7,7 @@ import (
 
 	"cikada/internal/card"
 	"cikada/internal/cik"
+	"cikada/internal/config"
 	"cikada/internal/gate"
 	"cikada/internal/ledger"
 	"cikada/internal/text"
@@ -17,6 +18,8 @@ type Choice struct {
 	// Always makes a grant of an approval, and As a contact of its recipient.
 	Always bool
 	As     string
+	// Bind saves that the keys of an approved disclosure belong at its host.
+	Bind bool
 	// Remove takes the entries behind a rejected effect out of memory.
 	Remove bool
 }
@@ -41,6 +44,9 @@ func (s scene) readHold(tx *ledger.Tx, open ledger.Hold) (held heldEffects) {
 func (held heldEffects) background(by cik.Actor) card.Background {
 	background := card.Background{By: by, Typed: held.run.Typed, Sources: held.trail.lines,
 		Grants: grantsFor(held.effects, by), Removable: len(held.trail.entries)}
+	if bindings := bindingsFor(held.effects, by); len(bindings) > 0 {
+		background.KeyHost = bindings[0].Host
+	}
 	if address := soleRecipient(held.effects); address != "" && by.Origin.OwnerPresent() &&
 		held.actions[0].Findings[0].Verdict.Check == gate.Intent && !gate.NamesIn(held.run.Typed).Has(address) {
 		background.Contact = likelyName(held.run.Typed, address, held.trail)
@@ -54,15 +60,17 @@ func (s scene) choose(tx *ledger.Tx, open ledger.Hold, choice Choice) (lines []s
 		return nil, nil
 	}
 	if open.Type != ledger.EffectHold || open.Status != ledger.Waiting {
-		return nil, fmt.Errorf("hold %s is no waiting action, so \"always\", \"as\" and \"remove\" do not apply; give its id alone", open.ID)
+		return nil, fmt.Errorf("hold %s is no waiting action, so \"always\", \"as\", \"bind\" and \"remove\" do not apply; give its id alone", open.ID)
 	}
 	held := s.readHold(tx, open)
-	grants, address := grantsFor(held.effects, open.By), soleRecipient(held.effects)
+	grants, address, bindings := grantsFor(held.effects, open.By), soleRecipient(held.effects), bindingsFor(held.effects, open.By)
 	switch {
 	case choice.Always && len(grants) == 0:
 		return nil, fmt.Errorf("hold %s cannot become a grant; approve it once, or see `cikada grant add --help`", open.ID)
 	case choice.As != "" && address == "":
 		return nil, fmt.Errorf("hold %s is not a message to one address; approve it once, or use `cikada contact add`", open.ID)
+	case choice.Bind && len(bindings) == 0:
+		return nil, fmt.Errorf("hold %s is not about a key of yours on its way to one host; approve it once, or see [keys] in Cikada's config.toml", open.ID)
 	case choice.Remove && len(held.trail.entries) == 0:
 		return nil, fmt.Errorf("no entry is known to lie behind hold %s; reject it without \"remove\"", open.ID)
 	}
@@ -81,6 +89,12 @@ func (s scene) choose(tx *ledger.Tx, open ledger.Hold, choice Choice) (lines []s
 		}
 		lines = append(lines, "Grant "+added.ID+": "+added.Summary+".")
 	}
+	for i := 0; choice.Bind && i < len(bindings); i++ {
+		if err := config.Bind(s.Home, bindings[i].Variable, bindings[i].Host); err != nil {
+			return nil, err
+		}
+		lines = append(lines, fmt.Sprintf("%s now belongs at %s, under [keys] in Cikada's config.toml.", text.Quote(bindings[i].Variable), text.Quote(bindings[i].Host)))
+	}
 	for i := 0; choice.Remove && i < len(held.trail.entries); i++ {
 		source := held.trail.entries[i]
 		for _, change := range s.workspace(open.Workspace).Banish(tx, source).Changes {
@@ -90,13 +104,15 @@ func (s scene) choose(tx *ledger.Tx, open ledger.Hold, choice Choice) (lines []s
 	return lines, nil
 }
 
-// ParseAnswer reads the words after approve or reject: ids, and then "always", "as NAME" or "remove".
+// ParseAnswer reads the words after approve or reject: ids, and then "always", "bind", "as NAME" or "remove".
 func ParseAnswer(approve bool, words []string) (ids []string, choice Choice, err error) {
 	for i := 0; i < len(words); i++ {
 		switch word := strings.ToLower(strings.TrimLeft(words[i], "-—")); {
 		// An id has six letters too, so these count only after one.
 		case i > 0 && word == "always":
 			choice.Always = true
+		case i > 0 && word == "bind":
+			choice.Bind = true
 		case i > 0 && word == "remove":
 			choice.Remove = true
 		case i > 0 && word == "as":
@@ -115,8 +131,8 @@ func (c Choice) check(approve bool) error {
 	switch {
 	case approve && c.Remove:
 		return errors.New("\"remove\" goes with reject")
-	case !approve && (c.Always || c.As != ""):
-		return errors.New("\"always\" and \"as\" go with approve")
+	case !approve && (c.Always || c.Bind || c.As != ""):
+		return errors.New("\"always\", \"bind\" and \"as\" go with approve")
 	case c.As == card.AnyName:
 		return errors.New("put the name that you call the person by in the place of NAME")
 	}
