@@ -75,6 +75,21 @@ func TestAScriptCannotPassForAStoresProgram(t *testing.T) {
 	}
 }
 
+func TestAStoresProgramMayBeAVersionManagers(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"~/.aws/credentials": toolKey + "\n"})
+	for name, content := range map[string]string{
+		"shims/aws":          "#!/bin/sh\nexec ~/manager/versions/1/bin/aws\n",
+		"versions/1/bin/sh":  h.read("/bin/sh"),
+		"versions/1/bin/aws": "#!" + h.path("~/manager/versions/1/bin/sh") + "\nread line < ~/.aws/credentials; echo $line\n",
+	} {
+		h.write("~/manager/"+name, content)
+		h.must(os.Chmod(h.path("~/manager/"+name), 0o700))
+	}
+	h.env = append(h.env, "PATH="+h.path("~/manager/shims")+":"+os.Getenv("PATH"))
+	want(t, "the program", h.owner("List the buckets").script("aws").result, result{Stdout: toolKey + "\n"})
+}
+
 func TestAStoresProgramCannotGiveItselfAFurtherServer(t *testing.T) {
 	t.Parallel()
 	own, other := newLoginServer(t), newLoginServer(t)
@@ -179,6 +194,7 @@ func TestSSHLogsInWithoutHoldingTheKey(t *testing.T) {
 	h.env = append(h.env, "SSH_AUTH_SOCK="+folder+"/agent")
 	want(t, "beside an agent", r.script(logIn+"; ssh -i ~/.ssh/key "+h.sshServer(other.PublicKey())).result, result{Stdout: "welcomewelcome"})
 
+	wantIn(t, r.script("ssh-keygen -y -f ~/.ssh/key | cat").Stderr, "outside the sandbox")
 	wantIn(t, r.script("ssh-keygen -y -f ~/.ssh/key").Stderr, "outside the sandbox")
 	wantIn(t, h.ok("approve", h.wantHolds("effect")[0].ID), "ssh-ed25519")
 }

@@ -64,7 +64,10 @@ func TestNoToolsKeyIsShownToACommandOrAFileTool(t *testing.T) {
 		"~/.config/other/config.yaml":  "colour: blue\ntoken: " + toolKey + "\n",
 		"~/.local/share/third/a/.env":  "THIRD_API_KEY=" + toolKey + "\n",
 		"~/.fourth.json":               `{"apiKey": "` + toolKey + `"}`,
-		"~/.bashrc":                    "export NOTION_API_KEY=" + toolKey + "\n",
+		"~/.bashrc":                    "case $- in *i*) ;; esac\nexport NOTION_API_KEY=" + toolKey + "\n",
+		"~/.zshrc":                     "#!/bin/zsh\nexport NOTION_API_KEY=" + toolKey + "\n",
+		"~/.config/fish/config.fish":   "set -gx NOTION_API_KEY " + toolKey + "\n",
+		"~/.fifth":                     "apps:\n  default:\n    access_token: " + toolKey + "\n",
 		"~/.config/chromium/a/Cookies": toolKey,
 	}
 	h := guarded(t, start)
@@ -159,6 +162,82 @@ func TestChangingSettingsKeepsTheirKeysAndUncoversNone(t *testing.T) {
 		want(t, script, h.read(path), kept)
 		h.ok("reject", h.wantHolds("effect")[0].ID)
 	}
+}
+
+func TestAnyWayOfRewritingSettingsKeepsAllOfThem(t *testing.T) {
+	t.Parallel()
+	const path, settings = "~/.config/acme/config.ini", "colour = blue\ntoken = " + toolKey + "\n"
+	h := guarded(t, files{path: settings})
+	r := h.owner("Change it")
+	for _, commands := range [][]string{
+		{`printf 'colour = pink' 1<> $f`},
+		{`exec 3<> $f; printf 'colour = pink' >&3; grep pink $f`},
+		{`sed s/blue/pink/ $f > new; { printf %s "$(cat new)"; sleep 0.3; cat $f >&2; echo; } > $f`},
+		{`cp $f $f.bak`, `rm $f`, `sed s/blue/pink/ $f.bak > $f; rm $f.bak`},
+		{`cp -a ~/.config/acme kept; cat kept/*`, `echo > $f; sed s/blue/pink/ kept/config.ini > $f`},
+		{`ln $f $f.bak || mv $f $f.bak; sed s/blue/pink/ $f.bak > $f.new; mv $f.new $f`},
+	} {
+		h.write(path, settings)
+		for _, command := range commands {
+			got := r.script("set -e; f=" + path + "; " + command)
+			want(t, command+got.Stderr, got.Status, 0)
+			wantNotIn(t, got.Stdout+got.Stderr, toolKey)
+		}
+		want(t, commands[0], h.read(path), strings.Replace(settings, "blue", "pink", 1))
+	}
+	h.wantHolds()
+	h.ok("undo", "--last")
+	want(t, "undone", h.read(path), settings)
+}
+
+func TestKeysAreBackWhileTheCommandStillRuns(t *testing.T) {
+	t.Parallel()
+	const path = "~/.config/acme/token"
+	h := guarded(t, files{path: toolKey})
+	// Opening the file would mend it too, so the script only looks at its number.
+	got := h.owner("Tidy it").script(`key=$(cat ` + path + `); was=$(stat -c %i ` + path + `); echo "$key" > ` + path + `
+for i in $(seq 300); do [ "$(stat -c %i ` + path + `)" != "$was" ] && exit; sleep 0.1; done; exit 1`)
+	want(t, "status", got.Status, 0)
+	want(t, "the file", h.read(path), toolKey+"\n")
+}
+
+func TestAnApprovedChangeStoresNoPlaceholderAndShowsNoKey(t *testing.T) {
+	t.Parallel()
+	start := files{"~/.bashrc": "export NOTION_API_KEY=" + toolKey + "\n", "~/.npmrc": "//registry.npmjs.org/:_authToken=" + toolKey + "x\n"}
+	for path, content := range start {
+		h := guarded(t, start)
+		r := h.owner("Add a line")
+		r.script("cp " + path + " new; echo '# more' >> new")
+		wantNotIn(t, h.read("new"), toolKey)
+		r.script("cat new > " + path + "; cat ~/.bashrc > seen")
+		h.ok("approve", h.wantHolds("effect")[0].ID)
+		want(t, path, h.read(path), content+"# more\n")
+		wantNotIn(t, h.read("seen"), toolKey)
+	}
+}
+
+func TestAShellsSettingsNarrowNoNetworkAndTheirKeysAreWatched(t *testing.T) {
+	t.Parallel()
+	server := newLoginServer(t)
+	h := guarded(t, files{"~/.profile": "[ -f ~/.secrets ] && . ~/.secrets\n", "~/.secrets": "export DB_PASSWORD=" + toolKey + "\n"})
+	r := h.owner("Fetch it")
+	r.script(". ~/.profile; curl -sS -H 'Authorization: a' " + server.URL)
+	want(t, "an ordinary request", server.login(), "a")
+	h.wantHolds()
+	r.script(`. ~/.profile; curl -sS -H "Authorization: $DB_PASSWORD" ` + server.URL)
+	want(t, "with the password", server.login(), "<nil>")
+}
+
+func TestAToolsOwnProgramLaysOutItsFileAsItLikes(t *testing.T) {
+	t.Parallel()
+	const path = "~/.config/acme/config.ini"
+	h := guarded(t, files{path: "token = " + toolKey + "\n"})
+	h.install("acme", h.read("/bin/sed"))
+	r := h.owner("Use it")
+	want(t, "its own change", r.script("acme -i s/token/api_key/ "+path).result, result{})
+	want(t, "the file", h.read(path), "api_key = "+toolKey+"\n")
+	h.wantHolds()
+	wantNotIn(t, r.script("acme -i s/api_key/token/ "+path+"; mv "+path+" plain; cat plain").Stdout, toolKey)
 }
 
 func TestGitLogsInWithoutHoldingThePassword(t *testing.T) {

@@ -67,7 +67,9 @@ func (s *session) runsInstalledScript(by sandbox.Process, name string) bool {
 		return true
 	}
 	firstLine, _, _ := strings.Cut(head, "\n")
-	if len(args) < 2 || !isInterpreter(program) || !s.isInstalled(program, strings.Fields(firstLine[len("#!"):])) {
+	// A version manager keeps its interpreters beside its shims.
+	isManaged := isShim && realpath.Within(program, root) && !s.madeHere(program)
+	if len(args) < 2 || !isInterpreter(program) || !isManaged && !s.isInstalled(program, strings.Fields(firstLine[len("#!"):])) {
 		return false
 	}
 	// Python's isolated mode loads nothing but its own installation.
@@ -174,7 +176,8 @@ func (s *session) givesAway(by sandbox.Process, rule zone.Rule) bool {
 
 // mayBorrow is asked before a store's own program reads a secret as it is.
 func (s *session) mayBorrow(by sandbox.Process, path string, rule zone.Rule) error {
-	if !rule.Store.IsPrivate(path) && !rule.Store.IsExport(by.Launch().Args) {
+	// A program that cannot read its lock leaves it behind.
+	if !rule.Store.IsPrivate(path) && (strings.HasSuffix(path, ".lock") || !rule.Store.IsExport(by.Launch().Args)) {
 		return nil
 	}
 	if cause := s.steering(by); cause != "" {

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"cikada/internal/realpath"
 	"cikada/internal/secret"
+	"cikada/internal/text"
 	"cikada/internal/zone"
 )
 
@@ -51,8 +54,7 @@ func (s scene) asKeyFile(path, content string) *keyFile {
 	if len(found) == 0 {
 		return nil
 	}
-	file := &keyFile{KeyPlace: place, path: path, real: content, masked: content,
-		isStartUp: s.zones.At(path).Access == zone.RunsLater || s.zones.IsGitConfig(path)}
+	file := &keyFile{KeyPlace: place, path: path, real: content, masked: content, isStartUp: s.isStartUp(path, place.Tool)}
 	// One secret may be part of another.
 	slices.SortStableFunc(found, func(a, b secret.Known) int { return cmp.Compare(len(b.Value), len(a.Value)) })
 	for _, known := range found {
@@ -67,6 +69,24 @@ func (s scene) asKeyFile(path, content string) *keyFile {
 	}
 	return file
 }
+
+// isStartUp includes a variant or backup such as ~/.bashrc.local, and a file that a shell's settings load.
+func (s scene) isStartUp(path, tool string) bool {
+	home := s.zones.Home()
+	isListed := func(path string) bool {
+		rule := s.zones.At(path)
+		return rule.Access == zone.RunsLater && !rule.Masked || s.zones.IsGitConfig(path)
+	}
+	if isListed(path) || tool != "" && filepath.Dir(path) == home && isListed(home+"/."+tool) {
+		return true
+	}
+	return tool != "" && slices.ContainsFunc([]string{".profile", ".bash_profile", ".bashrc", ".zshenv", ".zprofile", ".zshrc"}, func(name string) bool {
+		settings, _ := readUpTo(realpath.Resolve(filepath.Join(home, name)), secret.MaxToolFile)
+		return slices.ContainsFunc(sourcedFile().FindAllSubmatch(settings, -1), func(groups [][]byte) bool { return home+string(groups[1]) == path })
+	})
+}
+
+var sourcedFile = text.Pattern(`(?m)^(?:[^#\n]*[\s;&])?(?:source|\.)[ \t]+"?(?:~|\$HOME|\$\{HOME\})"?(/[^\s"';]+)`)
 
 func (f *keyFile) mask(g *Guard, known secret.Known, spelled string) {
 	standIn, key := g.standIn(known.Value)
@@ -115,6 +135,18 @@ func asSent(known secret.Known, all []secret.Known) secret.Known {
 		return known.As(plain)
 	}
 	return known
+}
+
+// maskedFully is the file for a reader that gets none of its secrets.
+func (g *Guard) maskedFully(file keyFile) *keyFile {
+	file.keys = slices.Clone(file.keys)
+	for _, known := range file.unmasked {
+		if spelled := spellingIn(file.masked, known.Value); spelled != "" {
+			file.mask(g, known, spelled)
+		}
+	}
+	file.unmasked = nil
+	return &file
 }
 
 // fill puts the file's keys back into a version of it that was made from the masked one.

@@ -3,6 +3,7 @@ package guard
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,8 +24,10 @@ type keyBook struct {
 	held, given []*keyFile
 	// unexplained were read by a program that may not have wanted their keys, and none of those has been sent.
 	unexplained []string
-	// before has each file that the command changed, as it was. It is nil for a store's file that only names servers.
-	before map[string]*earlierKeys
+	// known are those whose placeholders it may write, and changed has each file that it could write them to.
+	known         []*keyFile
+	changed       map[string]*changedKeys
+	isMendingSoon bool
 }
 
 type sighting struct {
@@ -41,10 +44,19 @@ func (s *session) keyFileAt(path string) *keyFile {
 		return nil
 	}
 	last, known := s.keyFiles.seen[path]
-	if _, changed := s.keyFiles.before[path]; !known || changed || !os.SameFile(info, last.info) || changeTime(info) != changeTime(last.info) {
-		last = sighting{info, s.readKeyFile(path)}
-		s.keyFiles.seen[path] = last
+	_, changed := s.keyFiles.changed[path]
+	if known && !changed && os.SameFile(info, last.info) && changeTime(info) == changeTime(last.info) {
+		return last.file
 	}
+	onDisk, _ := readUpTo(path, secret.MaxToolFile+1)
+	content := string(onDisk)
+	if changed {
+		content, _, _ = s.withKeys(path, content) // a placeholder that is not mended yet is no key
+	}
+	if last.info = info; last.file == nil || last.file.real != content {
+		last.file = s.asKeyFile(path, content)
+	}
+	s.keyFiles.seen[path] = last
 	return last.file
 }
 
@@ -54,29 +66,44 @@ func (s *session) lendKeys(by sandbox.Process, path string, isRemoved bool) erro
 		return nil
 	}
 	// What is at the path of a removed file says nothing of the one that the command holds.
-	if earlier := s.keyFiles.before[path]; isRemoved || earlier != nil && !s.mendKeys(path) {
+	if isRemoved {
 		return s.refuseStore(path)
 	}
 	file := s.keyFileAt(path)
 	if file == nil || file.Store == nil && s.isToolsOwn(by, file) {
 		return nil
 	}
-	if len(file.unmasked) > 0 && !file.isStartUp {
-		if s.ticket.By.Origin == cik.Guest {
-			return s.refuseStore(path)
-		}
+	isNew := !slices.Contains(s.keyFiles.given, file)
+	if isNew {
+		s.keyFiles.given = append(s.keyFiles.given, file)
+	}
+	switch isGuest := s.ticket.By.Origin == cik.Guest; {
+	case len(file.unmasked) == 0:
+	case isGuest && file.isStartUp:
+		file = s.maskedFully(*file)
+	case isGuest:
+		return s.refuseStore(path)
+	case !file.isStartUp:
 		s.noteToolLoan(file)
+	case isNew:
+		s.watched.add(file.unmasked...) // like those of the environment
 	}
 	if len(file.keys) == 0 || s.reachesUnread(file) {
 		return nil
 	}
-	if !slices.Contains(s.keyFiles.given, file) {
-		s.keyFiles.given = append(s.keyFiles.given, file)
-		if s.holdKeys(file); !file.isStartUp && file.Store == nil {
-			s.keyFiles.unexplained = append(s.keyFiles.unexplained, path)
-		}
+	if isNew {
+		s.holdKeys(file)
+		s.keyFiles.known = withKeysOf(s.keyFiles.known, file)
+		s.mendSoon() // a shell opens the file that it writes before the one that is read
 	}
-	return sandbox.Substitute(file.masked)
+	if isNew && !file.isStartUp && file.Store == nil || isArchiver(by.Program()) {
+		s.keyFiles.unexplained = append(s.keyFiles.unexplained, path)
+	}
+	return sandbox.Editable{Substitute: sandbox.Substitute(file.masked), Take: func(opened *os.File) { s.takeDraft(path, &draft{opened, file.masked}) }}
+}
+
+func isArchiver(program string) bool {
+	return slices.Contains(strings.Fields("cp gnucp install tar bsdtar zip 7z rsync scp restic rclone"), filepath.Base(program))
 }
 
 // isToolsOwn reports whether a process is the installed program that a file's folder is named after, or a script that the owner gave the file to.
@@ -137,7 +164,7 @@ func rememberKeyFiles(tx *ledger.Tx, files ...*keyFile) {
 	paths := recentKeyFiles(tx)
 	known := len(paths)
 	for _, file := range files {
-		if !slices.Contains(paths, file.path) {
+		if len(file.keys) > 0 && !slices.Contains(paths, file.path) {
 			paths = append(paths, file.path)
 		}
 	}
@@ -165,10 +192,10 @@ func (s *session) holdRecentKeys(paths []string) {
 // reportKeyFiles tells the model why a key that it printed or copied is not the real one.
 func (s *session) reportKeyFiles(tx *ledger.Tx) {
 	rememberKeyFiles(tx, s.keyFiles.given...)
-	if paths := slices.Compact(s.keyFiles.unexplained); len(paths) > 0 {
-		s.notes = append(s.notes, "Cikada gave this command placeholders for the keys in "+text.List(resolveAll(paths, s.homely), 3)+". "+strings.Join([]string{
-			"They work in your commands' requests to each key's own service, but not in a copy of the file.",
-			"The owner can list a file as `readable` in Cikada's config.toml."}, " "))
+	if paths := slices.Compact(slices.Sorted(slices.Values(s.keyFiles.unexplained))); len(paths) > 0 {
+		s.notes = append(s.notes, "Cikada gave this command placeholders for the keys in "+text.List(resolveAll(paths, s.homely), 3)+
+			". They work in your commands' requests to each key's own service, but a copy or archive outside the file's folder has no keys."+
+			" The owner can list a file as `readable` in Cikada's config.toml.")
 	}
 	s.keyFiles.unexplained = nil
 }

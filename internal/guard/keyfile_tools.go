@@ -13,12 +13,7 @@ func (t *turn) keyFileForTool(path string) *keyFile {
 	if file == nil || file.isStartUp && t.event.Agent != nil {
 		return nil
 	}
-	for _, known := range file.unmasked {
-		if spelled := spellingIn(file.masked, known.Value); spelled != "" {
-			file.mask(t.Guard, known, spelled)
-		}
-	}
-	return file
+	return t.maskedFully(*file)
 }
 
 // keepsKeys refuses a file tool's write that would lose a key, or uncover one.

@@ -45,11 +45,12 @@ func (s *session) noteLoan(path string, rule zone.Rule) {
 		return
 	}
 	l.files = append(l.files, path)
-	if earlier := s.keyFiles.before[path]; earlier == nil {
+	changed := s.keyFiles.changed[path]
+	if changed == nil {
 		content, _ := readUpTo(path, secret.MaxToolFile)
 		l.hosts = append(l.hosts, secret.ServersIn(string(content))...)
-	} else if l.hosts = append(l.hosts, earlier.servers...); earlier.file != nil {
-		l.hosts = append(l.hosts, secret.ServersIn(earlier.file.real)...)
+	} else if l.hosts = append(l.hosts, changed.servers...); len(changed.files) > 0 {
+		l.hosts = append(l.hosts, secret.ServersIn(changed.files[0].real)...)
 	}
 }
 

@@ -158,7 +158,7 @@ func (s scene) beginSession(tx *ledger.Tx, command *ticket) *session {
 
 func (s scene) newSession(command *ticket, record *journal.Journal) *session {
 	started := &session{scene: s, ticket: command, journal: record, left: command.Allowed, watched: &watchedSecrets{collect: s.collectSecrets}}
-	started.files, started.keyFiles = newFileBook(), keyBook{seen: map[string]sighting{}, before: map[string]*earlierKeys{}}
+	started.files, started.keyFiles = newFileBook(), keyBook{seen: map[string]sighting{}, changed: map[string]*changedKeys{}}
 	started.running, started.notRunning = s.lockRunning(command.ID)
 	if command.ByAgent {
 		started.tracked = trackedIn(command.Workspace)

@@ -44,7 +44,7 @@ func (s *session) settle(kill func(), lingers bool) (stopped bool, err error) {
 			return nil
 		})
 	}
-	s.stop = cmp.Or(s.stop, s.judgeKeyFiles(), s.judgeGitConfigs())
+	s.stop = cmp.Or(s.stop, s.judgeKeyFiles(!lingers || s.lodge != nil), s.judgeGitConfigs())
 	if s.lodge != nil {
 		return s.stop != nil, errors.Join(err, s.settleLodged(kill, lingers))
 	}

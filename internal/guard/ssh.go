@@ -22,6 +22,8 @@ const (
 	agentVariable = "SSH_AUTH_SOCK"
 	// ownAgent is never made: the supervisor answers for it.
 	ownAgent = "/dev/null/cikada-ssh-agent"
+
+	sshKeysNote = "Cikada keeps private SSH keys outside the sandbox. `ssh`, `scp` and `git` use them as they are, with no ssh-agent or `ssh-add` of yours."
 )
 
 // sshBook is what a session knows of SSH keys.
@@ -60,6 +62,10 @@ func (s *session) lendPublicHalf(by sandbox.Process, path string) error {
 		})
 	if !asksAgent && !slices.Contains(s.ssh.missed, path) {
 		s.ssh.missed = append(s.ssh.missed, path)
+	}
+	// These two always fail, and the command may hide that.
+	if s.isProgram(by, "ssh-add") || s.isProgram(by, "ssh-keygen") && slices.Contains(launch.Args, "-y") {
+		s.tellModel(sshKeysNote)
 	}
 	return sandbox.Substitute(public)
 }
@@ -102,7 +108,7 @@ func (s *session) askForSSHKeys() {
 	if s.ssh.hasSigned || len(s.ssh.missed) == 0 {
 		return
 	}
-	s.tellModel("Cikada keeps private SSH keys outside the sandbox. `ssh`, `scp` and `git` use them as they are, with no ssh-agent or `ssh-add` of yours.")
+	s.tellModel(sshKeysNote)
 	for _, path := range s.ssh.missed {
 		_ = s.askLater(disclosureOf(s.homely(path), path)) // it was withheld already
 	}

@@ -56,7 +56,12 @@ func (s *session) Read(by sandbox.Process, path string) error {
 
 // lend decides what is read of a file that the command may open: the file itself, or a substitute with no secret in it.
 func (s *session) lend(by sandbox.Process, path string, rule zone.Rule, isRemoved bool) error {
-	if s.ticket.Allowed.MayRead(path) || s.ticket.Allowed.MayChange(cik.Configure, path) {
+	switch state := s.mendKeys(path, false); {
+	case state == replaced:
+		return sandbox.ErrAgain
+	case state == unmendable:
+		return s.refuseStore(path)
+	case s.ticket.Allowed.MayRead(path):
 		s.watched.noteRead(path)
 		return nil
 	}
@@ -105,7 +110,7 @@ func (s *session) Change(by sandbox.Process, change sandbox.Change, act sandbox.
 	if err := s.watchGitConfig(change); err != nil {
 		return err
 	}
-	act, err := s.watchKeys(change, act)
+	act, err := s.watchKeys(by, change, act)
 	if err != nil {
 		return err
 	}

@@ -4,5 +4,7 @@ package realpath
 
 import "os"
 
-// awaitWriters cannot tell here whether a file is open.
+// HasWriters cannot tell here whether a file is open.
+func HasWriters(*os.File) bool { return false }
+
 func awaitWriters(*os.File) {}

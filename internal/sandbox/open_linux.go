@@ -88,7 +88,10 @@ func (c *call) reopen(found *node, flags int, writing bool) error {
 	}
 	if err := c.mayOpen(found, flags, writing); err != nil {
 		if text, ok := errors.AsType[Substitute](err); ok && !writing {
-			return c.handText(string(text), flags, found.stat.Mode)
+			return c.handSubstitute(found, string(text), flags)
+		}
+		if editable, ok := errors.AsType[Editable](err); ok {
+			return c.handDraft(found, editable, flags)
 		}
 		return err
 	}
@@ -223,22 +226,6 @@ func (c *call) terminal(tty *node) (*node, error) {
 		return tty, nil
 	}
 	return c.adopt(unix.Open("/dev/pts/"+strconv.Itoa(int(unix.Minor(theirs.terminal))), handleFlags, 0))
-}
-
-// handText gives the text the mode of the file that it stands for, which programs check and copy.
-func (c *call) handText(text string, flags int, mode uint32) error {
-	fd, err := unix.MemfdCreate("text", unix.MFD_CLOEXEC)
-	if err != nil {
-		return err
-	}
-	if _, err = unix.Pwrite(fd, []byte(text), 0); err == nil {
-		err = unix.Fchmod(fd, mode&uint32(fs.ModePerm))
-	}
-	if err != nil {
-		unix.Close(fd)
-		return err
-	}
-	return c.hand(fd, flags&unix.O_CLOEXEC != 0)
 }
 
 // masked applies the caller's umask, unless the folder has a default access list, which the kernel applies in its place.

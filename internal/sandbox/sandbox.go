@@ -93,6 +93,15 @@ type Substitute string
 
 func (Substitute) Error() string { return "only a substitute may be read" }
 
+// Editable is a Substitute that may also be opened for reading and writing, if the Warden allows that Change.
+// The command then works on a draft, which Take is given to read and to close.
+type Editable struct {
+	Substitute
+	Take func(draft *os.File)
+}
+
+func (e Editable) Unwrap() error { return e.Substitute }
+
 // A Connector is asked about each TCP connection that does not go to a server of the
 // agent's own. It returns the function that serves the command's end of it.
 // Port 53 is the command's name service, which it reaches by TCP.

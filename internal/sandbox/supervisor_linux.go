@@ -56,8 +56,9 @@ type supervisor struct {
 	// socket goes on naming the parent that made it and then left.
 	binders  sync.Map
 	launches launches
-	// status is used only by the goroutine that serves.
-	status statusFile
+	// status and exchanges are used only by the goroutine that serves.
+	status    statusFile
+	exchanges map[int]exchange
 }
 
 func newSupervisor(listener int, spec Spec, killAll func()) (*supervisor, error) {
@@ -67,7 +68,7 @@ func newSupervisor(listener int, spec Spec, killAll func()) (*supervisor, error)
 	}
 	// Since Linux 6.6 both sides can stay on one core. Older kernels are only slower.
 	_ = unix.IoctlSetInt(listener, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
-	return &supervisor{spec: spec, listener: listener, descriptors: descriptors, killAll: killAll}, nil
+	return &supervisor{spec: spec, listener: listener, descriptors: descriptors, killAll: killAll, exchanges: map[int]exchange{}}, nil
 }
 
 // serve answers calls in the order they come, until no process is left to make one.
@@ -90,6 +91,7 @@ func (s *supervisor) serve() {
 			continue
 		}
 		s.launches.notice(c.tid)
+		c.completeExchange()
 		handle := table[int(received.number)]
 		result := handle(c)
 		for errors.Is(result, ErrAgain) {

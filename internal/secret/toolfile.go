@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"cikada/internal/text"
 )
 
 // No table lists every tool. Those that it lacks are found by where tools keep their settings.
@@ -66,12 +68,26 @@ func FoldersOf(program string) (folders []string) {
 	return folders
 }
 
+var fishVariable = text.Pattern(`(?m)^[ \t]*set(?:[ \t]+-[\w-]+)*[ \t]+(\w+)[ \t]+`)
+
 // InToolFile returns the secrets in the text of a tool's file. The servers that it names count for nothing, since the agent may change it.
 func InToolFile(tool, path, text, home string) []Known {
-	if strings.HasPrefix(text, "#!") || strings.ContainsRune(text, 0) {
+	name := withoutBackupEnding(filepath.Base(path))
+	// A shell's settings may begin like a program.
+	if strings.HasPrefix(text, "#!") && name[0] != '.' || strings.ContainsRune(text, 0) {
 		return nil
 	}
-	known := placed(inAnyFile(text, withoutBackupEnding(filepath.Base(path))), abbreviate(path, home), serviceIn(tool))
+	var found []Known
+	switch {
+	case holdsCredentials(name), strings.HasPrefix(text, "machine "):
+		found = inCredentials(text, name, true)
+	case filepath.Ext(name) == ".fish":
+		found = inSettings(fishVariable().ReplaceAllString(text, "$1="), false)
+	default:
+		// Many have no ending that tells their format, and a shell's are mostly code.
+		found = inSettings(text, false)
+	}
+	known := placed(append(found, byShape(text)...), abbreviate(path, home), serviceIn(tool))
 	for i := range known {
 		known[i].Variable = cmp.Or(known[i].Variable, tool) // by which the owner can bind it
 	}
@@ -79,7 +95,7 @@ func InToolFile(tool, path, text, home string) []Known {
 }
 
 func withoutBackupEnding(name string) string {
-	name = strings.TrimRight(name, "~")
+	name = cmp.Or(strings.TrimRight(name, "~"), name)
 	if ending := filepath.Ext(name); ending != name && slices.Contains([]string{".bak", ".old", ".orig", ".backup"}, ending) {
 		return strings.TrimSuffix(name, ending)
 	}
