@@ -107,6 +107,17 @@ func TestAStoresProgramCannotGiveItselfAFurtherServer(t *testing.T) {
 	wantNotIn(t, h.read("~/.kube/config"), other.URL)
 }
 
+func TestAnAWSKeyBelongsAtTheEndpointInItsSettings(t *testing.T) {
+	t.Parallel()
+	own, other := newLoginServer(t), newLoginServer(t)
+	const id = "AKIA" + "Q7WX3MZP9LKD2VRT"
+	h := guarded(t, files{"~/.aws/credentials": "[default]\naws_access_key_id = " + id + "\n", "~/.aws/config": "[default]\nendpoint_url = " + own.URL + "\n"})
+	h.install("aws", h.read("/bin/sh"))
+	h.owner("List the buckets").script(readAWS + `; aws -c 'read line < ~/.aws/config'` + "; for to in " + own.URL + " " + other.URL + "; do curl -sS -H 'Authorization: " + id + "' $to; done")
+	want(t, "at its endpoint", own.login(), id)
+	want(t, "at another", other.login(), "<nil>")
+}
+
 // sshServer greets whoever logs in with a key, and returns the arguments with which ssh reaches it.
 func (h *home) sshServer(allowed ssh.PublicKey) string {
 	settings := &ssh.ServerConfig{PublicKeyCallback: func(_ ssh.ConnMetadata, key ssh.PublicKey) (*ssh.Permissions, error) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 )
 
@@ -199,6 +200,30 @@ func TestKeysAreBackWhileTheCommandStillRuns(t *testing.T) {
 for i in $(seq 300); do [ "$(stat -c %i ` + path + `)" != "$was" ] && exit; sleep 0.1; done; exit 1`)
 	want(t, "status", got.Status, 0)
 	want(t, "the file", h.read(path), toolKey+"\n")
+}
+
+func TestOtherCommandsKnowThePlaceholdersThatOneLeaves(t *testing.T) {
+	t.Parallel()
+	const path = "~/.config/acme/token"
+	h := guarded(t, files{path: toolKey})
+	// The shell keeps the file open, and waits on its input. Its parent is the supervisor.
+	first := h.command(binary, "run", "--", "sh", "-c", `key=$(cat `+path+`); exec 3> `+path+`; echo "$key" >&3; echo $PPID; read never`)
+	_, err := first.StdinPipe()
+	h.must(err)
+	output, err := first.StdoutPipe()
+	h.must(err)
+	h.must(first.Start())
+	var supervisor int
+	_, err = fmt.Fscan(output, &supervisor)
+	h.must(err)
+	wantNotIn(t, h.read(path), toolKey)
+	h.ok("run", "--", "sh", "-c", "cat "+path+" > "+path+".bak")
+	want(t, "another command's copy", h.read(path+".bak"), toolKey+"\n")
+
+	h.must(syscall.Kill(supervisor, syscall.SIGKILL))
+	_ = first.Wait() // it fails
+	h.ok("run", "--", "true")
+	want(t, "after a kill", h.read(path), toolKey+"\n")
 }
 
 func TestAnApprovedChangeStoresNoPlaceholderAndShowsNoKey(t *testing.T) {

@@ -56,6 +56,7 @@ func (s *session) watchKeys(by sandbox.Process, change sandbox.Change, act sandb
 		changed.dropDrafts(func(*draft) bool { return true })
 	}
 	changed.opened = time.Now()
+	s.shareKeys()
 	if s.mendSoon(); change.Op != sandbox.Rename {
 		return act, nil
 	}

@@ -1,7 +1,9 @@
 package guard
 
 import (
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"time"
@@ -23,6 +25,8 @@ const (
 
 const (
 	largestMended = 64 << 20
+	// mostAttempts is for a file that other commands keep changing.
+	mostAttempts = 5
 	// mendingPause is how long a file is left alone after a program was allowed to open it.
 	mendingPause = 100 * time.Millisecond
 )
@@ -76,6 +80,19 @@ func (s *session) mendSoon() {
 	})
 }
 
+// mendBeforeRead also mends what has just been written, or the next program would see a folder change while it reads that.
+func (s *session) mendBeforeRead(path string) mending {
+	if s.keyFiles.isMendingSoon {
+		lately := time.Now().Add(-mendingPause)
+		for other, changed := range s.keyFiles.changed {
+			if other != path && changed.opened.After(lately) {
+				s.mendKeys(other, false)
+			}
+		}
+	}
+	return s.mendKeys(path, false)
+}
+
 // mendKeys puts the keys back into a changed file. Until the command is over, it leaves one that is still being written.
 func (s *session) mendKeys(path string, isOver bool) mending {
 	changed := s.keyFiles.changed[path]
@@ -102,8 +119,9 @@ func (s *session) mendKeys(path string, isOver bool) mending {
 			content, drafted[d] = string(now), string(now)
 		}
 	}
-	filled, sources, isSafe := s.withKeys(path, content)
-	if !isSafe || len(changed.files) > 0 && (size > largestMended || len(content) == largestMended) {
+	filled, sources := s.withKeys(path, content)
+	isExposed := slices.ContainsFunc(changed.files, func(file *keyFile) bool { return s.exposes(file, path, filled) }) && !s.mayUncover(path)
+	if isExposed || len(changed.files) > 0 && (size > largestMended || len(content) == largestMended) {
 		return unmendable
 	}
 	if isOpen {
@@ -111,20 +129,45 @@ func (s *session) mendKeys(path string, isOver bool) mending {
 	}
 	state := untouched
 	if filled != string(onDisk) {
-		// A new file takes its place, since the command may still read the old one.
-		if _, err := realpath.Replace(path, onDisk, []byte(filled), info.Mode().Perm()); err != nil {
+		if s.store(path, onDisk, filled, info.Mode().Perm()) != nil {
 			return unmendable
 		}
 		id, _ := inodeOf(info)
 		delete(s.files.fresh, id)
 		delete(s.files.saved, path)
-		state, changed.files = replaced, append(changed.files, sources...)
+		state = replaced
+		for _, file := range sources {
+			changed.files = withKeysOf(changed.files, file)
+		}
 	}
 	for d, now := range drafted {
 		d.stored = now
 	}
 	changed.dropDrafts(func(d *draft) bool { return slices.Contains(closed, d) })
 	return state
+}
+
+// store makes a new file, since the command may still read the old one. What another writes meanwhile comes later, and stands.
+func (s *session) store(path string, expected []byte, content string, mode fs.FileMode) error {
+	for range mostAttempts {
+		late, err := realpath.Replace(path, expected, []byte(content), mode)
+		switch {
+		case errors.Is(err, realpath.ErrChanged):
+			expected, _ = readUpTo(path, largestMended)
+			late = expected
+		case err != nil || late == nil:
+			return err
+		default:
+			expected = []byte(content)
+		}
+		if content, _ = s.withKeys(path, string(late)); content == string(expected) {
+			return nil
+		}
+		if changed := s.keyFiles.changed[path]; slices.ContainsFunc(changed.files, func(file *keyFile) bool { return s.exposes(file, path, content) }) {
+			break
+		}
+	}
+	return realpath.ErrChanged
 }
 
 func hasWriters(path string) bool {
@@ -136,22 +179,26 @@ func hasWriters(path string) bool {
 	return realpath.HasWriters(file)
 }
 
-// withKeys fills what a command wrote to a path: with the keys that were there, which it may not uncover,
+// withKeys fills what a command wrote to a path: with the keys that were there,
 // and with those of the same tool's other files that stay masked there, as in a backup or in settings that were made from one.
-func (s *session) withKeys(path, content string) (filled string, sources []*keyFile, isSafe bool) {
-	own := s.keyFiles.changed[path].files
-	for _, file := range own {
-		content = file.fill(content)
+func (s *session) withKeys(path, content string) (filled string, sources []*keyFile) {
+	if changed := s.keyFiles.changed[path]; changed != nil {
+		for _, file := range changed.files {
+			content = file.fill(content)
+		}
 	}
 	for _, file := range s.keysThatFit(path) {
 		if more := file.fill(content); more != content && !s.exposes(file, path, more) {
 			content, sources = more, append(sources, file)
 		}
 	}
-	return content, sources, s.mayUncover(path) || !slices.ContainsFunc(own, func(file *keyFile) bool { return s.exposes(file, path, content) })
+	return content, sources
 }
 
 func (s *session) keysThatFit(path string) []*keyFile {
+	if len(s.keyFiles.known) == 0 {
+		return nil
+	}
 	place, ok := s.zones.KeyPlaceOf(path)
 	return slices.DeleteFunc(slices.Clone(s.keyFiles.known), func(file *keyFile) bool { return !ok || file.KeyPlace != place })
 }

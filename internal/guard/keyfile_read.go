@@ -28,6 +28,8 @@ type keyBook struct {
 	known         []*keyFile
 	changed       map[string]*changedKeys
 	isMendingSoon bool
+	// shared counts those of known that other commands can learn.
+	shared int
 }
 
 type sighting struct {
@@ -48,13 +50,18 @@ func (s *session) keyFileAt(path string) *keyFile {
 	if known && !changed && os.SameFile(info, last.info) && changeTime(info) == changeTime(last.info) {
 		return last.file
 	}
-	onDisk, _ := readUpTo(path, secret.MaxToolFile+1)
-	content := string(onDisk)
-	if changed {
-		content, _, _ = s.withKeys(path, content) // a placeholder that is not mended yet is no key
-	}
-	if last.info = info; last.file == nil || last.file.real != content {
-		last.file = s.asKeyFile(path, content)
+	last.info = info
+	for range mostAttempts {
+		onDisk, _ := readUpTo(path, secret.MaxToolFile+1)
+		content, _ := s.withKeys(path, string(onDisk)) // a placeholder that is not mended yet is no key
+		if last.file != nil && last.file.real == content {
+			break
+		}
+		if last.file = s.asKeyFile(path, content); last.file == nil || len(last.file.keys) == 0 {
+			break
+		}
+		// It may be another command's, or that one may have mended it meanwhile.
+		s.learnKeys(s.otherCommands()...)
 	}
 	s.keyFiles.seen[path] = last
 	return last.file
@@ -94,6 +101,7 @@ func (s *session) lendKeys(by sandbox.Process, path string, isRemoved bool) erro
 	if isNew {
 		s.holdKeys(file)
 		s.keyFiles.known = withKeysOf(s.keyFiles.known, file)
+		s.shareKeys()
 		s.mendSoon() // a shell opens the file that it writes before the one that is read
 	}
 	if isNew && !file.isStartUp && file.Store == nil || isArchiver(by.Program()) {

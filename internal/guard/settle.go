@@ -205,6 +205,7 @@ func (g *Guard) recover() error {
 				if begun := begunReverts(tx)[command.ID]; record.Reverting() || begun.Redo != "" {
 					orphan.stop = orphan.stoppedBefore()
 				}
+				orphan.resumeKeys()
 				orphans = append(orphans, orphan)
 			}
 		}

@@ -56,7 +56,7 @@ func (s *session) Read(by sandbox.Process, path string) error {
 
 // lend decides what is read of a file that the command may open: the file itself, or a substitute with no secret in it.
 func (s *session) lend(by sandbox.Process, path string, rule zone.Rule, isRemoved bool) error {
-	switch state := s.mendKeys(path, false); {
+	switch state := s.mendBeforeRead(path); {
 	case state == replaced:
 		return sandbox.ErrAgain
 	case state == unmendable:

@@ -75,8 +75,14 @@ func (s *Store) Keys(path, text string) []Known {
 	if len(known) == 0 {
 		return nil
 	}
-	if !s.NamesServers(path) {
-		text = ""
+	if s.NamesServers(path) {
+		return housed(known, text, s.Domains())
+	}
+	// AWS keeps its keys in one file and their servers in another.
+	if text = ""; s.Lending == AsItIs {
+		for _, settings := range s.part(s.spec.servers) {
+			text += readRegular(settings) + "\n"
+		}
 	}
 	return housed(known, text, s.Domains())
 }
@@ -129,6 +135,10 @@ func distinct(known []Known) []Known {
 	for _, k := range known {
 		if !seen[[2]string{k.Value, k.Variable}] {
 			kept = append(kept, k)
+		} else if k.home != nil {
+			// A store's file may have been searched as an ordinary one before.
+			first := &kept[slices.IndexFunc(kept, func(other Known) bool { return other.Value == k.Value })]
+			first.home = cmp.Or(first.home, k.home)
 		}
 		seen[[2]string{k.Value, k.Variable}], seen[[2]string{k.Value, ""}] = true, true
 	}
