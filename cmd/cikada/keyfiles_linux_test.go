@@ -191,6 +191,19 @@ func TestAnyWayOfRewritingSettingsKeepsAllOfThem(t *testing.T) {
 	want(t, "undone", h.read(path), settings)
 }
 
+func TestACopyGetsNoKeyThatWouldNotBeMaskedThere(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"~/.config/acme/config.ini": "token = " + toolKey + "\n"})
+	got := h.owner("Copy it").script(`cd ~/.config/acme; cp config.ini /dev/stdout; cp config.ini notes.md; sed s/token/word/ config.ini > other.ini
+mkdir ../other; cp config.ini ../other; { echo "#!/bin/echo $(cat config.ini)"; cat config.ini; } > .script; cat .script`)
+	wantIn(t, got.Stdout, "token = ")
+	wantNotIn(t, got.Stdout, toolKey)
+	for _, name := range []string{"acme/notes.md", "acme/other.ini", "other/config.ini", "acme/.script"} {
+		wantNotIn(t, h.read("~/.config/"+name), toolKey)
+	}
+	h.wantHolds()
+}
+
 func TestKeysAreBackWhileTheCommandStillRuns(t *testing.T) {
 	t.Parallel()
 	const path = "~/.config/acme/token"

@@ -160,11 +160,14 @@ func (f *keyFile) fill(content string) string {
 // exposes reports whether content at a path would show one of a file's masked keys, or send it to a further host.
 func (s scene) exposes(old *keyFile, path, content string) bool {
 	changed := s.asKeyFile(path, content)
+	// The kernel reads a script's first line itself.
+	firstLine, _, _ := strings.Cut(content, "\n")
 	return slices.ContainsFunc(old.keys, func(key fileKey) bool {
 		if !strings.Contains(content, key.spelled) {
 			return false
 		}
-		return changed == nil || changed.Store != old.Store || changed.Tool != old.Tool || strings.Contains(changed.masked, key.spelled) ||
+		return strings.HasPrefix(firstLine, "#!") && strings.Contains(firstLine, key.spelled) ||
+			changed == nil || changed.Store != old.Store || changed.Tool != old.Tool || strings.Contains(changed.masked, key.spelled) ||
 			slices.ContainsFunc(changed.keys, func(now fileKey) bool {
 				return now.Value == key.Value && (now.Service != key.Service || now.Variable != key.Variable || !isSubset(now.Homes(), key.Homes()))
 			})

@@ -206,7 +206,7 @@ func (s *session) mayCarryKeys(change sandbox.Change) error {
 
 // keyFilesAt returns the files with masked keys at a path or below it, but for those that the command made itself.
 func (s *session) keyFilesAt(root string) (files []*keyFile) {
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error { // what cannot be listed cannot be read
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 		case entry.IsDir() && !s.zones.MayHoldKeyFiles(path):
@@ -216,7 +216,7 @@ func (s *session) keyFilesAt(root string) (files []*keyFile) {
 				files = append(files, file)
 			}
 		}
-		return nil
+		return nil //nolint:nilerr // what cannot be listed cannot be read
 	})
 	return files
 }
