@@ -105,6 +105,8 @@ type HoldDetail struct {
 	Trace  *Trace   `json:"trace,omitempty"`
 	// Recipient is the address that "as NAME" would make a contact of.
 	Recipient string `json:"recipient,omitempty"`
+	// KeyHost is where "bind" would say that its keys belong.
+	KeyHost string `json:"key_host,omitempty"`
 }
 
 // HoldDetail shows an open hold.
@@ -137,7 +139,7 @@ func (s scene) effectDetail(tx *ledger.Tx, open ledger.Hold) (detail HoldDetail)
 	background := held.background(open.By)
 	background.Sources = nil
 	detail.Lines = slices.DeleteFunc(card.ForActions(open.ID, held.actions, background, card.Terminal).Lines, isListed)
-	detail.Recipient = soleRecipient(held.effects)
+	detail.Recipient, detail.KeyHost = soleRecipient(held.effects), background.KeyHost
 	detail.Trace = new(s.traceOf(tx, open, held.effects, held.trail))
 	for _, one := range held.actions {
 		detail.Actions = append(detail.Actions, one.Shown)

@@ -17,6 +17,8 @@ type answer struct {
 	Verdict string
 	// As makes a contact of an approved message's recipient.
 	As string
+	// Bind saves that the keys of an approved disclosure belong at its host.
+	Bind bool
 }
 
 type outcome struct {
@@ -31,11 +33,11 @@ func decide(g *guard.Guard, asked answer) (outcomes []outcome, err error) {
 	if !known {
 		return nil, fmt.Errorf("%q is no answer; give approve, always, reject or remove", asked.Verdict)
 	}
-	if asked.As != "" && (len(asked.IDs) != 1 || asked.Verdict == "reject" || asked.Verdict == "remove") {
-		return nil, errors.New("a name goes with the approval of one hold")
+	if (asked.As != "" || asked.Bind) && (len(asked.IDs) != 1 || asked.Verdict == "reject" || asked.Verdict == "remove") {
+		return nil, errors.New("a name or a binding goes with the approval of one hold")
 	}
 	for _, id := range asked.IDs {
-		decision, err := act(id, guard.Choice{Always: asked.Verdict == "always", As: asked.As, Remove: asked.Verdict == "remove"})
+		decision, err := act(id, guard.Choice{Always: asked.Verdict == "always", As: asked.As, Bind: asked.Bind, Remove: asked.Verdict == "remove"})
 		done := outcome{Decision: decision, Error: messageOf(err)}
 		done.Calls = nil // they may hold secrets
 		outcomes = append(outcomes, done)

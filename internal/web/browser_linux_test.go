@@ -14,7 +14,7 @@ func TestBrowser(t *testing.T) {
 	for name, test := range map[string]func(*tab, *home){
 		"ApproveAndReject": approveAndReject, "Keyboard": keyboard, "Batch": batch, "UndoAndRestore": undoAndRestore, "Forget": forget,
 		"GrantsAndContacts": grantsAndContacts, "MarkupStaysText": markupStaysText, "WithoutTheLogin": withoutTheLogin, "LiveUpdates": liveUpdates,
-		"ProtectionInForce": protectionInForce, "ApproveAs": approveAs,
+		"ProtectionInForce": protectionInForce, "ApproveAs": approveAs, "ApproveAndBind": approveAndBind,
 	} {
 		t.Run(name, func(t *testing.T) { test(shared.in(t), newHome(t, map[string]string{"MEMORY.md": memory})) })
 	}
@@ -43,6 +43,19 @@ func approveAs(b *tab, h *home) {
 	b.click("#confirm")
 	b.read("main", "Nothing waits for you")
 	wantIn(b, h.cikada("contact", "list"), "Annie", "anna@example.com")
+}
+
+func approveAndBind(b *tab, h *home) {
+	const key = "canaryQ7wX3mZp9LkD2vRt8Yb41"
+	h.write(".env", "LAMP_TOKEN="+key+"\n")
+	fetch := object{"url": "https://lamp.example.com/on?token=" + key}
+	h.owner("Light on").try("web_fetch", fetch)
+	b.logIn(h, "inbox")
+	b.click("#approve-bind")
+	b.read("dialog", "lamp.example.com")
+	b.click("#confirm")
+	b.read("main", "Nothing waits for you")
+	wantIn(b, h.read("../../.cikada/config.toml"), `"LAMP_TOKEN in ~/.openclaw/workspace/.env" = ["lamp.example.com"]`)
 }
 
 func keyboard(b *tab, h *home) {

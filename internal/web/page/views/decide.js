@@ -61,12 +61,30 @@ export const approveAs = ({ id, recipient }) =>
       h("p", null, "When you type this name, the agent may write to ", h("bdi", null, recipient), "."),
       field("Name", input("name", { required: true, pattern: ".*\\S.*" })),
     ],
-    async work(typed) {
-      const [{ error, lines }] = await ask("decide", { verdict: "approve", ids: [id], as: typed.get("name") });
-      if (error) throw new Error(error);
-      toast(["1 hold approved.", ...lines]);
-    },
+    work: (typed) => approveWith(id, { as: typed.get("name") }),
   });
+
+/**
+ * Approves a disclosure, and saves that its key belongs at the host.
+ * @param {HoldDetail} detail
+ */
+export const approveAndBind = ({ id, key_host }) =>
+  dialog({
+    title: "Approve, and bind the key",
+    confirm: "Approve",
+    body: () => [h("p", null, "From now on the key may go to ", h("bdi", null, key_host), " unasked.")],
+    work: () => approveWith(id, { bind: true }),
+  });
+
+/**
+ * @param {string} id
+ * @param {{ as?: FormDataEntryValue | null, bind?: boolean }} choice
+ */
+async function approveWith(id, choice) {
+  const [{ error, lines }] = await ask("decide", { verdict: "approve", ids: [id], ...choice });
+  if (error) throw new Error(error);
+  toast(["1 hold approved.", ...lines]);
+}
 
 /**
  * @param {Verdict} verdict

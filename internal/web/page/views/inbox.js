@@ -3,7 +3,7 @@ import { h } from "../dom.js";
 import { act, screen } from "../feedback.js";
 import { badge, button, callout, diff, empty, facts, heading, opener, pager } from "../widgets.js";
 import { count, number, origins, said, when } from "../words.js";
-import { approveAs, decide, extrasOf, verdicts } from "./decide.js";
+import { approveAndBind, approveAs, decide, extrasOf, verdicts } from "./decide.js";
 import { picture } from "./trace.js";
 
 /** @typedef {{ page: Page<Hold>, holds: Hold[], detail?: HoldDetail, fault?: string }} Inbox */
@@ -89,6 +89,7 @@ const details = (detail, holds) =>
     detail.actions?.map((action) => h("pre.code.block", null, action)),
     h("div.notes", null, detail.lines?.filter((line) => !isReason(line)).map((line) => h("p.quiet", null, said(line)))),
     selected.size === 0 && h("div.actions", null, choices((verdict) => give(verdict, holds, detail.id), (verdict) => applies(verdict, detail)),
+      detail.key_host && button("Approve and bind…", () => act(`decide ${detail.id}`, () => approveAndBind(detail)), { key: "bind", id: "approve-bind" }),
       detail.recipient && button("Approve as…", () => act(`decide ${detail.id}`, () => approveAs(detail)), { key: "as", id: "approve-as" })));
 
 /**
