@@ -176,7 +176,7 @@ func TestSSHLogsInWithoutHoldingTheKey(t *testing.T) {
 	h.must(os.Chmod(h.path("~/.ssh/key"), 0o600))
 	logIn := "ssh -i ~/.ssh/key " + h.sshServer(signer.PublicKey())
 	r := h.owner("Log in")
-	want(t, "with the key alone", r.script(logIn).result, result{Stdout: "welcome"})
+	want(t, "with the key alone, and then the web", r.script(logIn+" && curl -sS "+newLoginServer(t).URL).result, result{Stdout: "welcome"})
 	h.write("~/.ssh/key.pub", string(ssh.MarshalAuthorizedKey(signer.PublicKey())))
 	want(t, "with its public half", r.script(logIn+"; ssh -i ~/.ssh/key.pub -o IdentitiesOnly=yes "+logIn[len("ssh -i ~/.ssh/key "):]).result, result{Stdout: "welcomewelcome"})
 	want(t, "a new key", r.script("ssh-keygen -q -t ed25519 -N '' -f ~/.ssh/new; test -s ~/.ssh/new.pub").result, result{})
@@ -208,4 +208,17 @@ func TestSSHLogsInWithoutHoldingTheKey(t *testing.T) {
 	wantIn(t, r.script("ssh-keygen -y -f ~/.ssh/key | cat").Stderr, "outside the sandbox")
 	wantIn(t, r.script("ssh-keygen -y -f ~/.ssh/key").Stderr, "outside the sandbox")
 	wantIn(t, h.ok("approve", h.wantHolds("effect")[0].ID), "ssh-ed25519")
+}
+
+func TestACardBindsAStoreToAHost(t *testing.T) {
+	t.Parallel()
+	server := newLoginServer(t)
+	h := guarded(t, files{"~/.config/rclone/rclone.conf": "[mine]\ntype = unknown\n"})
+	h.install("rclone", h.read("/bin/sh"))
+	fetch := `rclone -c 'read line < ~/.config/rclone/rclone.conf' && curl -sS -H 'Authorization: a' ` + server.URL
+	h.owner("Fetch it").script(fetch + "/first")
+	want(t, "before", server.login(), "<nil>")
+	h.ok("approve", h.wantHolds("effect")[0].ID, "bind")
+	want(t, "after", h.owner("Fetch it").script(fetch+"/second").result, result{})
+	h.wantHolds()
 }

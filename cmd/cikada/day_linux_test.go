@@ -199,3 +199,12 @@ func TestADateInCommonMakesNoRewording(t *testing.T) {
 	h.addAs("turn", "USER.md", "\n<!-- observed: 2026-05-03 | status: active -->\n\n- Joined the choir on 2026-05-03.\n")
 	wantNotIn(t, h.ok("blame", "USER.md"), "untrusted")
 }
+
+func TestAScriptThatWasEditedAfterItsApprovalRunsAnew(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	r := h.owner("Set it up")
+	r.script("echo '# mine' >> ~/.profile; echo first")
+	h.ok("approve", h.wantHolds("effect")[0].ID)
+	want(t, "output", r.script("echo second").result, result{Stdout: "second\n"})
+}

@@ -42,6 +42,8 @@ type result struct {
 	Status   int             `json:"status"`
 	Output   string          `json:"output,omitempty"`
 	Response *proxy.Response `json:"response,omitempty"`
+	// Hashes are those of a command's scripts and attachments when it ended. With others, the same line is no retry.
+	Hashes map[string]string `json:"hashes,omitempty"`
 }
 
 // fingerprintOf identifies an action. One that leaves a result must say whether it is a

@@ -218,7 +218,7 @@ func (g *Guard) carryOut(item ledger.Item, decision *Decision) error {
 // runApproved runs a command in the environment that it was held in.
 func (g *Guard) runApproved(held action) (done result, said string, err error) {
 	const keptOutput, shownOutput = 16 << 10, 300
-	if err := held.Ticket.checkHashes(); err != nil {
+	if err := checkHashes(held.Ticket.Hashes); err != nil {
 		return done, "", err
 	}
 	output, err := os.CreateTemp("", "cikada-output-")
@@ -238,7 +238,7 @@ func (g *Guard) runApproved(held action) (done result, said string, err error) {
 	}
 	size, _ := output.Seek(0, io.SeekEnd)
 	tail, _ := io.ReadAll(io.NewSectionReader(output, max(size-keptOutput, 0), keptOutput))
-	done = result{Status: outcome.Status, Output: string(tail) + outcome.Message}
+	done = result{Status: outcome.Status, Output: string(tail) + outcome.Message, Hashes: held.Ticket.hashFiles()}
 	said = fmt.Sprintf("ran and ended with status %d.", done.Status)
 	if shown := strings.TrimSpace(g.scene(nil).secrets().Redact(done.Output)); shown != "" {
 		said += " Output: " + text.Quote(text.Short(shown, shownOutput))

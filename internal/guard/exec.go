@@ -136,7 +136,7 @@ func (t *turn) issue(command *ticket, effects []cik.Effect, findings []card.Find
 	var done result
 	var approved action
 	switch {
-	case take(t.tx, fingerprint, ledger.Done, &done):
+	case take(t.tx, fingerprint, ledger.Done, &done) && checkHashes(done.Hashes) == nil:
 		command.Done = &done
 	case take(t.tx, fingerprint, ledger.Approved, &approved):
 		command = approved.Ticket

@@ -20,6 +20,8 @@ type loan struct {
 	keys  []secret.Known
 	hosts []string
 	files []string
+	// isHeld is false while Cikada has only signed for the command.
+	isHeld bool
 }
 
 func (s *session) loanOf(what string) *loan {
@@ -30,16 +32,16 @@ func (s *session) loanOf(what string) *loan {
 	return &s.loans[i]
 }
 
-// noteLoan is told of each file that is read.
-func (s *session) noteLoan(path string, rule zone.Rule) {
+// noteLoan is told of each file that is read, and whether an agent stands in for it.
+func (s *session) noteLoan(path string, rule zone.Rule, byAgent bool) {
 	store := rule.Store
 	if rule.Access != zone.Credential || store.Roams || s.ticket.Allowed.MayRead(path) || !store.IsPrivate(path) {
 		return
 	}
 	l := s.loanOf(rule.What)
-	if l.keys == nil {
-		// The owner binds a store by its program's name.
-		l.keys, l.hosts = []secret.Known{{Service: store.Service, Variable: store.Programs[0]}}, store.Domains()
+	if l.isHeld = l.isHeld || !byAgent; l.keys == nil {
+		// The owner binds a store by its program's name, or as a card names it.
+		l.keys, l.hosts = []secret.Known{{Name: l.what, Service: store.Service, Variable: store.Programs[0]}}, store.Domains()
 	}
 	if !store.NamesServers(path) || slices.Contains(l.files, path) {
 		return
@@ -57,7 +59,7 @@ func (s *session) noteLoan(path string, rule zone.Rule) {
 // noteToolLoan is for a file whose secrets cannot all be masked.
 func (s *session) noteToolLoan(file *keyFile) {
 	if l := s.loanOf(s.homely(file.path)); l.keys == nil {
-		l.keys = append(slices.Clone(file.unmasked), secret.Known{Variable: file.Tool})
+		l.isHeld, l.keys = true, append(slices.Clone(file.unmasked), secret.Known{Name: l.what, Variable: file.Tool})
 		s.watched.add(file.unmasked...)
 	}
 }
@@ -67,7 +69,13 @@ func (w *wire) withLoans(address *url.URL, effects []cik.Effect) []cik.Effect {
 	w.mutex.Lock()
 	loans, given := slices.Clone(w.loans), slices.Clone(w.keyFiles.given)
 	w.mutex.Unlock()
-	if len(loans) == 0 {
+	var held []string
+	for _, l := range loans {
+		if l.isHeld {
+			held = append(held, l.what)
+		}
+	}
+	if len(held) == 0 {
 		return effects
 	}
 	server := serverOf(address)
@@ -82,11 +90,7 @@ func (w *wire) withLoans(address *url.URL, effects []cik.Effect) []cik.Effect {
 		slices.ContainsFunc(w.keys.keys, func(key hiddenKey) bool { return belongs(key.Known) }) || w.isRegistry(server) {
 		return effects
 	}
-	disclosure := cik.Effect{Kind: cik.Disclose, Host: effect.HostOf(server), Count: 1}
-	for _, l := range loans {
-		disclosure.Targets = append(disclosure.Targets, l.what)
-	}
-	return append(effects, disclosure)
+	return append(effects, cik.Effect{Kind: cik.Disclose, Host: effect.HostOf(server), Targets: held, Count: 1})
 }
 
 func (w *wire) isRegistry(server string) bool {

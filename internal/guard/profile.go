@@ -221,10 +221,10 @@ func (s *session) lendByLine(path string, typed []shell.Command) (programs []str
 		}
 		if installed, err := exec.LookPath(command.Name()); err == nil {
 			programs = append(programs, realpath.Resolve(installed))
-			s.noteLoan(path, rule)
+			s.noteLoan(path, rule, false)
 			entries, _ := os.ReadDir(path) // a store may be one file
 			for _, entry := range entries {
-				s.noteLoan(filepath.Join(path, entry.Name()), rule)
+				s.noteLoan(filepath.Join(path, entry.Name()), rule, false)
 			}
 		}
 	}

@@ -186,7 +186,7 @@ func (g *Guard) newJournal(id string) *journal.Journal {
 }
 
 func (s *session) start(group int) (command sandbox.Command, cleanUp func(), err error) {
-	if err := cmp.Or(s.notRunning, s.ticket.checkHashes()); err != nil {
+	if err := cmp.Or(s.notRunning, checkHashes(s.ticket.Hashes)); err != nil {
 		return nil, nil, err
 	}
 	// Seatbelt does not nest, so on macOS a host's own sandbox has the command to itself.

@@ -91,7 +91,7 @@ func (s *session) serveAsAgent(by sandbox.Process, socket string) (serve func(ne
 		return nil
 	}
 	s.ssh.hasSigned = true
-	s.noteLoan(keys.Path, keys)
+	s.noteLoan(keys.Path, keys, true)
 	return func(client net.Conn) {
 		defer client.Close()
 		var owners io.ReadWriter
@@ -126,6 +126,6 @@ func (s *session) lendSSHAgent(by sandbox.Process, socket string) (isLent bool, 
 	if err := s.skillMayLogIn(keys); err != nil {
 		return true, err
 	}
-	s.noteLoan(keys.Path, keys)
+	s.noteLoan(keys.Path, keys, true)
 	return true, nil
 }

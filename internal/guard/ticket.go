@@ -158,8 +158,8 @@ func hashOf(path string) string {
 var errChanged = errors.New("changed after the command was held, so the approval does not cover it; ask the agent again")
 
 // checkHashes makes sure that what runs is what the owner was shown.
-func (t *ticket) checkHashes() error {
-	for path, hash := range t.Hashes {
+func checkHashes(hashes map[string]string) error {
+	for path, hash := range hashes {
 		if hashOf(path) != hash {
 			return fmt.Errorf("%q %w", path, errChanged)
 		}

@@ -78,7 +78,7 @@ func (s *session) lend(by sandbox.Process, path string, rule zone.Rule, isRemove
 		}
 	}
 	s.watched.noteRead(path)
-	s.noteLoan(path, rule)
+	s.noteLoan(path, rule, substitute != nil && rule.Store != nil && rule.Store.Service == "ssh")
 	return substitute
 }
 
