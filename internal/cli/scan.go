@@ -19,6 +19,7 @@ import (
 	"cikada/internal/audit/finding"
 	"cikada/internal/audit/load"
 	"cikada/internal/audit/target"
+	"cikada/internal/cik"
 	"cikada/internal/realpath"
 	"cikada/internal/report"
 	"cikada/internal/text"
@@ -82,11 +83,11 @@ func (f *scanFlags) check(wantsJSON bool) error {
 	f.format, f.failOn = strings.ToLower(f.format), strings.ToLower(f.failOn)
 	switch level := finding.Severity(f.failOn); {
 	case !slices.Contains(report.Formats, f.format):
-		return fmt.Errorf("unknown format %q: use one of %s", f.format, text.Words(report.Formats))
+		return fmt.Errorf("unknown format %q: use one of %s", f.format, cik.Words(report.Formats))
 	case wantsJSON && f.format != "json" && f.format != "sarif":
 		return errors.New("--json goes with the formats json and sarif; leave one of the two flags out")
 	case level != finding.None && level.Rank() == 0:
-		return fmt.Errorf("unknown severity %q: use none or one of %s", f.failOn, text.Words(finding.Severities))
+		return fmt.Errorf("unknown severity %q: use none or one of %s", f.failOn, cik.Words(finding.Severities))
 	}
 	if f.output != "" && (strings.EqualFold(filepath.Base(f.output), "SKILL.md") || isSameFile(f.output, f.baseline) || isSameFile(f.output, f.writeBaseline)) {
 		return fmt.Errorf("--output %q would overwrite a skill or the baseline; name another file", f.output)

@@ -9,7 +9,6 @@ import (
 	"cikada/internal/cik"
 	"cikada/internal/config"
 	"cikada/internal/guard"
-	"cikada/internal/text"
 )
 
 // choices are what the owner decides at set-up, in init and in protect.
@@ -59,9 +58,9 @@ func (a *app) reportCapture() (report string, err error) {
 		case len(allowed) == len(cik.Categories) && chosen.Mode == cik.Balanced:
 			report += "the agent saves what it learns without asking, and Cikada holds what could give it authority."
 		case chosen.Mode == cik.Strict:
-			report += fmt.Sprintf("rules, corrections, decisions and tasks wait for you, as does any category but %s.", text.Words(allowed))
+			report += fmt.Sprintf("rules, corrections, decisions and tasks wait for you, as does any category but %s.", cik.Words(allowed))
 		default:
-			report += fmt.Sprintf("the agent saves these categories without asking, and the rest waits for you: %s.", text.Words(allowed))
+			report += fmt.Sprintf("the agent saves these categories without asking, and the rest waits for you: %s.", cik.Words(allowed))
 		}
 		if chosen.Announce {
 			report += " You are told of every entry that is saved."

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"cikada/internal/cik"
-	"cikada/internal/text"
 )
 
 // Grantable lists the effects that a grant can allow. The others are asked about each time.
@@ -20,7 +19,7 @@ func CheckGrant(grant cik.Grant) error {
 	case grant.Effect == cik.Disclose:
 		return errors.New("a secret is never granted; bind a key to its host under [keys] in config.toml instead")
 	case !slices.Contains(Grantable, grant.Effect):
-		return fmt.Errorf("%q cannot be granted; use one of %s", grant.Effect, text.Words(Grantable))
+		return fmt.Errorf("%q cannot be granted; use one of %s", grant.Effect, cik.Words(Grantable))
 	case len(grant.Targets) == 0:
 		return errors.New("a grant needs a target; give --to with an address, host, service or folder, or '*' for any")
 	case grant.Count < 0 || grant.Amount < 0:
@@ -39,7 +38,7 @@ func CheckGrant(grant cik.Grant) error {
 	roles := []cik.Role{cik.OwnerRun, cik.UnattendedRun, cik.CronRun, cik.HeartbeatRun, cik.ChildRun, cik.GuestRun}
 	for _, role := range grant.Who {
 		if job, isJob := strings.CutPrefix(string(role), cik.JobPrefix); !slices.Contains(roles, role) && (!isJob || job == "") {
-			return fmt.Errorf("%q is no kind of run; use job:ID or one of %s", role, text.Words(roles))
+			return fmt.Errorf("%q is no kind of run; use job:ID or one of %s", role, cik.Words(roles))
 		}
 	}
 	for _, target := range grant.Targets {
@@ -54,7 +53,7 @@ func checkTarget(kind cik.EffectKind, target string) error {
 	rest := strings.TrimPrefix(strings.TrimPrefix(target, "*@"), "*.")
 	switch {
 	case kind == cik.Use && target != "*" && !slices.Contains(cik.Operations, cik.Operation(target)):
-		return fmt.Errorf("%q is no operation; use one of %s", target, text.Words(cik.Operations))
+		return fmt.Errorf("%q is no operation; use one of %s", target, cik.Words(cik.Operations))
 	case kind == cik.Access && !strings.HasPrefix(target, "/"):
 		return fmt.Errorf("%q is no folder; give a path that starts with / or ~/", target)
 	case kind == cik.Unconfined && strings.ContainsAny(target, "*/ "):
