@@ -22,11 +22,14 @@ type Front struct {
 }
 
 // LaunchedBy returns the front if this process was started by early.Launch, or else nil.
+// It waits until the front passes signals on, so it is called once.
 func LaunchedBy() *Front {
 	if os.Args[0] != supervisorName {
 		return nil
 	}
-	return &Front{link: os.NewFile(early.LinkFD, "link"), Group: early.FrontGroup()}
+	front := &Front{link: os.NewFile(early.LinkFD, "link"), Group: early.FrontGroup()}
+	_, _ = front.link.Read(make([]byte, 1)) // if the front is gone, Relay finds that too
+	return front
 }
 
 // Relay calls deliver for each signal that the front gets, and returns when the front is gone.

@@ -54,7 +54,11 @@ func launch(args, env []string, files [3]*os.File, signals chan os.Signal) (Outc
 		return Outcome{}, err
 	}
 	defer ours.Close()
-	signal.Notify(signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP)
+	listen := func() { signal.Notify(signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP) }
+	// Listening takes long, and can be done while the supervisor loads, unless that would inherit an ignored signal.
+	if signal.Ignored(syscall.SIGINT) || signal.Ignored(syscall.SIGHUP) {
+		listen()
+	}
 
 	if env == nil {
 		env = os.Environ()
@@ -70,6 +74,8 @@ func launch(args, env []string, files [3]*os.File, signals chan os.Signal) (Outc
 	if err != nil {
 		return Outcome{}, os.NewSyscallError("start the supervisor", err)
 	}
+	listen()
+	_, _ = ours.Write([]byte{0}) // the command may start now; a supervisor that is gone reports no outcome
 	go syscall.Wait4(supervisor, nil, 0, nil) //nolint:errcheck // only reaps; the outcome comes over the socket
 
 	ended := make(chan struct{})
