@@ -33,7 +33,7 @@ func (r Reader) Mailbox(command MailboxCommand) []cik.Effect {
 	// For Gmail a folder is a label, and a message with the trash's label loses all others.
 	files := command.Verb == "MOVE" || command.Verb == "COPY" || command.Verb == "STORE" && addsLabels(folder)
 	switch {
-	case command.Flags && set == copiedSet:
+	case command.Flags && set != "" && set == copiedSet:
 		// An old client moves a message by copying and deleting it, and the copy has been judged.
 	case command.Flags:
 		// Some servers delete at once, and CLOSE expunges unasked, so this is where it is decided.

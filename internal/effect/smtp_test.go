@@ -58,6 +58,7 @@ func TestMailboxCommands(t *testing.T) {
 		{MailboxCommand{Verb: "COPY", Arguments: "1:40 Archive"}, ""},
 		{MailboxCommand{Verb: "COPY", Arguments: `4 "[Gmail]/Trash"`}, "delete:trash" + at + " [4] reversible"},
 		{MailboxCommand{Verb: "STORE", Arguments: deleted, Flags: true, Copied: "4,7:8 Trash"}, ""},
+		{MailboxCommand{Verb: "STORE", Arguments: " " + deleted, Flags: true}, "delete:delete" + at + " unbounded"},
 		{MailboxCommand{Verb: "MOVE", Arguments: `4 "[Gmail]/&BBoEPgRABDcEOAQ9BDA-"`}, "delete:trash" + at + " [4] reversible"},
 		{MailboxCommand{Verb: "STORE", Arguments: `4 +X-GM-LABELS (\Trash)`}, "delete:trash" + at + " [4] reversible"},
 		{MailboxCommand{Verb: "STORE", Arguments: `4 -X-GM-LABELS (\Trash)`}, ""},
