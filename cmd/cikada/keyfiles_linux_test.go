@@ -292,3 +292,15 @@ func TestGitLogsInWithoutHoldingThePassword(t *testing.T) {
 	wantNotIn(t, got.Stdout, toolKey, "Q7wX3mZp9Lk")
 	h.wantHolds()
 }
+
+// A host may have all of a turn's calls checked before it runs the first.
+func TestMaskedFilesOfOneNameStayApart(t *testing.T) {
+	t.Parallel()
+	settings := func(colour string) string { return `{"colour": "` + colour + `", "apiKey": "` + toolKey + `"}` }
+	h := guarded(t, files{"~/.config/first/config.json": settings("blue"), "~/.config/second/config.json": settings("green")})
+	r := h.owner("Compare them")
+	first := r.before("read", object{"path": "~/.config/first/config.json"}).want(h, "allow")
+	second := r.before("read", object{"path": "~/.config/second/config.json"}).want(h, "allow")
+	wantIn(t, h.read(first.Params["path"].(string)), "blue")
+	wantIn(t, h.read(second.Params["path"].(string)), "green")
+}

@@ -1,7 +1,9 @@
 package guard
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -50,7 +52,7 @@ func (t *turn) readMasked() (answer Answer, ok bool) {
 			masked, ok = file.masked, true
 			rememberKeyFiles(t.tx, file)
 		}
-		copied := filepath.Join(t.Home, "masked", filepath.Base(path))
+		copied := filepath.Join(t.Home, "masked", fmt.Sprintf("%.8x", sha256.Sum256([]byte(path))), filepath.Base(path))
 		if !ok || os.MkdirAll(filepath.Dir(copied), 0o700) != nil || durable.WriteFile(copied, []byte(masked), 0o600) != nil {
 			continue
 		}
