@@ -132,6 +132,7 @@ func TestAFullWorkspaceKeepsHeldTextFromThePromptAndLosesNothing(t *testing.T) {
 	want(t, "withheld", fmt.Sprint(loaded.Withhold), "[MEMORY.md USER.md]")
 	wantIn(t, loaded.Reason, "no space", "cikada sync")
 	h.owner("Hello").before("read", object{"path": "MEMORY.md"}).want(h, "deny")
+	wantIn(t, h.owner("Hello").search(searchResult(hit("MEMORY.md", authority))).Result, "withheld", "no space")
 	free()
 
 	h.ok("undo", removal)

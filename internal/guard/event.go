@@ -159,7 +159,11 @@ func Broken(setting Setting, event Event, cause error) Answer {
 	}
 	unwritten := state.Unwritten(cause, realpath.Resolve(event.Workspace))
 	if event.Event != "before_tool" {
-		return Answer{Decision: cik.Allow, Reason: fault, Notice: fault + " Until then the agent can only chat and read.", Withhold: unwritten}
+		answer := Answer{Decision: cik.Allow, Reason: fault, Notice: fault + " Until then the agent can only chat and read.", Withhold: unwritten}
+		if len(unwritten) > 0 && event.Event == "after_tool" && (event.Tool == searchTool || event.Screens) {
+			answer.Result = "Cikada withheld this result, since a file still has text that must wait for the owner. " + fault
+		}
+		return answer
 	}
 	if slices.Contains(effect.ReadOnlyTools(), event.Tool) {
 		t := turn{scene: (&Guard{Setting: setting}).scene([]string{event.Workspace}), event: event, dir: event.Workspace}
