@@ -133,6 +133,11 @@ func TestAFileThatOpenClawDroppedIsToldOnceAndReadmitted(t *testing.T) {
 	wantIn(t, h.owner("Hello").end().Notice, "/cikada readmit")
 	wantIn(t, h.ok("readmit"), "MEMORY.md` again")
 	wantIn(t, h.ok("readmit"), "keeps no file out")
+
+	drop()
+	h.editSettings(`"balanced"`, `"observe"`)
+	wantIn(t, h.fails("readmit"), "nothing was readmitted")
+	wantIn(t, h.ok("status"), "keeps it out of the prompt")
 }
 
 func TestUntrackTakesBackTrack(t *testing.T) {

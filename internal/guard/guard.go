@@ -135,6 +135,9 @@ func (s scene) workspace(path string) state.Workspace {
 		Policy: state.Policy{Mode: s.config.StateMode(), Categories: s.config.Allowlist(), Announce: s.config.Announce, StaleAfter: days(s.config.StaleDays), OwnWords: gate.OwnWords}}
 }
 
+// GuardsState is false while no entry is held or marked.
+func (g *Guard) GuardsState() bool { return g.config.StateMode() != cik.Observe }
+
 func days(count int) time.Duration { return time.Duration(count) * 24 * time.Hour }
 
 func (s scene) reader(dir string, environ []string) effect.Reader {

@@ -1,6 +1,7 @@
 package openclaw
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -33,6 +34,9 @@ func reportDropped(setting guard.Setting, stateDir, workspace string) {
 
 // Readmit has OpenClaw load the files that it has dropped, once Cikada has judged them as they are. Only the owner may ask for it.
 func Readmit(g *guard.Guard, stateDir string) (paths []string, report string, err error) {
+	if !g.GuardsState() {
+		return nil, "", errors.New("no entry is held or marked in observe mode or with state_guard off, so nothing was readmitted; change that in config.toml first")
+	}
 	judged, err := g.Sync()
 	if err != nil {
 		return nil, "", err
