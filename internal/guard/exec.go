@@ -103,7 +103,8 @@ func (t *turn) exec() Answer {
 // foreseen returns the effects to judge before a command starts. A loop of requests
 // that a grant may cover is left to the proxy, which sees each one.
 func (t *turn) foreseen(read []cik.Effect) []cik.Effect {
-	proxied := t.isProxied(read)
+	// On macOS a coding agent may start the command in a sandbox of its own, where there is no proxy.
+	proxied := t.isProxied(read) && (t.event.Agent == nil || !sandbox.NeedsProfile)
 	effects := slices.DeleteFunc(t.sharpen(t.tx, read), func(effect cik.Effect) bool {
 		return proxied && effect.Unbounded && effect.Host != "" && (t.context().MayBeGranted(effect) || t.mayBeNamed(effect))
 	})
