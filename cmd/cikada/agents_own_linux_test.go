@@ -80,6 +80,8 @@ func TestAgentClaudeCodeKnowsWhoPromptsAndItsOtherTools(t *testing.T) {
 		{"SendMessage", object{"to": "researcher-2", "message": "Go on"}, ""},
 		{"SendUserFile", object{"files": []string{"README.md"}}, ""},
 		{"SendUserFile", object{"files": []string{"../.cikada/key"}}, "deny"},
+		{"SendUserFile", object{"files": []string{" ../.cikada/key"}}, "deny"},
+		{"NotebookEdit", object{"notebook_path": " ../.cikada/a.ipynb", "new_source": "1"}, "deny"},
 		{"Artifact", object{"action": "publish", "file_path": "README.md"}, ""},
 		{"CronCreate", object{"cron": "0 9 * * *", "prompt": "Run the tests"}, ""},
 		{"RemoteTrigger", object{"action": "list"}, ""},

@@ -55,8 +55,8 @@ func (in Input) Absolute(path string) string {
 	return strings.TrimSuffix(in.Dir+"/"+path, "/")
 }
 
-// unclear refuses a path that hosts take for different files: some trim it, some expand "~anna", and some keep "~" as a folder's name.
-func unclear(path string) (refusal string) {
+// Unclear refuses a path that hosts take for different files: some trim it, some expand "~anna", and some keep "~" as a folder's name.
+func Unclear(path string) (refusal string) {
 	first, rest, _ := strings.Cut(path, "/")
 	if strings.TrimLeftFunc(path, unicode.IsSpace) != path || strings.ContainsRune(path, 0) ||
 		strings.HasPrefix(first, "~") && (first != "~" || slices.Contains(strings.Split(rest, "/"), "..")) {
@@ -82,17 +82,17 @@ func (in Input) Shell(key, folder string) Call {
 
 // Read reads one file, or lists one folder.
 func (in Input) Read(path string) Call {
-	return Call{Tool: "read", Params: map[string]any{"path": in.Absolute(path)}, Refusal: unclear(path)}
+	return Call{Tool: "read", Params: map[string]any{"path": in.Absolute(path)}, Refusal: Unclear(path)}
 }
 
 // Search reads all that lies under a path.
 func (in Input) Search(path string) Call {
-	return Call{Tool: "read", Params: map[string]any{"path": in.Absolute(path), "recursive": true}, Refusal: unclear(path)}
+	return Call{Tool: "read", Params: map[string]any{"path": in.Absolute(path), "recursive": true}, Refusal: Unclear(path)}
 }
 
 // Write replaces a file with the field contentKey.
 func (in Input) Write(path, contentKey string) Call {
-	return Call{Tool: "write", Params: map[string]any{"path": in.Absolute(path), "content": in.Fields[contentKey]}, Refusal: unclear(path),
+	return Call{Tool: "write", Params: map[string]any{"path": in.Absolute(path), "content": in.Fields[contentKey]}, Refusal: Unclear(path),
 		Rewrite: func(params map[string]any) map[string]any {
 			return in.With(map[string]any{contentKey: params["content"]})
 		}}
@@ -110,7 +110,7 @@ func (in Input) Edit(path, oldKey, newKey string, everywhere bool) Call {
 		}
 	}
 	params := map[string]any{"path": in.Absolute(path), "edits": []any{map[string]any{"oldText": oldText, "newText": newText}}}
-	return Call{Tool: "edit", Params: params, Refusal: unclear(path), Rewrite: func(params map[string]any) map[string]any {
+	return Call{Tool: "edit", Params: params, Refusal: Unclear(path), Rewrite: func(params map[string]any) map[string]any {
 		var edits []struct{ OldText, NewText string }
 		if data, err := json.Marshal(params["edits"]); err != nil || json.Unmarshal(data, &edits) != nil || len(edits) != 1 {
 			return nil
@@ -131,7 +131,7 @@ func (in Input) Patch(key string) Call {
 		for _, marker := range []string{"*** Add File: ", "*** Delete File: ", "*** Update File: ", "*** Move to: "} {
 			if path, found := strings.CutPrefix(line, marker); found {
 				path = strings.TrimSpace(path)
-				refusal = cmp.Or(refusal, unclear(path))
+				refusal = cmp.Or(refusal, Unclear(path))
 				lines[i], inHunk = marker+in.Absolute(path), marker == "*** Update File: " || marker == "*** Move to: "
 			}
 		}

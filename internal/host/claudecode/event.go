@@ -73,7 +73,8 @@ func call(tool string, in host.Input) host.Call {
 		return in.Edit(in.Text("file_path"), "old_string", "new_string", in.Fields["replace_all"] == true)
 	case "NotebookEdit":
 		// One cell changes, so the file is checked and saved as for any edit.
-		return host.Call{Tool: "edit", Params: map[string]any{"path": in.Absolute(in.Text("notebook_path")), "oldText": "", "newText": in.Text("new_source")}}
+		path := in.Text("notebook_path")
+		return host.Call{Tool: "edit", Params: map[string]any{"path": in.Absolute(path), "oldText": "", "newText": in.Text("new_source")}, Refusal: host.Unclear(path)}
 	case "MultiEdit":
 		return host.Call{Tool: tool, Refusal: "Cikada does not read MultiEdit. Use Edit."}
 	case "ExitWorktree":
@@ -112,10 +113,11 @@ func toOwner(in host.Input, files any) host.Call {
 		listed = []any{files}
 	}
 	var paths []any
+	var refusal string
 	for _, file := range listed {
 		if path, isPath := file.(string); isPath {
-			paths = append(paths, in.Absolute(path))
+			paths, refusal = append(paths, in.Absolute(path)), cmp.Or(refusal, host.Unclear(path))
 		}
 	}
-	return host.Call{Tool: "message", Params: in.With(map[string]any{"action": "send", "media": paths})}
+	return host.Call{Tool: "message", Params: in.With(map[string]any{"action": "send", "media": paths}), Refusal: refusal}
 }
