@@ -48,6 +48,8 @@ child = { operations = ["read"], roots = ["~/drafts"] }
 guest = { operations = ["web"], roots = ["~/public"] }
 `
 
+const codexSettings = "model = \"mine\"\n"
+
 // atFixtureRoot is an empty home there. Other runs of the tests wait for it.
 func atFixtureRoot(t *testing.T) *home {
 	h := newHome(t, nil)
@@ -79,12 +81,19 @@ func unsetFields(value reflect.Value, path string) (unset []string) {
 	return unset
 }
 
+func (h *home) settingsNotKept() []string {
+	settings, err := config.Load(h.path("~/every"))
+	h.must(err)
+	return unsetFields(reflect.ValueOf(settings), "")
+}
+
 func (h *home) fillEveryTable() {
 	for name, content := range (files{"MEMORY.md": memory + dogFact, "essay.md": "First draft\n", "p/todos.json": todos("Label the trays"),
-		"skills/tides/SKILL.md": tidesManual, "skills/tides/get.sh": tidesScript, "~/every/config.toml": everySetting}) {
+		"skills/tides/SKILL.md": tidesManual, "skills/tides/get.sh": tidesScript, "~/every/config.toml": everySetting, "~/.codex/config.toml": codexSettings}) {
 		h.write(name, content)
 	}
 	h.ok("init", "--workspace", h.workspace)
+	h.ok("protect", "codex", "--yes")
 	h.ok("forget", "--match", "Bento", "--yes")
 	h.ok("contact", "add", "Anna", "a.berg@example.com")
 	h.grant("pay", "--to", "stripe", "--amount", "10 EUR")
@@ -109,6 +118,7 @@ func TestKeepANewHome(t *testing.T) {
 		t.Skip("-new-fixture NAME keeps one")
 	}
 	h := atFixtureRoot(t)
+	h.env = append(h.env, "PATH=/usr/bin:/bin") // a held command keeps its environment
 	h.fillEveryTable()
 	h.inDatabase(ledgerFile, func(db *sql.DB) {
 		for _, table := range h.selectTexts(db, "SELECT name FROM sqlite_schema WHERE type = 'table'") {
@@ -116,9 +126,8 @@ func TestKeepANewHome(t *testing.T) {
 		}
 	})
 	h.wantHolds("entry", "effect", "task", "skill")
-	settings, err := config.Load(h.path("~/every"))
-	h.must(err)
-	want(t, "what everySetting lacks", fmt.Sprint(unsetFields(reflect.ValueOf(settings), "")), "[]")
+	want(t, "what everySetting lacks", fmt.Sprint(h.settingsNotKept()), "[]")
+	wantIn(t, h.withPassphrase(backupPassphrase, "backup", h.path("~/kept.backup")).Stdout, "cikada forget")
 	h.write("~/made", time.Now().Format(time.RFC3339))
 
 	h.must(os.MkdirAll("testdata/homes", 0o755))
@@ -133,6 +142,7 @@ func TestEveryKeptHomeOpensWhole(t *testing.T) {
 	kept, _ := filepath.Glob("testdata/homes/*.zip")
 	want(t, "there are kept homes", len(kept) > 0, true)
 	current := guarded(t, nil).ledgerSchema()
+	hasEverySetting := false
 	for _, path := range kept {
 		for when, later := range map[string]time.Duration{"an hour later": time.Hour, "ten years later": 3650 * oneDay} {
 			t.Run(filepath.Base(path)+" "+when, func(t *testing.T) {
@@ -154,8 +164,16 @@ func TestEveryKeptHomeOpensWhole(t *testing.T) {
 
 				h.write("~/.cikada/config.toml", h.read("~/every/config.toml"))
 				h.ok("verify")
+				hasEverySetting = hasEverySetting || len(h.settingsNotKept()) == 0
+
+				h.remove("~/.cikada")
+				wantIn(t, h.withPassphrase(backupPassphrase, "recover", h.path("~/kept.backup")).Stdout, "Restored")
+				wantIn(t, h.ok("contact", "list"), "a.berg@example.com")
 			})
 		}
+	}
+	if !hasEverySetting && !t.Failed() {
+		t.Error("no kept home has every setting: add the new one to everySetting, and keep one more home as docs/formats.md says")
 	}
 }
 
@@ -175,6 +193,9 @@ func (h *home) wantAllThatWasKept() {
 	wantIn(h, h.ok("why", holds[1].ID), ".profile")
 	h.ok("undo", h.changeCalled("ran echo Second draft > essay.md"))
 	h.wantFiles(files{"MEMORY.md": memory + webFact + authority, "essay.md": "First draft\n"})
+
+	h.ok("unprotect", "codex", "--yes")
+	want(h, "what is left in Codex's folder", fmt.Sprint(h.tree("~/.codex")), fmt.Sprint(files{"~/.codex/config.toml": codexSettings}))
 }
 
 func TestANewerLedgerIsRefused(t *testing.T) {
