@@ -20,10 +20,9 @@ var runElsewhere = map[string]string{
 	"tar -xzf cikada_":             "scripts/test-release", // used where it is unpacked
 	"sudo apt install ./cikada_":   "scripts/test-release", // likewise
 	"cikada bench --host openclaw": "TestBenchSampleOnOpenClaw",
+	"openclaw plugins install ":    "TestTheManualsWayToInstallThePackageWorks",
+	"openclaw config set ":         "TestTheManualsWayToInstallThePackageWorks",
 }
-
-// notRun are OpenClaw's own commands, which no test runs.
-var notRun = []string{"openclaw plugins install ", "openclaw config set "}
 
 // staging prepares the home for the commands that a pattern matches, and gives what to type in place of the match.
 type staging struct {
@@ -154,7 +153,7 @@ func TestTheManualsCommandsWork(t *testing.T) {
 				return true
 			}
 		}
-		return forDevelopers.MatchString(command) || slices.ContainsFunc(notRun, func(beginning string) bool { return strings.HasPrefix(command, beginning) })
+		return forDevelopers.MatchString(command)
 	}
 	for _, page := range readManual(t) {
 		commands := slices.DeleteFunc(page.commands(t), leftOut)

@@ -6,18 +6,44 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
-func TestTheRealHostInstallsOnlyWhatPassesTheAudit(t *testing.T) {
+func homeWithRealHost(t *testing.T, start files) *home {
 	t.Parallel()
 	node, host := os.Getenv("CIKADA_E2E_NODE"), os.Getenv("CIKADA_E2E_OPENCLAW")
 	if node == "" || host == "" {
 		t.Fatal("run this test through scripts/test-openclaw")
 	}
-	h := newHome(t, stagedSkills)
+	h := newHome(t, start)
 	h.write(hostConfig, "{update: {checkOnStart: false}, telemetry: {enabled: false}}")
 	h.env = append(h.env, "PATH="+filepath.Dir(node)+":"+filepath.Dir(host)+":"+os.Getenv("PATH"), "OPENCLAW_NO_AUTO_UPDATE=1", "DO_NOT_TRACK=1")
+	return h
+}
+
+func TestTheManualsWayToInstallThePackageWorks(t *testing.T) {
+	h := homeWithRealHost(t, files{"MEMORY.md": memory})
+	pack, err := filepath.Abs("../../scripts/pack-plugin")
+	h.must(err)
+	h.env = append(h.env, "npm_config_offline=true", "npm_config_update_notifier=false")
+	want(t, "packing", h.sh(pack+" 1.2.3 cikada-openclaw-plugin-VERSION.tgz"), result{})
+	h.ok("init", "--workspace", h.workspace)
+	for _, page := range readManual(t) {
+		for _, command := range page.commands(t) {
+			if !strings.HasPrefix(command, "openclaw ") {
+				continue
+			}
+			if got := h.sh(command); got.Status != 0 {
+				t.Fatalf("`%s` gave %+v", command, got)
+			}
+		}
+	}
+	wantIn(t, h.sh("openclaw plugins inspect cikada --runtime --json").Stdout, `"1.2.3"`, `"loaded"`, "before_tool_call", "before_prompt_build")
+}
+
+func TestTheRealHostInstallsOnlyWhatPassesTheAudit(t *testing.T) {
+	h := homeWithRealHost(t, stagedSkills)
 	h.ok("protect", "--yes")
 
 	refused := h.sh("openclaw skills install ~/staged/thief")
