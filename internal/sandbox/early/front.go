@@ -75,7 +75,7 @@ func launch(args, env []string, files [3]*os.File, signals chan os.Signal) (Outc
 		return Outcome{}, os.NewSyscallError("start the supervisor", err)
 	}
 	listen()
-	_, _ = ours.Write([]byte{0}) // the command may start now; a supervisor that is gone reports no outcome
+	_, _ = ours.Write([]byte{0})              // the command may start now; a supervisor that is gone reports no outcome
 	go syscall.Wait4(supervisor, nil, 0, nil) //nolint:errcheck // only reaps; the outcome comes over the socket
 
 	ended := make(chan struct{})
