@@ -1,12 +1,10 @@
 package sandbox
 
 import (
-	"bytes"
 	"maps"
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"golang.org/x/sys/unix"
@@ -26,8 +24,7 @@ type identity struct {
 
 func imageOf(pid int) (image, identity) {
 	const bornField, codeField, stackField = 19, 23, 25 // counted from the state
-	line := readProc(pid, "stat")
-	fields := strings.Fields(string(line[bytes.LastIndexByte(line, ')')+1:]))
+	fields := statFields(pid)
 	if len(fields) <= stackField {
 		return image{}, identity{}
 	}

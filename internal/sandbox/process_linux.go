@@ -92,10 +92,15 @@ type processStat struct {
 	terminal      uint64
 }
 
-func statOf(pid int) (stat processStat, exists bool) {
+// statFields returns a process's stat line from its state on.
+func statFields(pid int) []string {
 	// The process's name comes first, in brackets, and may hold anything.
 	line := readProc(pid, "stat")
-	fields := strings.Fields(string(line[bytes.LastIndexByte(line, ')')+1:]))
+	return strings.Fields(string(line[bytes.LastIndexByte(line, ')')+1:]))
+}
+
+func statOf(pid int) (stat processStat, exists bool) {
+	fields := statFields(pid)
 	if len(fields) < 5 {
 		return stat, false
 	}
