@@ -166,4 +166,7 @@ use_golangci() {
       GOBIN=$folder/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
   fi
   PATH=$folder/bin:$PATH
+  # A cache for each checkout: a shared one replays findings under another's paths, where it cannot read the nolint comments.
+  GOLANGCI_LINT_CACHE=$cache/golangci-results/$(pwd -P | cksum | cut -d ' ' -f 1)
+  export GOLANGCI_LINT_CACHE
 }
