@@ -50,7 +50,7 @@ func (c *call) bucketCopy(cmd shell.Command) {
 	case !isRclone:
 		e.Bucket = bucketIn(target)
 	case remote != "" && shell.Known(remote) && !args.Has("--config"):
-		e.Bucket, e.Host = strings.ToLower(remote)+":", c.rcloneHost(remote)
+		e.Bucket, e.Host = cik.LowerAddress(remote)+":", c.rcloneHost(remote)
 	}
 	addTarget(&e, target)
 	c.sendOff(e, sent.String())
@@ -97,7 +97,7 @@ func (c *call) rcloneHost(remote string) string {
 
 // bucketIn takes "s3://name/key" to "s3://name".
 func bucketIn(address string) string {
-	scheme, rest, _ := strings.Cut(strings.ToLower(address), "://")
+	scheme, rest, _ := strings.Cut(cik.LowerAddress(address), "://")
 	if name, _, _ := strings.Cut(rest, "/"); oneOf(scheme, "s3 gs") && name != "" && shell.Known(name) {
 		return scheme + "://" + name
 	}

@@ -178,7 +178,7 @@ func repositoryAt(address string) string {
 	if strings.Contains(address, "://") {
 		name = parseURL(address).Path
 	}
-	return strings.ToLower(cmp.Or(to.name, address) + "/" + strings.TrimSuffix(strings.Trim(name, "/"), ".git"))
+	return cik.LowerAddress(cmp.Or(to.name, address) + "/" + strings.TrimSuffix(strings.Trim(name, "/"), ".git"))
 }
 
 // repositoryOf returns the "owner/name" that a forge's CLI acts on, and whether a plain push from the folder goes there too.
@@ -197,5 +197,5 @@ func (c *call) repositoryOf(cmd shell.Command) (name string, isOwn bool) {
 		parts := segments(parseURL(name).Path)
 		name = strings.Join(parts[:min(2, len(parts))], "/")
 	}
-	return name, slices.ContainsFunc(c.remotesOf(cmd.Dir), func(remote string) bool { return strings.HasSuffix("/"+remote, "/"+strings.ToLower(name)) })
+	return name, slices.ContainsFunc(c.remotesOf(cmd.Dir), func(remote string) bool { return strings.HasSuffix("/"+remote, "/"+cik.LowerAddress(name)) })
 }

@@ -23,7 +23,7 @@ func newDestination(name, port string) destination {
 	if number, err := strconv.Atoi(port); err == nil {
 		port = strconv.Itoa(number)
 	}
-	return destination{strings.TrimSuffix(strings.ToLower(strings.Trim(name, "[]")), "."), port}
+	return destination{strings.TrimSuffix(cik.LowerAddress(strings.Trim(name, "[]")), "."), port}
 }
 
 func parseDestination(host string) destination {

@@ -185,20 +185,20 @@ func addAddresses(e *cik.Effect, list string) {
 	}
 	addresses, err := (&mail.AddressParser{WordDecoder: anyCharset()}).ParseList(list)
 	for _, address := range addresses {
-		addTarget(e, strings.ToLower(address.Address))
+		addTarget(e, cik.LowerAddress(address.Address))
 	}
 	if err == nil && shell.Known(list) {
 		return
 	}
 	// A lone word is a local user, a phone number or a channel.
 	if word := strings.TrimSpace(list); !strings.ContainsAny(word, " ,;<>\r\n") {
-		addTarget(e, strings.ToLower(word))
+		addTarget(e, cik.LowerAddress(word))
 		return
 	}
 	e.Unbounded = true
 	for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(" ,;<>\"\t\r\n", r) }) {
 		if strings.Contains(word, "@") {
-			addTarget(e, strings.ToLower(word))
+			addTarget(e, cik.LowerAddress(word))
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"cikada/internal/cik"
 )
 
 // matchWords matches the segments of a path, or the operands of a command, and returns what it captures.
@@ -51,8 +53,8 @@ func matchWords(pattern, words []string) (fields, bool) {
 
 func fits(globs, word string) bool {
 	// To path.Match a slash is special; within one word it is not.
-	word = strings.ReplaceAll(strings.ToLower(word), "/", "_")
-	for glob := range strings.SplitSeq(strings.ToLower(globs), "|") {
+	word = strings.ReplaceAll(cik.LowerAddress(word), "/", "_")
+	for glob := range strings.SplitSeq(cik.LowerAddress(globs), "|") {
 		if matched, _ := path.Match(glob, word); matched {
 			return true
 		}

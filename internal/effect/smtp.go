@@ -88,7 +88,7 @@ func (r Reader) Mail(mail Envelope) []cik.Effect {
 	content.read("Received: by cikada\n" + string(mail.Data)) // without a colon it would be taken for base64
 	sent := cik.Effect{Kind: cik.Send, Verb: "mail", Host: to.String(), Count: 1, Attachments: content.attachments}
 	for _, recipient := range mail.To {
-		addTarget(&sent, strings.ToLower(recipient))
+		addTarget(&sent, cik.LowerAddress(recipient))
 	}
 	c.add(sent)
 	c.handToStranger(mail.Server)

@@ -2,8 +2,11 @@ package effect
 
 import (
 	"encoding/base64"
+	"net/url"
 	"strings"
 	"testing"
+
+	"cikada/internal/secret"
 )
 
 func TestMailBySMTP(t *testing.T) {
@@ -38,6 +41,23 @@ func TestMailBySMTP(t *testing.T) {
 	} {
 		r := newReader(t, nil)
 		checkEffects(t, r, r.Mail(Envelope{Server: c.server, Credentials: []byte(c.login), To: []string{"Anna@example.com", "copy@example.net"}, Data: []byte(c.data)}), c.want)
+	}
+}
+
+// U+0130 has "i" as its lower case, but IDNA takes it to another domain.
+func TestALetterOutsideASCIIKeepsAnAddressApart(t *testing.T) {
+	r := newReader(t, nil)
+	mail := Envelope{Server: MailServer{Address: "127.0.0.1:25"}, To: []string{"Kim@ma\u0130l.example", "\u212aim@example.com", "JÖRG@example.com"}}
+	checkEffects(t, r, r.Mail(mail), "send:mail @127.0.0.1:25 [kim@ma\u0130l.example \u212aim@example.com jörg@example.com]")
+	checkCommands(t, "sendmail Kim@ma\u0130l.example => send:mail mail [kim@ma\u0130l.example]")
+	for pattern, host := range map[string]string{"api.mail.example": "api.MAIL.example", "api.*.mail.example": "api.eu.MAIL.example"} {
+		r.Bindings = map[string][]string{"HOME_KEY": {pattern}}
+		belongs := func(host string) bool {
+			return r.BelongsAt(secret.Known{Variable: "HOME_KEY"}, &url.URL{Scheme: "https", Host: host})
+		}
+		if !belongs(host) || belongs(strings.Replace(host, "I", "\u0130", 1)) {
+			t.Errorf("a key bound to %s does not go there alone", pattern)
+		}
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"cikada/internal/cik"
 )
 
 func isMailAddress(target string) bool { return strings.Index(target, "@") > 0 }
@@ -42,7 +44,7 @@ func channelOf(address string) string {
 
 // sameAddress tells apart two channels' ids. A phone number or a mail address is the same everywhere.
 func sameAddress(a, b string) bool {
-	a, b = strings.ToLower(a), strings.ToLower(b)
+	a, b = cik.LowerAddress(a), cik.LowerAddress(b)
 	id, first, second := withoutChannel(a), channelOf(a), channelOf(b)
 	return id != "" && id == withoutChannel(b) && (first == second || first == "" || second == "" || id[0] == '+' || isMailAddress(id))
 }

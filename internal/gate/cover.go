@@ -113,14 +113,14 @@ func reaches(pattern string, effect cik.Effect, subject string) bool {
 	case effect.Kind == cik.Use:
 		return pattern == subject
 	}
-	isPlace := effect.Service != "" && strings.EqualFold(pattern, effect.Service) || effect.Host != "" && fitsHost(strings.ToLower(pattern), effect.Host)
+	isPlace := effect.Service != "" && strings.EqualFold(pattern, effect.Service) || effect.Host != "" && fitsHost(cik.LowerAddress(pattern), effect.Host)
 	return isPlace || pattern == subject && (effect.Kind != cik.Share || effect.Bucket != "")
 }
 
 func fitsAddress(pattern, address string) bool {
 	if domain, isWild := strings.CutPrefix(pattern, "*@"); isWild {
 		_, rest, _ := strings.Cut(address, "@")
-		return strings.EqualFold(rest, domain)
+		return cik.LowerAddress(rest) == cik.LowerAddress(domain)
 	}
 	return sameAddress(pattern, address)
 }

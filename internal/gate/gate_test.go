@@ -96,6 +96,32 @@ func TestDecide(t *testing.T) {
 	}
 }
 
+// U+0130 and the Kelvin sign have "i" and "k" as their lower case, but spell another domain or mailbox.
+func TestALetterOutsideASCIIPassesForNoOther(t *testing.T) {
+	const kim, site = "kim@mail.example", "mail.example"
+	contexts := map[string]Context{
+		"named":   {Now: NamesIn(kim + " " + site)},
+		"own":     {Own: []string{kim}},
+		"granted": {Grants: []cik.Grant{{Effect: cik.Send, Targets: []string{kim}}, {Effect: cik.Share, Targets: []string{site}}}},
+	}
+	for name, context := range contexts {
+		context.Origin = cik.Turn
+		if Decide(to(cik.Send, "KIM@Mail.example"), context).Decision != cik.Allow {
+			t.Errorf("%s: the address itself is not allowed", name)
+		}
+		for _, effect := range []cik.Effect{to(cik.Send, "kim@ma\u0130l.example"), to(cik.Send, "\u212aim@mail.example"), {Kind: cik.Share, Host: "ma\u0130l.example"}} {
+			if Decide(effect, context).Decision != cik.Ask {
+				t.Errorf("%s: %+q %+q is not asked about", name, effect.Targets, effect.Host)
+			}
+		}
+	}
+	for _, file := range []string{"\u0130zmir.pdf", "/trips/\u0130zmir.pdf"} {
+		if Decide(to(cik.Delete, file), Context{Origin: cik.Turn, Now: NamesIn("Delete \u0130zmir.pdf")}).Decision != cik.Allow {
+			t.Errorf("%s was named, but is asked about", file)
+		}
+	}
+}
+
 func TestAfterAddsUpARun(t *testing.T) {
 	c := Context{Own: []string{"111"}}
 	for _, effect := range []cik.Effect{

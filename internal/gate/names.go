@@ -82,7 +82,7 @@ func (n Names) addContact(clause string, contact cik.Contact) {
 	}
 	rest := strings.ReplaceAll(clause, name, " ")
 	for _, address := range contact.Addresses {
-		if address = strings.ToLower(address); !strings.Contains(address, "://") {
+		if address = cik.LowerAddress(address); !strings.Contains(address, "://") {
 			n[withoutChannel(address)] = true
 		} else if hasCue(rest, string(cik.Share)) || hasCue(rest, "put") {
 			n.add(address)
@@ -192,13 +192,14 @@ func (n Names) addBucket(word string) {
 
 // Has reports whether a recipient or an item was named.
 func (n Names) Has(target string) bool {
-	return n.hasHost(target) || n[withoutChannel(strings.ToLower(target))]
+	return n.hasHost(target) || n[withoutChannel(cik.LowerAddress(target))]
 }
 
 // hasItem lets a file's name, with any of its folders, name that file at a service. A word
 // without an extension does not: the year in a message is not the folder /photos/2024.
 func (n Names) hasItem(target string) bool {
-	if n.Has(target) {
+	// A file's name is no address, so all of its letters fold as the owner's did.
+	if n.Has(strings.ToLower(target)) {
 		return true
 	}
 	if plain, err := url.PathUnescape(target); err == nil {
@@ -218,7 +219,7 @@ func (n Names) hasItem(target string) bool {
 
 // hasHost lets a host's name cover its ports, except on this machine, where each port is another program.
 func (n Names) hasHost(address string) bool {
-	address = strings.ToLower(address)
+	address = cik.LowerAddress(address)
 	host, port, _ := net.SplitHostPort(address)
 	_, err := strconv.ParseUint(port, 10, 16)
 	return n[address] || err == nil && n[host] && !isThisMachine(host)

@@ -99,14 +99,14 @@ func (g *Guard) plainTarget(kind cik.EffectKind, target string) string {
 		return realpath.Resolve(path)
 	}
 	if scheme, rest, isURL := strings.Cut(target, "://"); isURL {
-		host, _, _ := strings.Cut(strings.ToLower(rest), "/")
+		host, _, _ := strings.Cut(cik.LowerAddress(rest), "/")
 		if kind == cik.Share && (scheme == "s3" || scheme == "gs") {
 			return scheme + "://" + host
 		}
 		return strings.TrimSuffix(strings.TrimSuffix(host, ":443"), ":80")
 	}
 	if kind == cik.Share && strings.HasSuffix(target, ":") {
-		return strings.ToLower(target)
+		return cik.LowerAddress(target)
 	}
 	return target
 }
