@@ -114,7 +114,7 @@ func FuzzSMTPSession(f *testing.F) {
 
 // FuzzNames wants each reply to be well formed, and to give no address for a name that is refused.
 func FuzzNames(f *testing.F) {
-	question, _ := (&dnsmessage.Message{Questions: []dnsmessage.Question{{Name: dnsmessage.MustNewName("example.com."), Type: dnsmessage.TypeA}}}).Pack()
+	question, _ := (&dnsmessage.Message{Questions: []dnsmessage.Question{{Name: dnsmessage.MustNewName("example.com."), Type: dnsmessage.TypeA, Class: dnsmessage.ClassINET}}}).Pack()
 	f.Add(question)
 	f.Fuzz(func(t *testing.T, packet []byte) {
 		client := saying(string(binary.BigEndian.AppendUint16(nil, uint16(len(packet)))) + string(packet[:uint16(len(packet))]))
@@ -123,7 +123,11 @@ func FuzzNames(f *testing.F) {
 			return
 		}
 		var reply dnsmessage.Message
-		if err := reply.Unpack(client.heard.Bytes()[2:]); err != nil || len(reply.Answers) > 0 || reply.RCode == dnsmessage.RCodeSuccess {
+		err := reply.Unpack(client.heard.Bytes()[2:])
+		for _, option := range reply.Additionals {
+			reply.RCode = option.Header.ExtendedRCode(reply.RCode)
+		}
+		if err != nil || len(reply.Answers) > 0 || reply.RCode == dnsmessage.RCodeSuccess {
 			t.Fatalf("%+v (%v)", reply, err)
 		}
 	})

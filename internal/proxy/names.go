@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"golang.org/x/net/dns/dnsmessage"
+
+	"cikada/internal/cik"
 )
 
 // resolver remembers what was looked up, so that an address can be judged by its name.
@@ -55,7 +57,7 @@ func (p *Proxy) lookUp(ctx context.Context, name string) ([]netip.Addr, error) {
 	return addresses, err
 }
 
-func normalName(name string) string { return strings.ToLower(strings.TrimSuffix(name, ".")) }
+func normalName(name string) string { return cik.LowerAddress(strings.TrimSuffix(name, ".")) }
 
 // leadsTo reports whether a name that the command claims for its server is true.
 func (p *Proxy) leadsTo(ctx context.Context, name string, r route) bool {
@@ -109,12 +111,10 @@ func (p *Proxy) serveNames(conn net.Conn) {
 		}
 		packet := make([]byte, size)
 		var message dnsmessage.Message
-		if _, err := io.ReadFull(conn, packet); err != nil || message.Unpack(packet) != nil || len(message.Questions) != 1 {
+		if _, err := io.ReadFull(conn, packet); err != nil || message.Unpack(packet) != nil {
 			return
 		}
-		reply := dnsmessage.Message{Questions: message.Questions,
-			Header: dnsmessage.Header{ID: message.ID, Response: true, RecursionDesired: true, RecursionAvailable: true}}
-		reply.Answers, reply.RCode = p.answer(message.Questions[0])
+		reply := p.replyTo(message)
 		packet, err := reply.Pack()
 		if err != nil {
 			return
@@ -125,8 +125,40 @@ func (p *Proxy) serveNames(conn net.Conn) {
 	}
 }
 
+// From RFC 6891: the code for an unknown version of EDNS, and the size that it suggests.
+const (
+	badVersion  dnsmessage.RCode = 16
+	payloadSize                  = 4096
+)
+
+func (p *Proxy) replyTo(query dnsmessage.Message) dnsmessage.Message {
+	reply := dnsmessage.Message{Questions: query.Questions, Header: dnsmessage.Header{
+		ID: query.ID, Response: true, OpCode: query.OpCode, RecursionDesired: query.RecursionDesired, RecursionAvailable: true}}
+	edns := slices.DeleteFunc(query.Additionals, func(r dnsmessage.Resource) bool { return r.Header.Type != dnsmessage.TypeOPT })
+	var code dnsmessage.RCode
+	switch {
+	case query.OpCode != 0:
+		code = dnsmessage.RCodeNotImplemented
+	case len(query.Questions) != 1 || len(edns) > 1:
+		code = dnsmessage.RCodeFormatError
+	case len(edns) == 1 && uint8(edns[0].Header.TTL>>16) != 0:
+		code = badVersion
+	default:
+		reply.Answers, code = p.answer(query.Questions[0])
+	}
+	// The header has four bits of the code, and the OPT record the rest.
+	if reply.RCode = code & 0xF; len(edns) > 0 {
+		option := dnsmessage.Resource{Body: &dnsmessage.OPTResource{}}
+		_ = option.Header.SetEDNS0(payloadSize, code, false) // it never fails
+		reply.Additionals = []dnsmessage.Resource{option}
+	}
+	return reply
+}
+
 func (p *Proxy) answer(question dnsmessage.Question) ([]dnsmessage.Resource, dnsmessage.RCode) {
-	if question.Type != dnsmessage.TypeA && question.Type != dnsmessage.TypeAAAA {
+	// A client may give up if its query for a service binding fails (RFC 9460), so it is told that there is none.
+	answered := []dnsmessage.Type{dnsmessage.TypeA, dnsmessage.TypeAAAA, dnsmessage.TypeSVCB, dnsmessage.TypeHTTPS}
+	if question.Class != dnsmessage.ClassINET || !slices.Contains(answered, question.Type) {
 		return nil, dnsmessage.RCodeNotImplemented
 	}
 	// Both families are asked for, to tell a name without this kind of address from no name.

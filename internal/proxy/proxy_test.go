@@ -223,6 +223,52 @@ func TestNames(t *testing.T) {
 	}
 }
 
+func TestNameRepliesFollowTheirQueries(t *testing.T) {
+	ask := func(kind dnsmessage.Type, class dnsmessage.Class) []dnsmessage.Question {
+		return []dnsmessage.Question{{Name: dnsmessage.MustNewName("LocalHost."), Type: kind, Class: class}}
+	}
+	edns := func(version uint32) dnsmessage.Resource {
+		return dnsmessage.Resource{Header: dnsmessage.ResourceHeader{Name: dnsmessage.MustNewName("."), Class: 1232, TTL: version << 16}, Body: &dnsmessage.OPTResource{}}
+	}
+	address := ask(dnsmessage.TypeA, dnsmessage.ClassINET)
+	type message = dnsmessage.Message
+	for name, c := range map[string]struct {
+		query message
+		// want is the code, whether there are answers, and the number of OPT records.
+		want string
+	}{
+		"recursive":      {message{Header: dnsmessage.Header{RecursionDesired: true}, Questions: address}, "0 true 0"},
+		"not recursive":  {message{Questions: address}, "0 true 0"},
+		"EDNS":           {message{Questions: address, Additionals: []dnsmessage.Resource{edns(0)}}, "0 true 1"},
+		"a later EDNS":   {message{Questions: address, Additionals: []dnsmessage.Resource{edns(1)}}, "16 false 1"},
+		"EDNS twice":     {message{Questions: address, Additionals: []dnsmessage.Resource{edns(0), edns(0)}}, "1 false 1"},
+		"no question":    {message{}, "1 false 0"},
+		"another opcode": {message{Header: dnsmessage.Header{OpCode: 2}, Questions: address}, "4 false 0"},
+		"another class":  {message{Questions: ask(dnsmessage.TypeA, dnsmessage.ClassCHAOS)}, "4 false 0"},
+		"HTTPS":          {message{Questions: ask(dnsmessage.TypeHTTPS, dnsmessage.ClassINET)}, "0 false 0"},
+		"SVCB":           {message{Questions: ask(dnsmessage.TypeSVCB, dnsmessage.ClassINET)}, "0 false 0"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, plain)
+			conn := s.connect(netip.MustParseAddrPort("127.0.0.1:53")) // the proxy answers this itself, and dials nothing
+			packet, err := c.query.Pack()
+			s.must(err)
+			s.say(conn, string(binary.BigEndian.AppendUint16(nil, uint16(len(packet)))), string(packet))
+			packet = make([]byte, 512)
+			n, err := conn.Read(packet)
+			s.must(err)
+			var reply message
+			s.must(reply.Unpack(packet[2:n]))
+			code := reply.RCode
+			for _, option := range reply.Additionals {
+				code = option.Header.ExtendedRCode(code)
+			}
+			s.equal(fmt.Sprint(int(code), len(reply.Answers) > 0, len(reply.Additionals)), c.want)
+			s.equal(fmt.Sprint(reply.OpCode, reply.RecursionDesired, reply.Questions), fmt.Sprint(c.query.OpCode, c.query.RecursionDesired, c.query.Questions))
+		})
+	}
+}
+
 func TestAnEscapedSlashStaysEscaped(t *testing.T) {
 	s := newScene(t, plain)
 	conn := s.connect(s.address())

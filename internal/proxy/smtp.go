@@ -11,6 +11,7 @@ import (
 	"net/textproto"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -205,7 +206,7 @@ func pathIn(argument, keyword string) (address string, options []string, ok bool
 	} else {
 		address, rest, _ = strings.Cut(rest, " ")
 	}
-	return address, strings.Fields(strings.ToUpper(rest)), ok && !strings.ContainsAny(address, "<>")
+	return address, strings.Fields(strings.ToUpper(rest)), ok && !strings.ContainsAny(address, "<>") && utf8.ValidString(address)
 }
 
 func (s *smtpSession) sender(argument string) *Response {

@@ -87,6 +87,8 @@ func TestMailDialogues(t *testing.T) {
 		"pipelined, before the greeting": {envelope + "RCPT TO:<anna@example.com>|DATA|Hi|.|QUIT", "[220 250 250 250 354 250 221]", "DATA Hi"},
 		"a lone CR ends nothing":         {envelope + "RCPT TO:anna@example.com|DATA|a\r.\rb|.|QUIT", "[220 250 250 250 354 250 221]", "DATA a\n.\nb"},
 		"one refused recipient":          {envelope + "RCPT TO:<anna@example.com>|RCPT TO:<nobody@example.com>|DATA|Hi|.|QUIT", "[220 250 250 250 250 354 550 221]", ""},
+		"an address in UTF-8":            {"EHLO me|MAIL FROM:<me@example.com> SMTPUTF8|RCPT TO:<jörg@example.com>|DATA|Grüße|.|QUIT", "[220 250 250 250 354 250 221]", "DATA Grüße"},
+		"an address in Latin-1":          {envelope + "RCPT TO:<j\xf6rg@example.com>|QUIT", "[220 250 250 501 221]", ""},
 		"BDAT":                           {envelope + "RCPT TO:<anna@example.com>|BDAT 2 LAST", "[220 250 250 250 421]", ""},
 		"out of order or malformed":      {"EHLO me|DATA|RCPT TO:<a@example.com>|MAIL FROM:<a|VRFY a|NOOP a\rb|QUIT", "[220 250 503 503 501 502 500 221]", ""},
 		"LOGIN":                          {"EHLO me|AUTH LOGIN|bWU=|cHc=|QUIT", "[220 250 334 334 235 221]", "AUTH LOGIN me pw"},
