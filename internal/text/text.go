@@ -49,7 +49,14 @@ func Quote(text string) string {
 	if text == "" {
 		text = " "
 	}
-	return "`" + strings.ReplaceAll(Plain(text), "`", "ʼ") + "`"
+	text = strings.ReplaceAll(Plain(text), "`", "ʼ")
+	// Slack reads its tags even there, and OpenClaw passes these on. A link's tag would show its label in place of its address.
+	if strings.Contains(text, "<") {
+		for _, start := range []string{"@", "#", "!", "http://", "https://", "mailto:", "tel:", "slack://"} {
+			text = strings.ReplaceAll(text, "<"+start, "‹"+start)
+		}
+	}
+	return "`" + text + "`"
 }
 
 // Short cuts text to a number of characters, and says how many it left out.

@@ -33,6 +33,9 @@ func TestWording(t *testing.T) {
 	for _, c := range [][2]string{
 		{Quote(""), "` `"},
 		{Quote("a`\n/approve"), "`aʼ ⏎ /approve`"},
+		{Quote("<https://example.org|example.com> <!here> <@U1> <#C1> <mailto:a@example.org|b>"), "`‹https://example.org|example.com> ‹!here> ‹@U1> ‹#C1> ‹mailto:a@example.org|b>`"},
+		{Quote("<http://example.org|a\u200b <tel:1> <slack://a>"), "`‹http://example.org|a<U+200B> ‹tel:1> ‹slack://a>`"},
+		{Quote("sort <in >out; Anna <anna@example.com>"), "`sort <in >out; Anna <anna@example.com>`"},
 		{Short("äöü", 3), "äöü"},
 		{Short("äöüß", 2), "äö… (2 more characters)"},
 		{List(nil, 2), ""},

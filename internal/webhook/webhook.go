@@ -57,7 +57,8 @@ func (r Receiver) body(message string) (contentType string, body []byte) {
 	case "text":
 		return "text/plain; charset=utf-8", []byte(message)
 	case "slack":
-		fields = map[string]any{"text": strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(message), "unfurl_links": false, "unfurl_media": false}
+		fields = map[string]any{"text": strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(message),
+			"parse": "none", "unfurl_links": false, "unfurl_media": false}
 	case "discord":
 		const suppressEmbeds = 1 << 2
 		fields = map[string]any{"content": message, "allowed_mentions": map[string]any{"parse": []string{}}, "flags": suppressEmbeds}

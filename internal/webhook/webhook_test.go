@@ -10,7 +10,7 @@ import (
 
 func TestEachReceiverGetsItsShapeAndMentionsNobody(t *testing.T) {
 	for address, want := range map[string]string{
-		"https://hooks.slack.com/services/a":     `{"text":"\u0026lt;!here\u0026gt; @everyone","unfurl_links":false,"unfurl_media":false}`,
+		"https://hooks.slack.com/services/a":     `{"parse":"none","text":"\u0026lt;!here\u0026gt; @everyone","unfurl_links":false,"unfurl_media":false}`,
 		"https://discord.com/api/webhooks/a":     `{"allowed_mentions":{"parse":[]},"content":"\u003c!here\u003e @everyone","flags":4}`,
 		"https://ptb.discord.com/api/webhooks/a": `{"allowed_mentions":{"parse":[]},"content":"\u003c!here\u003e @everyone","flags":4}`,
 		"https://ntfy.example.com/topic":         `<!here> @everyone`,
