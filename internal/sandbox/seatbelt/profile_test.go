@@ -100,7 +100,7 @@ func TestTheProxyIsTheOnlyWayOut(t *testing.T) {
 
 func TestWhatTheDefaultLeavesOpenIsShut(t *testing.T) {
 	text := Profile{Places: Places{"/u": None, "/u/work": Write}}.String()
-	for _, rule := range []string{"file-clone (vnode-type DIRECTORY))", "file-ioctl (ioctl-command TIOCSTI))", "system-fcntl (fcntl-command 80 110))", "process-info*)"} {
+	for _, rule := range []string{"file-clone (vnode-type DIRECTORY))", "file-ioctl (ioctl-command TIOCSTI))", "system-fcntl (fcntl-command 80 110))", "process-info*)", "nvram*)"} {
 		operation := strings.TrimSuffix(strings.Fields(rule)[0], ")")
 		_, after, found := strings.Cut(text, "(deny "+rule)
 		for later := range strings.SplitSeq(after, "\n(") {
