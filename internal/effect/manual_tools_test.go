@@ -78,3 +78,44 @@ codex plugin add tea => install:install [tea] local
 opencode plug tea => install:install [tea] local
 `)
 }
+
+func TestSkillAndPluginInstallers(t *testing.T) {
+	checkCommands(t, `
+skills i anna/tea --agent codex cursor => install:install [anna/tea] local
+skills add anna/tea --help => install:install [anna/tea] local
+skills add anna/tea -l; skills add --help; skills find tea
+skills check => install:install local
+skills upgrade --list tea => install:install [tea] local
+npx add-skill a anna/tea => install:install [anna/tea] local
+claude plugin i --marketplace anna/shop tea => install:install [tea] local
+claude plugin marketplace add anna/shop => install:install [anna/shop] local
+claude plugins update tea => install:install [tea] local
+claude mcp add --callback-port 8080 tea https://example.com => install:install [tea] local
+claude mcp add-from-claude-desktop => install:install local
+claude plugin list; claude plugin marketplace list; claude mcp get tea
+`)
+}
+
+func TestProgramsThatAreReadAsAnother(t *testing.T) {
+	checkCommands(t, `
+oc --loglevel 4 delete project shop => delete:delete kubernetes [project shop] x2 unbounded
+oc adm drain n1 => delete:delete kubernetes [n1] unbounded
+oc adm prune images; oc adm drain n1 --dry-run=client; oc policy who-can get pods; oc rsync web:/a .
+oc adm prune images --confirm => delete:prune kubernetes unbounded
+oc adm policy add-cluster-role-to-user admin anna => configure:give access kubernetes local
+oc rsync --strategy tar notes.txt web:/a => share:upload kubernetes files[/w/notes.txt]
+oc start-build web --from-file notes.txt => share:upload kubernetes files[/w/notes.txt]
+s-nail --bcc=bo@example.com -C 'X-Tea: 1' anna@example.com => send:mail mail [anna@example.com bo@example.com]
+s-nail -T 'bcc: bo@example.com' anna@example.com => send:mail mail [anna@example.com] unbounded
+valkey-cli -t 5 flushall => delete:empty redis unbounded
+`)
+}
+
+func TestBirdAndService(t *testing.T) {
+	checkCommands(t, `
+bird --timeout 900 --cookie-source firefox tweet Hello => send:post x unbounded
+bird follow anna => share:follow x [anna]
+bird search tweet; service --status-all
+service nginx --full-restart => configure:change a service [nginx]
+`)
+}
