@@ -79,6 +79,14 @@ func TestMCPOffersNoWayToApprove(t *testing.T) {
 	want(t, "tools", strings.Join(names, " "), "finish_task:false hand_off_task:false hold_status:true list_tasks:true recall:true remember:false")
 }
 
+func TestMCPDeclaresOnlyItsTools(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	declared, err := json.Marshal(h.connect().session.InitializeResult().Capabilities)
+	h.must(err)
+	want(t, "capabilities", string(declared), `{"tools":{}}`)
+}
+
 func TestMCPRemembersAndRecalls(t *testing.T) {
 	t.Parallel()
 	c := guarded(t, files{"MEMORY.md": "# Memory\r\n\r\n- The kiln is electric.\r\n"}).connect()

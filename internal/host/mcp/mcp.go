@@ -17,7 +17,9 @@ const instructions = "Memory and tasks that last between conversations, guarded 
 
 // Serve answers one client on standard input and output, until it leaves.
 func Serve(ctx context.Context, setting guard.Setting, workspace, version string) error {
-	server := sdk.NewServer(&sdk.Implementation{Name: "cikada", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+	// By default the SDK would also declare logging, which MCP has deprecated, and a list of tools that changes.
+	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
+	server := sdk.NewServer(&sdk.Implementation{Name: "cikada", Version: version}, options)
 	s := tools{server, guard.Client{Setting: setting, Workspace: workspace}}
 	add(s, "remember", writes, remember, "Save something for later conversations. Secrets are replaced, and what would give an agent authority waits for the user.")
 	add(s, "recall", reads, recall, "Search the memory by words. Each entry comes with who wrote it, when, and whether it is trusted.")
