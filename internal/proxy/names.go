@@ -128,7 +128,7 @@ func (p *Proxy) serveNames(conn net.Conn) {
 // From RFC 6891: the code for an unknown version of EDNS, and the size that it suggests.
 const (
 	badVersion  dnsmessage.RCode = 16
-	payloadSize                  = 4096
+	payloadSize int              = 4096
 )
 
 func (p *Proxy) replyTo(query dnsmessage.Message) dnsmessage.Message {
