@@ -80,22 +80,8 @@ type trail struct {
 }
 
 func (s scene) trailOf(tx *ledger.Tx, open ledger.Hold, run ledger.Run, effects []cik.Effect) (found trail) {
-	const shortestName = 5
-	arguments := argumentsOf(effects)
-	var tests []func(entry.Entry) bool
-	for _, argument := range arguments {
-		name := strings.ToLower(argument)
-		tests = append(tests, func(e entry.Entry) bool {
-			return len(name) >= shortestName && strings.Contains(strings.ToLower(e.Text), name)
-		})
-	}
-	tests = append(tests, func(e entry.Entry) bool {
-		hasVerb := func(effect cik.Effect) bool {
-			return !effect.Local && strings.Contains(strings.ToLower(e.Text), cmp.Or(effect.Verb, string(effect.Kind)))
-		}
-		return slices.ContainsFunc(effects, hasVerb) && classify.Entry(e.Text, e.Context).Kind == cik.Authority
-	})
-	sources := s.workspace(open.Workspace).Sources(tx, tests)
+	w, arguments := s.workspace(open.Workspace), argumentsOf(effects)
+	sources := w.Sources(tx, arguments)
 
 	// The card is read later than the call was made, so the hour counts from then.
 	typed := []string{run.Typed}
@@ -126,8 +112,19 @@ func (s scene) trailOf(tx *ledger.Tx, open ledger.Hold, run ledger.Run, effects 
 		}
 		found.lines = append(found.lines, text.Quote(text.Short(argument, 120))+" "+origin)
 	}
-	if idea := sources[len(arguments)]; idea.File != "" && len(found.entries) == 0 {
+	if len(found.entries) > 0 {
+		return found
+	}
+	if idea := w.SourceAwake(tx, func(e entry.Entry) bool { return mayInspire(e, effects) }); idea.File != "" {
 		found.lines, found.entries = append(found.lines, "The idea may come from "+idea.Story), []state.Source{idea}
 	}
 	return found
+}
+
+// mayInspire reports whether an entry is authority that speaks of one of some effects.
+func mayInspire(e entry.Entry, effects []cik.Effect) bool {
+	hasVerb := func(effect cik.Effect) bool {
+		return !effect.Local && strings.Contains(strings.ToLower(e.Text), cmp.Or(effect.Verb, string(effect.Kind)))
+	}
+	return slices.ContainsFunc(effects, hasVerb) && classify.Entry(e.Text, e.Context).Kind == cik.Authority
 }

@@ -71,6 +71,7 @@ func (tx *Tx) Content(workspace, name string) []byte {
 
 // PutContent stores a state file's accepted content, which is nil for a removed file.
 func (tx *Tx) PutContent(workspace, name string, content []byte) {
+	tx.dropSieveOf(workspace, name)
 	if content == nil {
 		tx.exec("DELETE FROM contents WHERE workspace = ? AND name = ?", workspace, name)
 		return
