@@ -2,7 +2,9 @@ package main_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,6 +23,12 @@ func newLargeHome(t *testing.T) *home {
 	h.write(todaysNote(), note(2))
 	h.must(os.Symlink(h.path("elsewhere/linked.txt"), h.path("memory/linked.md")))
 	h.must(os.Link(h.path("elsewhere/twin.txt"), h.path("memory/twin.md")))
+	h.grow()
+	return h
+}
+
+// grow adopts the workspace with many notes and skills.
+func (h *home) grow() {
 	for n := range 260 {
 		h.write(oldNote(n), note(n+10))
 	}
@@ -29,7 +37,6 @@ func newLargeHome(t *testing.T) *home {
 		h.write(fmt.Sprintf("skills/group/s%d/more.md", n), "# More\n")
 	}
 	h.ok("init", "--workspace", h.workspace)
-	return h
 }
 
 // slipIn adds to a file in place, as a program outside might.
@@ -105,4 +112,54 @@ func TestWhatRestsIsJudgedBeforeTheModelSeesIt(t *testing.T) {
 			wantNotIn(t, h.read(c.rests), refundRule)
 		}
 	}
+}
+
+func TestAgentCallsLetOnlyRestWhatTheHostDoesNotLoad(t *testing.T) {
+	const page = "skills/group/s2/more.md"
+	eachAgent(t, func(s *agentSession) {
+		// The host reads these itself, however many they are.
+		loaded := map[string]string{"claude-code": "~/.claude/commands/", "codex": "~/.codex/memories/"}[s.host.name]
+		for n := 0; loaded != "" && n < 260; n++ {
+			s.write(loaded+oldNote(n), note(n))
+		}
+		s.grow()
+		s.protect()
+		foreign := object{"path": s.path("README.md")}
+		events := map[string]func(){
+			"a prompt": func() { s.host.fire(s, agentEvent{kind: "prompt", text: "Hello again"}) },
+			"the end":  func() { s.send("end") },
+			"a search": func() { wantNotIn(s, s.shell("grep -rh Refunds"), refundRule) },
+		}
+		switch s.host.name {
+		case "claude-code":
+			events["a skill"] = func() {
+				s.toolUse("~/.claude/settings.json", "before", object{"tool_name": "Skill", "tool_input": object{"skill": "s2"}})
+			}
+		case "hermes":
+			events["a skill"] = func() { s.hermesCall("local", "skill_view", object{"name": "s2", "file_path": "more.md"}) }
+			events["a remote command"] = func() { s.hermesCall("ssh", "terminal", object{"command": "ls"}) }
+			events["unconfined code"] = func() { s.toHermes(object{"hook": "after_tool", "tool": "execute_code", "args": foreign}, "", "") }
+		}
+		s.begin("Hello")
+		for n, name := range slices.Sorted(maps.Keys(events)) {
+			old := oldNote(n) // one that has just changed does not rest
+			// Nothing rests until its stamp is two seconds old.
+			time.Sleep(2100 * time.Millisecond)
+			s.send("end") // the first also brings the upkeep
+			s.slipIn(old)
+			s.slipIn(page)
+			if loaded != "" {
+				s.slipIn(loaded + old)
+			}
+			s.create("notes.txt", name)
+			s.shell("true")
+			wantIn(s, s.read(old), refundRule)
+			wantIn(s, s.read(page), refundRule)
+			if loaded != "" {
+				wantNotIn(s, s.read(loaded+old), refundRule)
+			}
+			events[name]()
+			wantNotIn(s, "after "+name+": "+s.read(old)+s.read(page), refundRule)
+		}
+	})
 }

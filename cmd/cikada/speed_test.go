@@ -98,11 +98,15 @@ func (h heavy) run(input string, args ...string) (string, time.Duration) {
 
 func (h heavy) hook(event object, wanted string) time.Duration {
 	event["workspace"], event["session"] = h.workspace, "s1"
+	return h.send("openclaw", event, `"decision":"allow"`, wanted)
+}
+
+func (h heavy) send(host string, event object, wanted ...string) time.Duration {
 	encoded, err := json.Marshal(event)
 	h.must(err)
-	output, took := h.run(string(encoded), "hook", "openclaw")
-	wantIn(h, output, `"decision":"allow"`, wanted)
-	wantNotIn(h, output, "cannot work")
+	output, took := h.run(string(encoded), "hook", host)
+	wantIn(h, output, wanted...)
+	wantNotIn(h, output, "cannot work", `"deny"`)
 	return took
 }
 

@@ -24,6 +24,8 @@ type Agent struct {
 	Home, Project cik.Folder
 	// Asks means that the host puts an "ask" to the owner, and makes the call only if they agree.
 	Asks bool
+	// Unseen means that the event's call can use files that neither its parameters nor the sandbox show.
+	Unseen bool
 	// TellsLate means that the host takes notes for the model only with a tool's result.
 	TellsLate bool
 }
@@ -70,6 +72,7 @@ func (g *Guard) inProject(tx *ledger.Tx, event Event, cwd string, handle func(*t
 	}
 	t := &turn{scene: g.scene(tx.Workspaces()), tx: tx, event: event, dir: project, run: run}
 	t.tracked = trackedIn(project)
+	t.glanceFor(event.Tool, event.Params)
 	for _, adoption := range adoptions {
 		t.tellOfFindings(adoption)
 	}

@@ -79,7 +79,9 @@ func (t *turn) beforeSkillRead(paths []string) {
 // glanceFor lets an event glance, unless its tool may read or write notes that the call does not name.
 func (t *turn) glanceFor(tool string, params map[string]any) {
 	switch {
-	case t.event.Agent != nil: // its host loads notes with no call
+	// Around a run, a coding agent's host loads any file that a message or an instruction names, with no call.
+	case t.event.Agent != nil && (tool == "" || t.event.Agent.Unseen):
+		t.glancing = false
 	case isFileTool(tool), tool == "memory_get":
 		t.glancing = !searchesFolders(tool, params)
 	case isExec(tool):
@@ -121,9 +123,22 @@ func (s scene) wake(tx *ledger.Tx, author state.Author) {
 	}
 }
 
+// Wake judges all that rests, before a call that could read any of it.
+func Wake(setting Setting) error {
+	g, err := Open(setting)
+	if err != nil {
+		return err
+	}
+	defer g.Close()
+	if err := g.recover(); err != nil {
+		return err
+	}
+	return g.update(func(tx *ledger.Tx, s scene) error { s.wake(tx, onDisk); return nil })
+}
+
 // findResting notes the folders that must be judged before the command uses them.
 func (s *session) findResting(tx *ledger.Tx) {
-	// A copy of the ledger can keep no hold, and the events of a coding agent do not glance.
+	// A copy of the ledger can keep no hold. All was judged when the run began, and is again when this command is collected.
 	if s.lodge != nil {
 		return
 	}

@@ -25,6 +25,15 @@ func (t *turn) stateRead(tool string, params map[string]any) (names []string) {
 	return names
 }
 
+// readsAgentsState reports whether a call reads a state file of a coding agent's own folder.
+func (t *turn) readsAgentsState() bool {
+	if t.event.Agent == nil || t.event.Tool != "read" {
+		return false
+	}
+	_, isState := t.stateNamed(realpath.Resolve(t.event.Agent.Dir), filetool.PathParam(t.event.Params))
+	return isState
+}
+
 // noteOpened keeps the path of a call that reads a state file until its result comes.
 func (t *turn) noteOpened() {
 	if t.run.Opened == nil {

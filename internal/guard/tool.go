@@ -61,7 +61,7 @@ func (t *turn) beforeTool() (Answer, error) {
 	readsState := len(t.stateRead(tool, t.event.Params)) > 0
 	switch {
 	case tool == searchTool && t.event.Screens:
-	case readsState, strings.HasPrefix(tool, "memory_"), searchesFolders(tool, t.event.Params):
+	case readsState, strings.HasPrefix(tool, "memory_"), searchesFolders(tool, t.event.Params), t.readsAgentsState():
 		t.beforeRecall(steps)
 	default:
 		t.beforeSkillRead(steps)

@@ -23,6 +23,8 @@ type Call struct {
 	Rewrite func(params map[string]any) map[string]any
 	// Inward calls touch only the conversation, and are not looked at.
 	Inward bool
+	// Unseen calls can use files that neither their parameters nor the sandbox show, so no file rests for them.
+	Unseen bool
 	// Refusal says why the call cannot be checked.
 	Refusal string
 }

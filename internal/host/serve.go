@@ -126,6 +126,9 @@ func decode(a Adapter, input io.Reader) (Request, error) {
 
 func (m Machine) answer(a Adapter, request Request) Reply {
 	isCall := request.Event == BeforeTool || request.Event == AfterTool
+	if request.Event == BeforeTool && request.Unseen {
+		_ = guard.Wake(m.Setting) // reading goes on without Cikada, and any other call meets the same fault below
+	}
 	if request.Event == "" || isCall && request.Inward {
 		return Reply{Decision: cik.Allow}
 	}
@@ -133,7 +136,7 @@ func (m Machine) answer(a Adapter, request Request) Reply {
 		return refusal(request.Refusal)
 	}
 	agent := m.Agent(a)
-	agent.Asks = request.Asks
+	agent.Asks, agent.Unseen = request.Asks, request.Unseen
 	event := guard.Event{Event: request.Event, Agent: &agent, Workspace: request.Dir, Session: a.Name + ":" + request.Session,
 		Trigger: cmp.Or(request.Trigger, "user"), Owner: !request.Guest, Prompt: request.Prompt,
 		Sender: request.Sender, Chat: request.Chat, Outbox: request.Unwatched,

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"cikada/internal/cik"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
 )
@@ -63,7 +64,7 @@ func (w Workspace) letRest(tx *ledger.Tx, s survey, found []difference) {
 	}
 	now := rest{Places: w.places(tx), Folders: map[string]stamp{}}
 	for _, file := range w.Files {
-		if s.folders[file.Name] != "" && !file.AlwaysLoaded && !w.inAnother(file) {
+		if s.folders[file.Name] != "" && !isLoadedUnasked(file) && !file.Background && !w.inAnother(file) {
 			now.Roots = append(now.Roots, file.Name)
 		}
 	}
@@ -87,19 +88,27 @@ func (w Workspace) letRest(tx *ledger.Tx, s survey, found []difference) {
 	}
 }
 
+// isLoadedUnasked reports whether a host reads state with no call that Cikada sees, as it does commands, agents and a project's skills.
+func isLoadedUnasked(file cik.StateFile) bool {
+	return file.AlwaysLoaded || file.Dimension == cik.Capability
+}
+
 // awake picks the notes that are likely to change, that a prompt may load, or that can change under another name.
 func (w Workspace) awake(notes []seen, roots []string, now time.Time) (names []string) {
 	notes = slices.DeleteFunc(notes, func(note seen) bool { return !isUnder(note.name, roots) })
 	slices.SortFunc(notes, func(a, b seen) int { return cmp.Or(cmp.Compare(b.changed, a.changed), strings.Compare(b.name, a.name)) })
-	var loaded []string
+	var loaded, anywhere []string
 	for _, file := range w.Files {
-		if (file.AlwaysLoaded || !isFolder(file)) && isUnder(file.Name, roots) {
+		if (isLoadedUnasked(file) || !isFolder(file)) && isUnder(file.Name, roots) {
 			loaded = append(loaded, file.Name)
+		}
+		if file.Anywhere {
+			anywhere = append(anywhere, file.Name)
 		}
 	}
 	first, last := now.AddDate(0, 0, -daysAwake).Format(time.DateOnly), now.AddDate(0, 0, daysAwake).Format(time.DateOnly)
 	for i, note := range notes {
-		if base := filepath.Base(note.name); i < newestAwake || note.linked || isUnder(note.name, loaded) || first <= base && base <= last {
+		if base := filepath.Base(note.name); i < newestAwake || note.linked || isUnder(note.name, loaded) || slices.Contains(anywhere, base) || first <= base && base <= last {
 			names = append(names, note.name)
 		}
 	}

@@ -102,6 +102,7 @@ func call(tool string, in host.Input) host.Call {
 		}
 	}
 	other := in.As(tool)
+	other.Unseen = tool == "Skill" || tool == "SlashCommand" // their text can bring in any file
 	other.Inward = slices.Contains(strings.Fields(inwardTools), tool)
 	return other
 }

@@ -19,15 +19,17 @@ func (e event) call() host.Call {
 	switch e.Tool {
 	case "terminal":
 		if isRemote {
-			// The binary is not there, so only the command's text is checked.
-			return host.Call{Tool: "exec", Params: map[string]any{"command": in.Fields["command"], "workdir": in.Dir},
+			// The binary is not there, so only the command's text is checked. Hermes copies the skills there and back.
+			return host.Call{Tool: "exec", Params: map[string]any{"command": in.Fields["command"], "workdir": in.Dir}, Unseen: true,
 				Rewrite: func(map[string]any) map[string]any { return in.Fields }}
 		}
 		return in.Shell("command", in.Text("workdir"))
 	case executeCode:
-		if isRemote {
-			return in.As("code_execution")
+		code := in.As(e.Tool)
+		if code.Unseen = true; isRemote {
+			code.Tool = "code_execution"
 		}
+		return code
 	case "read_file":
 		return in.Read(in.Text("path"))
 	case "search_files":
@@ -70,6 +72,7 @@ func (e event) call() host.Call {
 		return host.Call{Tool: "browser", Params: in.With(map[string]any{"action": action})}
 	}
 	other := in.As(e.Tool)
+	other.Unseen = e.Tool == "skill_view" // it finds any file of a skill by a loose name
 	other.Inward = slices.Contains(strings.Fields(inwardTools), e.Tool)
 	return other
 }
