@@ -161,3 +161,23 @@ func TestColourIsForTerminalsThatWantIt(t *testing.T) {
 	h.env = append(h.env, "NO_COLOR=1")
 	wantNotIn(t, h.sit("diff").leave("")+h.sit("holds").leave(""), "\x1b")
 }
+
+func TestReviewSavesAContactAndBindsAKey(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	h.env = append(h.env, "LAMP_TOKEN="+ownKey)
+	lamp := object{"command": `curl http://127.0.0.1:1/on -H "Authorization: Bearer $LAMP_TOKEN"`}
+	h.owner("Write to Anna").mail("anna@example.com").want(h, "ask")
+	h.owner("Light on").before("exec", lamp).want(h, "ask")
+	s := h.sit("review")
+	s.press("", "c would also save that `Anna` means `anna@example.com`.")
+	s.press("h", "h does not fit this hold")
+	s.press("c", "means `anna@example.com`? [y/N]")
+	s.press("y", "h would also save that the key belongs at `127.0.0.1:1`.")
+	wantIn(t, h.ok("contact", "list"), "`Anna` means `anna@example.com`")
+
+	s.press("g", "g does not fit this hold")
+	s.press("h", "belongs at `127.0.0.1:1`? [y/N]")
+	wantIn(t, s.leave("y"), "`LAMP_TOKEN` now belongs at")
+	h.owner("Light on").before("exec", lamp).want(h, "allow")
+}

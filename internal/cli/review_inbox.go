@@ -18,6 +18,8 @@ var reviewHelp = []string{
 	"a             approve, once",
 	"r             reject",
 	"g             approve, and make the grant that is shown",
+	"c             approve, and save the contact that is shown",
+	"h             approve, and bind the key to the host that is shown",
 	"d             reject, and remove the entry behind it",
 	"space, x      mark a hold; a and r then answer all that are marked",
 	"*             mark all, or none",
@@ -84,7 +86,7 @@ func (b *inbox) addNew() error {
 }
 
 func (b *inbox) press(key keyPress) error {
-	asked, isAnswer := b.asking, slices.Contains([]string{"a", "r", "g", "d"}, key.name)
+	asked, isAnswer := b.asking, slices.Contains([]string{"a", "r", "g", "c", "h", "d"}, key.name)
 	b.asking, b.message = nil, ""
 	switch id := b.rows[b.cursor].ID; {
 	case asked != nil && key.name == "y":
@@ -136,10 +138,37 @@ func (b *inbox) markedIDs() (ids []string) {
 	return ids
 }
 
-// answerWith asks again before a batch, a grant, or what would run outside the sandbox.
+// offer is an approval that also ends the asking, and fits only some holds.
+type offer struct {
+	key    string
+	choice guard.Choice
+	// does is its verb phrase in a question, and shown its line in the pane.
+	does, shown string
+}
+
+func offersOf(detail guard.HoldDetail) (offers []offer) {
+	if len(detail.Grants) > 0 {
+		offers = append(offers, offer{"g", guard.Choice{Always: true}, "make the grant", "grant: " + strings.Join(detail.Grants, "; ")})
+	}
+	if detail.Contact != "" {
+		saves := "save that " + text.Quote(detail.Contact) + " means " + text.Quote(detail.Recipient)
+		offers = append(offers, offer{"c", guard.Choice{As: detail.Contact}, saves, saves})
+	}
+	if detail.KeyHost != "" {
+		saves := "save that the key belongs at " + text.Quote(detail.KeyHost)
+		offers = append(offers, offer{"h", guard.Choice{Bind: true}, saves, saves})
+	}
+	return offers
+}
+
+// answerWith asks again before a batch, an approval that lasts, or what would run outside the sandbox.
 func (b *inbox) answerWith(key string) error {
-	given := answer{approve: key == "a" || key == "g", choice: guard.Choice{Always: key == "g", Remove: key == "d"}, ids: b.markedIDs()}
-	isBatch := len(given.ids) > 0
+	given := answer{approve: key != "r" && key != "d", choice: guard.Choice{Remove: key == "d"}, ids: b.markedIDs()}
+	isBatch, lasts := len(given.ids) > 0, given.approve && key != "a"
+	if isBatch && key != "a" && key != "r" {
+		b.message = key + " answers one hold at a time; * clears the marks."
+		return nil
+	}
 	if !isBatch {
 		given.ids = []string{b.rows[b.cursor].ID}
 	}
@@ -149,14 +178,21 @@ func (b *inbox) answerWith(key string) error {
 	}
 	question += text.Count(len(given.ids), "hold")
 	unconfined := given.approve && slices.ContainsFunc(b.rows, func(row guard.HoldRow) bool { return row.Unconfined && slices.Contains(given.ids, row.ID) })
-	switch {
-	case isBatch && given.choice != guard.Choice{}:
-		b.message = "g and d answer one hold at a time; * clears the marks."
-		return nil
-	case !isBatch && !unconfined && !given.choice.Always:
+	if lasts {
+		detail, err := b.guard.HoldDetail(given.ids[0])
+		if err != nil {
+			b.message = "Failed: " + text.Plain(err.Error()) + "."
+			return nil
+		}
+		offers := offersOf(detail)
+		i := slices.IndexFunc(offers, func(one offer) bool { return one.key == key })
+		if i < 0 {
+			b.message = key + " does not fit this hold, so nothing was decided; a approves it once."
+			return nil
+		}
+		given.choice, question = offers[i].choice, question+" and "+offers[i].does
+	} else if !isBatch && !unconfined {
 		return b.decide(given)
-	case given.choice.Always:
-		question += " and make the grant"
 	}
 	if unconfined {
 		question += ", to run OUTSIDE the sandbox"
@@ -243,8 +279,8 @@ func (b *inbox) describe(row guard.HoldRow) (lines []paneLine) {
 			add(text.Plain(source)+".", nil)
 		}
 	}
-	for _, grant := range detail.Grants {
-		add("g would also grant: "+text.Plain(grant)+".", nil)
+	for _, one := range offersOf(detail) {
+		add(one.key+" would also "+text.Plain(one.shown)+".", nil)
 	}
 	for _, diff := range detail.Diffs {
 		lines = append(lines, paneLine{}, paneLine{text.Plain(diff.File), bold})

@@ -105,6 +105,8 @@ type HoldDetail struct {
 	Trace  *Trace   `json:"trace,omitempty"`
 	// Recipient is the address that "as NAME" would make a contact of.
 	Recipient string `json:"recipient,omitempty"`
+	// Contact is the name that the owner seems to call it by.
+	Contact string `json:"contact,omitempty"`
 	// KeyHost is where "bind" would say that its keys belong.
 	KeyHost string `json:"key_host,omitempty"`
 }
@@ -140,6 +142,9 @@ func (s scene) effectDetail(tx *ledger.Tx, open ledger.Hold) (detail HoldDetail)
 	background.Sources = nil
 	detail.Lines = slices.DeleteFunc(card.ForActions(open.ID, held.actions, background, card.Terminal).Lines, isListed)
 	detail.Recipient, detail.KeyHost = soleRecipient(held.effects), background.KeyHost
+	if background.Contact != card.AnyName {
+		detail.Contact = background.Contact
+	}
 	detail.Trace = new(s.traceOf(tx, open, held.effects, held.trail))
 	for _, one := range held.actions {
 		detail.Actions = append(detail.Actions, one.Shown)

@@ -43,6 +43,14 @@ func approveAs(b *tab, h *home) {
 	b.click("#confirm")
 	b.read("main", "Nothing waits for you")
 	wantIn(b, h.cikada("contact", "list"), "Annie", "anna@example.com")
+
+	h.owner("Send Ben the plan").heldMail("ben@example.com")
+	b.logIn(h, "inbox")
+	b.click("#approve-as")
+	b.until(`document.querySelector("dialog input")?.value == "Ben"`)
+	b.click("#confirm")
+	b.read("main", "Nothing waits for you")
+	wantIn(b, h.cikada("contact", "list"), "`Ben` means `ben@example.com`")
 }
 
 func approveAndBind(b *tab, h *home) {

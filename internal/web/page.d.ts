@@ -19,7 +19,7 @@ interface Hold {
   id: string; type: "entry" | "task" | "effect" | "skill"; summary: string; origin: Origin; created: string; expires?: string;
   files?: string[]; text?: string; reasons: List<string>; unconfined?: boolean;
 }
-interface HoldDetail { id: string; lines: List<string>; diffs: List<Diff>; actions: List<string>; grants: List<string>; recipient?: string; key_host?: string; trace?: Trace }
+interface HoldDetail { id: string; lines: List<string>; diffs: List<Diff>; actions: List<string>; grants: List<string>; recipient?: string; contact?: string; key_host?: string; trace?: Trace }
 interface Trace { id: string; status: string; summary: string; by: Actor; entries: List<Entry>; direct: List<string> }
 interface Outcome { id: string; status: string; lines: string[]; error?: string }
 

@@ -53,13 +53,13 @@ async function confirm(verdict, holds) {
  * Approves a message, and makes a contact of its recipient.
  * @param {HoldDetail} detail
  */
-export const approveAs = ({ id, recipient }) =>
+export const approveAs = ({ id, recipient, contact }) =>
   dialog({
     title: "Approve, and keep the address",
     confirm: "Approve",
     body: () => [
       h("p", null, "When you type this name, the agent may write to ", h("bdi", null, recipient), "."),
-      field("Name", input("name", { required: true, pattern: ".*\\S.*" })),
+      field("Name", input("name", { value: contact, required: true, pattern: ".*\\S.*" })),
     ],
     work: (typed) => approveWith(id, { as: typed.get("name") }),
   });
