@@ -262,3 +262,13 @@ func TestScanRefusesABadBaselineAndAReportOverOne(t *testing.T) {
 	wantIn(t, h.fails("scan", "a", "--baseline", "b.json"), `unknown severity "hihg"`)
 	wantIn(t, h.fails("scan", "a", "--baseline", "b.json", "--output", "./b.json"), "would overwrite")
 }
+
+func TestScanDoesNotCallTheHostsSettingsASkill(t *testing.T) {
+	t.Parallel()
+	const settings = `{"gateway": {"auth": {"mode": "token", "token": "3f9a1c77e2b04d58a6c1f0e9b7d2435a8c6e1f20d4b79a35"}}}`
+	h := newHome(t, files{"host/openclaw.json": settings, "notes/SKILL.md": skillHead, "notes/openclaw.json": settings})
+	own := fmt.Sprint(h.scan("host")[0].Findings)
+	wantIn(t, own, "hard-coded-secret", "openclaw secrets configure")
+	wantNotIn(t, own, "skill", "Revoke")
+	wantIn(t, fmt.Sprint(h.scan("notes")[0].Findings), "Revoke the secret")
+}

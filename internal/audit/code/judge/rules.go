@@ -318,9 +318,9 @@ var rules = [...]finding.Rule{
 	},
 	{
 		ID: hardCodedSecret, Category: finding.InsecureCode, Dimension: cik.Capability, Severity: finding.Medium,
-		Title:       "A secret is written into the skill",
+		Title:       "A secret is written out in a file",
 		About:       "Tokens of well-known shapes, private keys, and real-looking values given to secret names. Placeholders are let pass.",
-		Impact:      "Everyone who gets the skill gets the secret.",
+		Impact:      "Whoever can read the file, or gets a copy of it, has the secret.",
 		Remediation: []string{"Revoke the secret, and read its successor from the environment."},
 	},
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"path"
 	"strings"
 
 	"cikada/internal/audit/finding"
@@ -28,6 +29,18 @@ func (j *Judge) Secrets(at Site, line string) {
 		}
 		site := at
 		site.Offset += m.Start
-		j.flag(hardCodedSecret, severity, site, value, "The file holds what looks like a real %s, in plain text.", m.Label)
+		j.flag(hardCodedSecret, severity, site, value, "The file holds what looks like a real %s, in plain text.", m.Label).remedy = j.secretRemedy(at.File)
 	}
+}
+
+// secretRemedy is for a workspace, which is not made to be passed on as a skill is: its secret need not have leaked.
+func (j *Judge) secretRemedy(file *target.File) string {
+	const ifShared = " If the file was ever shared or committed, replace the secret."
+	switch {
+	case j.target.Kind != target.Workspace:
+		return ""
+	case path.Base(file.Path) == "openclaw.json":
+		return "OpenClaw keeps its own keys here unless `openclaw secrets configure` moves them out." + ifShared
+	}
+	return "Take the secret out of the file, and keep it in the environment." + ifShared
 }
