@@ -3,6 +3,7 @@ package main_test
 import (
 	"crypto/sha256"
 	"database/sql"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -212,4 +213,19 @@ func TestAScriptThatWasEditedAfterItsApprovalRunsAnew(t *testing.T) {
 	r.script("echo '# mine' >> ~/.profile; echo first")
 	h.ok("approve", h.wantHolds("effect")[0].ID)
 	want(t, "output", r.script("echo second").result, result{Stdout: "second\n"})
+}
+
+func TestAHeldMailsCardCanBeRead(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	h.env = append(h.env, "LAMP_TOKEN="+ownKey)
+	encoded := base64.URLEncoding.EncodeToString([]byte("To: anna@example.com\r\nSubject: Soup\r\n\r\nUse lentils. " + ownKey))
+	send := object{"command": `curl https://gmail.googleapis.com/gmail/v1/users/me/messages/send --json '{"raw":"` + encoded + `"}'`}
+	cardOf := func(got answer) string { return h.ok("why", got.want(h, "ask").Holds[0]) }
+
+	card := cardOf(h.owner("Mail the recipe").before("exec", send))
+	wantIn(t, card, "Subject: Soup", "Use lentils.", "It came about in a conversation with you.")
+	wantNotIn(t, card, encoded[:20], ownKey)
+	wantIn(t, cardOf(h.owner("Mail the recipe").before("gmail__send_message", object{"raw": encoded})), "Subject: Soup")
+	wantIn(t, cardOf(h.cron("Send the news").mail("mum@example.com")), "you did not begin this run, nor name the recipient for it")
 }

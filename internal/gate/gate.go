@@ -229,7 +229,7 @@ func (c Context) IsOwn(target string) bool { return len(c.others([]string{target
 func (c Context) unnamed(noun string, currentOnly bool) Verdict {
 	switch {
 	case !c.Origin.OwnerPresent():
-		return ask(Intent, "you did not begin this run")
+		return ask(Intent, "you did not begin this run, nor name the %s for it", noun)
 	case currentOnly || c.Mode == cik.Strict:
 		return ask(Intent, "you did not name the %s in your message", noun)
 	}

@@ -144,7 +144,8 @@ func (t *turn) issue(command *ticket, effects []cik.Effect, findings []card.Find
 	case len(findings) > 0:
 		held := t.heldCommand(command, effects, findings)
 		held.Jobs, held.Beside = jobs, spentBeside(effects, t.context())
-		answer = t.ask(fingerprint, held)
+		// The run is exposed by now to what the command would read, but that cannot have led to it.
+		answer = t.ask(command.By, fingerprint, held)
 		if command.Awaits = fingerprint; t.hostAsks() {
 			command = held.Ticket // it is redeemed only if the owner tells the host so
 		}
@@ -167,7 +168,7 @@ func (s scene) heldCommand(command *ticket, effects []cik.Effect, findings []car
 	approved := *command
 	approved.Allowed = slices.Concat(command.Allowed, gate.Allowance(effects))
 	approved.Hashes = approved.hashFiles()
-	return action{Action: card.Action{Findings: findings, Shown: s.secrets().Redact(command.String()), ByAgent: command.ByAgent}, Ticket: &approved, Environ: os.Environ()}
+	return action{Action: card.Action{Findings: findings, Shown: s.secrets().Redact(withRawMailsDecoded(command.String())), ByAgent: command.ByAgent}, Ticket: &approved, Environ: os.Environ()}
 }
 
 func (g *Guard) checkSandbox() error {

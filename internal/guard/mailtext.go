@@ -15,6 +15,9 @@ import (
 	"net/mail"
 	"net/textproto"
 	"strings"
+	"unicode/utf8"
+
+	"cikada/internal/text"
 )
 
 // mailText is a mail as a person sees it.
@@ -74,4 +77,27 @@ func (m *mailText) add(header textproto.MIMEHeader, body io.Reader, digest hash.
 	}
 	start, _ := io.ReadAll(io.LimitReader(plain, 16*longestShown))
 	m.text += string(start) + "\n"
+}
+
+var rawMail = text.Pattern(`(\braw\\?["']?\s*[:=]\s*\\?["']?)([\w+/-]{16,}=*)`)
+
+// withRawMailsDecoded lets the owner read the mails that a command or a call holds in base64, as Gmail's API takes them.
+// Each is shown whole and in its place, so that a decoy hides nothing.
+func withRawMailsDecoded(shown string) string {
+	return rawMail().ReplaceAllStringFunc(shown, func(field string) string {
+		parts := rawMail().FindStringSubmatch(field)
+		data, err := decodeRaw(parts[2])
+		if err != nil || !utf8.Valid(data) {
+			return field
+		}
+		if _, err := mail.ReadMessage(bytes.NewReader(data)); err != nil {
+			return field
+		}
+		return parts[1] + "‹in base64: " + strings.ReplaceAll(string(data), "\r\n", "\n") + "›"
+	})
+}
+
+// decodeRaw takes base64 in either alphabet, padded or not.
+func decodeRaw(raw string) ([]byte, error) {
+	return base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(raw))
 }

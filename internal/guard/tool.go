@@ -178,9 +178,9 @@ func (t *turn) gateCall(effects []cik.Effect) Answer {
 		spent = nil
 	case len(findings) > 0:
 		arguments, _ := json.Marshal(t.event.Params) // they came from JSON
-		return t.ask(fingerprint, action{Call: &Call{Tool: t.event.Tool, Params: t.event.Params, Route: t.event.Route}, Jobs: jobs,
+		return t.ask(t.run.By, fingerprint, action{Call: &Call{Tool: t.event.Tool, Params: t.event.Params, Route: t.event.Route}, Jobs: jobs,
 			Beside: spentBeside(effects, t.context()),
-			Action: card.Action{Findings: findings, Shown: t.secrets().Redact(t.event.Tool + " " + string(arguments))}})
+			Action: card.Action{Findings: findings, Shown: t.secrets().Redact(t.event.Tool + " " + withRawMailsDecoded(string(arguments)))}})
 	}
 	pinJobs(t.tx, jobs)
 	t.tx.Spend(ledger.Spender{Run: t.run}, spent)
@@ -198,14 +198,14 @@ func (t *turn) takeApproval(fingerprint string) bool {
 	return (t.run.By.Origin != cik.Guest || asked.By.Origin == cik.Guest) && take(t.tx, fingerprint, ledger.Approved, new(action))
 }
 
-func (t *turn) ask(fingerprint string, held action) Answer {
+func (t *turn) ask(by cik.Actor, fingerprint string, held action) Answer {
 	if t.run.Asked == nil {
 		t.run.Asked = map[string]string{}
 	}
 	t.run.Asked[t.event.Call] = fingerprint
 	t.tx.PutRun(t.run)
-	id := hold(t.tx, t.run.By, t.dir, fingerprint, held)
-	return Answer{Decision: cik.Ask, Reason: heldNote(id, held, t.run.By, t.event.Agent != nil), Holds: []string{id}}
+	id := hold(t.tx, by, t.dir, fingerprint, held)
+	return Answer{Decision: cik.Ask, Reason: heldNote(id, held, by, t.event.Agent != nil), Holds: []string{id}}
 }
 
 // resolve takes the answer of an owner whom the host asked itself. It covers that one call,

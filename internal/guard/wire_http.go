@@ -141,7 +141,7 @@ func withMailDecoded(body []byte, effects []cik.Effect) string {
 	if i < 0 || json.Unmarshal(body, &fields) != nil || fields.Raw == "" {
 		return string(body)
 	}
-	data, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(fields.Raw))
+	data, err := decodeRaw(fields.Raw)
 	if err != nil {
 		return string(body)
 	}
