@@ -60,6 +60,9 @@ func Main() int {
 	return statusFailure
 }
 
+// Commands returns the tree of commands, from which a release makes its manual pages.
+func Commands() *cobra.Command { return new(app).root() }
+
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "cikada",
