@@ -7,6 +7,7 @@ import (
 	"os"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -50,4 +51,26 @@ func TestCtrlCReachesAWrappedCommandOnce(t *testing.T) {
 		want(t, command, h.interruptOnTerminal(command), result{Status: 7, Stdout: "ready\r\ninterrupted\r\n"})
 	}
 	h.wantFiles(files{"log.txt": "tidy\ntidy\ntidy\n"})
+}
+
+// An editor reads Ctrl-Z as a key, and stops its own process group.
+func TestAWrappedCommandThatSuspendsItselfReturnsToTheShell(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"editor.sh": "kill -TSTP 0; echo resumed"})
+	keyboard, terminal := h.newTerminal()
+	defer keyboard.Close()
+	shell := h.command("/bin/bash", "-mc", `cikada run -- sh editor.sh; echo "prompt $?"; fg; echo "ended $?"`)
+	shell.Stdin, shell.Stdout, shell.Stderr = terminal, terminal, terminal
+	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	h.must(shell.Start())
+	terminal.Close()
+	rescue := time.AfterFunc(time.Minute, func() {
+		if stuck, err := unix.IoctlGetUint32(int(keyboard.Fd()), unix.TIOCGPGRP); err == nil && stuck > 0 {
+			_ = unix.Kill(-int(stuck), unix.SIGCONT)
+		}
+	})
+	defer rescue.Stop()
+	screen, _ := io.ReadAll(keyboard) // a terminal ends with an error
+	h.must(shell.Wait())
+	wantIn(t, string(screen), "prompt 148", "resumed\r\nended 0")
 }

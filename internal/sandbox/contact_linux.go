@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -127,5 +128,21 @@ func (c *call) kill(target int, number unix.Signal) error {
 			result = unix.EPERM
 		}
 	}
+	if target != -1 && result == nil {
+		passToFront(group, number)
+	}
 	return result
+}
+
+// passToFront lets the front stop and go on with its group: only then does a shell take its terminal back from an editor
+// that has suspended itself. It comes last, since that shell may at once continue the group.
+func passToFront(group int, number unix.Signal) {
+	if number != unix.SIGTSTP && number != unix.SIGSTOP && number != unix.SIGCONT {
+		return
+	}
+	// A parent with other arguments has more to do than to wait, or has only adopted this process.
+	parent := os.Getppid()
+	if stat, _ := statOf(parent); stat.group == group && slices.Equal(argsOf(parent)[1:], os.Args[1:]) {
+		_ = unix.Kill(parent, number)
+	}
 }
