@@ -23,8 +23,9 @@ func (c *call) notePaths(cmd shell.Command) []string {
 	}
 	for _, word := range programsRunBy(cmd) {
 		if path, known := cmd.Abs(word); known && !slices.Contains(c.Programs, path) {
-			c.Programs = append(c.Programs, path)
-			c.addPath(path)
+			if c.Programs = append(c.Programs, path); !isDescriptor(path) {
+				c.addPath(path)
+			}
 		}
 	}
 	if cmd.Wraps {
@@ -44,8 +45,13 @@ func (c *call) notePaths(cmd shell.Command) []string {
 }
 
 func isStream(path string) bool {
-	return oneOf(path, "/dev/null /dev/stdin /dev/stdout /dev/stderr /dev/tty") ||
+	return oneOf(path, "/dev/null /dev/stdin /dev/stdout /dev/stderr /dev/tty") || isDescriptor(path) ||
 		strings.HasPrefix(path, "/dev/tcp/") || strings.HasPrefix(path, "/dev/udp/")
+}
+
+// isDescriptor knows the names of a command's own open files. Here they would lead to Cikada's.
+func isDescriptor(path string) bool {
+	return oneOf(filepath.Dir(path), "/dev/fd /proc/self/fd /proc/thread-self/fd")
 }
 
 // pathIn finds the path in an argument such as "a/b", "--out=a/b", "-o/a/b", "file=@b" or "file:///a".
@@ -190,7 +196,7 @@ func (c *call) content(path string) string {
 		return text
 	}
 	// Only a regular file: opening a device or a pipe may block or have effects.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes || isDescriptor(path) {
 		return unknown
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
