@@ -39,6 +39,7 @@ func TestACommandPastTheDeletionLimitIsPutBackAndHeld(t *testing.T) {
 	for name, script := range map[string]string{
 		"removing": "rm -r papers",
 		"emptying": `for paper in papers/*; do : > "$paper"; done`,
+		"renaming": `for paper in papers/*; do mv "$paper" old; rm old; done`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -62,6 +63,34 @@ func TestACommandPastTheDeletionLimitIsPutBackAndHeld(t *testing.T) {
 			h.wantFiles(papers)
 		})
 	}
+}
+
+// ImageMagick's mogrify and vim save in this way.
+func TestSavingBesideARenamedOriginalIsAnEdit(t *testing.T) {
+	t.Parallel()
+	papers := numbered("papers", 21)
+	h := guarded(t, papers)
+	const save = `for paper in papers/*; do mv "$paper" "$paper~"; { cat "$paper~"; echo more; } > "$paper"; rm "$paper~"; done; `
+	want(t, "twice", h.cikada("run", "--", "sh", "-c", save+save), result{})
+	h.wantHolds()
+	h.ok("undo", "--last")
+	h.wantFiles(papers)
+
+	want(t, "status with a deletion after it", h.cikada("run", "--", "sh", "-c", save+"rm papers/*").Status, statusStopped)
+	h.wantFiles(papers)
+}
+
+func TestACommandsDescriptorsAreNotTakenForCikadas(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	var script, wanted string
+	for _, n := range "3456789" {
+		script += strings.ReplaceAll("(exec N>log; echo N | tee /dev/fd/N >/proc/self/fd/N; cat /dev/fd/N); ", "N", string(n))
+		wanted += string(n) + "\n"
+	}
+	got := h.owner("Keep a log").exec(script)
+	got.want(h, "allow")
+	want(t, "result", got.result, result{Stdout: wanted})
 }
 
 func TestDeletionsAddUpOverARunsCommands(t *testing.T) {

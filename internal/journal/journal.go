@@ -79,15 +79,18 @@ type Journal struct {
 	file    *os.File
 	end     int64
 	records []Record
-	atRisk  map[string]int64
 	named   bool
+	// atRisk has the files that count under each of their names.
+	atRisk map[string][]*stake
+	// firstNames has the name that a renamed file began with, until it is saved.
+	firstNames map[string]string
 	// stepsEnd is where the marks of a revert begin, in a journal that was read.
 	stepsEnd int64
 }
 
 // New returns an empty journal. Its file is made with its first record.
 func New(path string, box *seal.Box) *Journal {
-	return &Journal{path: path, box: box, atRisk: map[string]int64{}}
+	return &Journal{path: path, box: box, atRisk: map[string][]*stake{}, firstNames: map[string]string{}}
 }
 
 // Empty reports whether nothing was recorded.

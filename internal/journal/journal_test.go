@@ -97,6 +97,31 @@ func TestLost(t *testing.T) {
 	}
 }
 
+func TestLostFollowsEachFileThroughItsNames(t *testing.T) {
+	content := strings.Repeat("x", 100)
+	c := start(t, map[string]string{"a": content, "b": content, "c": content, "saved": content, "new": content, "old": content})
+	for _, name := range []string{"a", "b", "c"} {
+		c.move(name, "one")
+	}
+	c.write("one", content)
+	c.move("saved", "saved~")
+	c.write("saved", content)
+	c.remove("saved~")
+	c.move("saved", "filed")
+	c.move("new", "old")
+	c.write("old", content)
+	want := []string{c.at("a"), c.at("b")}
+	if got := c.Lost(); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	c.must(c.Close())
+	read := c.open()
+	defer read.Close()
+	if got := read.Lost(); !slices.Equal(got, want) {
+		t.Errorf("got %v from the stored journal, want %v", got, want)
+	}
+}
+
 func TestATornTailIsIgnored(t *testing.T) {
 	c := start(t, map[string]string{"a": "A", "b": "canary"})
 	c.remove("a")
