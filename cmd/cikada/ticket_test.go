@@ -122,3 +122,20 @@ func TestAnApprovalDoesNotCoverChangedStatements(t *testing.T) {
 	wantIn(t, said, "q.sql", "did not run")
 	wantNotIn(t, said, "whether it happened")
 }
+
+func TestAHoldGivesWayWhenItsScriptIsMendedAndRunAgain(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, numbered("papers", 25))
+	ask := func(script string) string {
+		h.write("after.sh", script)
+		return h.owner("Clean up").exec("rm -r papers; sh after.sh").want(h, "ask").Holds[0]
+	}
+	first := ask("echo first > log.txt\n")
+	want(t, "the hold of a plain retry", ask("echo first > log.txt\n"), first)
+	second := ask("echo second > log.txt\n")
+	want(t, "the open hold", h.wantHolds("effect")[0].ID, second)
+	h.fails("approve", first)
+	h.ok("approve", second)
+	h.wantFiles(files{"log.txt": "second\n"})
+	h.ok("verify")
+}

@@ -61,7 +61,26 @@ func hold(tx *ledger.Tx, by cik.Actor, workspace, fingerprint string, held actio
 	for _, finding := range held.Findings {
 		asked.Reasons = slices.Compact(append(asked.Reasons, ledger.Reason{Check: string(finding.Verdict.Check), Text: finding.Verdict.Reason}))
 	}
+	// A job whose attachment changes at every run would otherwise ask every time.
+	if held.Ticket != nil && (by.Origin.OwnerPresent() || by.Trigger == cik.FromTerminal) {
+		expireIfChanged(tx, fingerprint)
+	}
 	return tx.AddItem(asked, fingerprint, held)
+}
+
+// expireIfChanged ends the wait of a command that no approval could run any more, since its files have changed.
+func expireIfChanged(tx *ledger.Tx, fingerprint string) {
+	item, found := tx.FindItem(fingerprint, ledger.Waiting)
+	if !found {
+		return
+	}
+	var held action
+	if tx.Decode(item.Body, &held); held.Ticket == nil || checkHashes(held.Ticket.Hashes) == nil {
+		return
+	}
+	if tx.Advance(item, ledger.Expired, nil); len(tx.Items(item.Hold, ledger.Waiting)) == 0 {
+		tx.CloseHold(item.Hold, ledger.Expired)
+	}
 }
 
 // noteApproval records what the owner allowed. Having seen the hour's total, they are not asked about it again.
