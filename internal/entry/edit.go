@@ -45,7 +45,7 @@ func (d Document) Insert(i int, raw string) Document {
 		i = 1
 	}
 	before, after := slices.Clone(d.Entries[:i]), d.Entries[i:]
-	if d.hasSections() {
+	if d.HasSections() {
 		return d.withSection(before, added, after)
 	}
 	first, last := &added[0], &added[len(added)-1]

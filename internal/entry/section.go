@@ -16,7 +16,8 @@ func (d Document) InSections() Document {
 	return d
 }
 
-func (d Document) hasSections() bool {
+// HasSections reports whether entries are added to d as sections.
+func (d Document) HasSections() bool {
 	return d.inSections || slices.ContainsFunc(d.Entries, func(e Entry) bool { return divides(e.Gap) })
 }
 

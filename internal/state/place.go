@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"cikada/internal/entry"
 	"cikada/internal/task"
@@ -50,45 +49,6 @@ func textAt(document entry.Document, index int) string {
 	return document.Entries[index].Text
 }
 
-// into inserts the entry, with the spacing that it had wherever its old neighbour and line endings are still there.
-func (p *Placed) into(document entry.Document) entry.Document {
-	at, size := p.indexIn(document), len(document.Entries)
-	document = document.Insert(at, p.Raw)
-	if len(document.Entries) != size+1 || strings.TrimSuffix(document.Entries[at].Raw, "\n") != strings.TrimSuffix(p.Raw, "\n") {
-		return document
-	}
-	if p.After != "" && textAt(document, at-1) == p.After {
-		document.Entries[at-1].Gap = p.Above
-	}
-	if textAt(document, at+1) == p.Next {
-		document.Entries[at].Gap = p.Below
-	}
-	return document
-}
-
-// indexIn finds the place beside an old neighbour, else last under the entry's heading, else at the end.
-func (p *Placed) indexIn(document entry.Document) int {
-	if p.After == "" {
-		return 0
-	}
-	if i := indexOf(document, p.After); i >= 0 {
-		return i + 1
-	}
-	if i := indexOf(document, p.Next); i >= 0 && slices.Equal(document.Entries[i].Context, p.Context) {
-		return i
-	}
-	for _, parent := range slices.Backward(p.Context) {
-		if i := indexOf(document, parent); i >= 0 {
-			// A heading below the parent would lend the entry its meaning.
-			for i++; i < len(document.Entries) && document.Entries[i].Type != entry.Heading && slices.Contains(document.Entries[i].Context, parent); {
-				i++
-			}
-			return i
-		}
-	}
-	return len(document.Entries)
-}
-
 // withEntry puts an approved entry into a file, in place of the one that it replaces.
 func withEntry(document entry.Document, held Held) []byte {
 	if i := indexOf(document, held.Replaces); i >= 0 {
@@ -98,7 +58,7 @@ func withEntry(document entry.Document, held Held) []byte {
 		return e.Text == held.Entry.Text && slices.Equal(e.Context, held.Entry.Context)
 	})
 	if !there {
-		document = held.Entry.into(document)
+		document = withPlaced(document, held.Entry)
 	}
 	return append([]byte{}, document.Bytes()...)
 }
@@ -129,11 +89,11 @@ func merge(name string, from, to, now content) (merged []byte, err error) {
 			removed = append(removed, i)
 		}
 	}
-	document := now.Without(removed...)
+	var added []*Placed
 	for i, e := range to.Entries {
 		if e.Text != "" && !had[e.Text] && !present[e.Text] {
-			document = placeOf(to.Document, i).into(document)
+			added = append(added, placeOf(to.Document, i))
 		}
 	}
-	return append([]byte{}, document.Bytes()...), nil
+	return append([]byte{}, withPlaced(now.Without(removed...), added...).Bytes()...), nil
 }

@@ -24,12 +24,12 @@ func (r *review) takeOut(waiting map[int]Held) entry.Document {
 		}
 		r.held = append(r.held, held)
 	}
-	document = document.Without(order...)
 	slices.Sort(putBack)
+	var returning []*Placed
 	for _, i := range putBack {
-		document = placeOf(r.old.Document, i).into(document)
+		returning = append(returning, placeOf(r.old.Document, i))
 	}
-	return document
+	return withPlaced(document.Without(order...), returning...)
 }
 
 // joinParents makes one hold of the entries that mean what they do only together with their
