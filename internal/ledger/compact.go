@@ -15,7 +15,7 @@ import (
 func (l *Ledger) Compact() error {
 	return l.Locked(func() error {
 		var busy, frames, moved int
-		_, err := l.db.Exec("VACUUM")
+		err := l.vacuum()
 		if err == nil {
 			err = l.db.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &moved)
 		}
@@ -27,6 +27,14 @@ func (l *Ledger) Compact() error {
 		}
 		return nil
 	})
+}
+
+// vacuum builds its copy in a file, since a ledger may be larger than memory. The copy has only the rows that
+// remain, sealed as they are. It lies in the home, which the agent cannot read, and SQLite unlinks it as it opens it.
+func (l *Ledger) vacuum() error {
+	_, err := l.db.Exec("PRAGMA temp_store = file; PRAGMA temp_store_directory = '" + strings.ReplaceAll(l.home, "'", "''") + "'; VACUUM")
+	_, unset := l.db.Exec("PRAGMA temp_store = memory; PRAGMA temp_store_directory = ''")
+	return errors.Join(err, unset)
 }
 
 // Backups lists the other SQLite files in the home, such as copies that the owner made of the ledger.
