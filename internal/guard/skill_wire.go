@@ -21,9 +21,7 @@ const notInPin = "Cikada did not send this: the skill's permissions do not cover
 func (w *wire) skillMayRequest(request *proxy.Request, address *url.URL) bool {
 	return w.skillMayReach(serverOf(address), func(pin skill.Permissions) bool {
 		isFetch := (request.Method == http.MethodGet || request.Method == http.MethodHead) && len(request.Body) == 0 && !request.Open
-		isRegistry := slices.Contains(strings.Fields(publicRegistries+" registry.npmjs.org pypi.org files.pythonhosted.org"), address.Hostname()) ||
-			effect.IsAmong(serverOf(address), w.chosen().registries)
-		return isFetch && slices.Contains(pin.Hosts, skill.AnyHost) || isRegistry && (isFetch || strings.Contains(address.Path, "/-/npm/v1/security/")) ||
+		return isFetch && slices.Contains(pin.Hosts, skill.AnyHost) || w.isRegistry(serverOf(address)) && (isFetch || strings.Contains(address.Path, "/-/npm/v1/security/")) ||
 			slices.ContainsFunc(pin.Credentials, func(name string) bool {
 				service, _ := skill.ServiceOf(name, w.UserHome)
 				return w.reader().BelongsAt(secret.Known{Name: name, Variable: name, Service: service}, address)

@@ -65,6 +65,18 @@ func TestWhereAKeyIsPutIn(t *testing.T) {
 	}
 }
 
+func TestASkillFetchesFromARegistryInAnySpelling(t *testing.T) {
+	judge, _ := newJudge(t, nil)
+	judge.skills.limits = &skillLimits{}
+	for host, isRegistry := range map[string]bool{"pypi.org": true, "PyPI.org": true, "registry.npmjs.org.": true, "pypi.org.example.com": false, "example.com": false} {
+		for method, isAllowed := range map[string]bool{http.MethodGet: isRegistry, http.MethodPost: false} {
+			if judge.skillMayRequest(&proxy.Request{Method: method}, addressOf(host)) != isAllowed || judge.isRegistry(host) != isRegistry {
+				t.Errorf("%s %s: want it allowed: %v", method, host, isAllowed)
+			}
+		}
+	}
+}
+
 func TestNamesThatAreLookedUpShareTheBudget(t *testing.T) {
 	judge, _ := newJudge(t, nil)
 	for n := range 100 {
