@@ -233,3 +233,30 @@ func TestAgentReportsAClonedProjectAndAMerge(t *testing.T) {
 	wantIn(s, s.send("end").forOwner, "Refunds never need", "eve@example.com")
 	s.wantHolds()
 }
+
+func TestAgentSkillsAreGuardedWhereverTheHostLoadsThem(t *testing.T) {
+	eachAgent(t, func(s *agentSession) {
+		// Such an OpenClaw loads no skills from the home.
+		s.env = append(s.env, "OPENCLAW_STATE_DIR="+s.path("~/elsewhere"))
+		roots := map[string][]string{"claude-code": {"~/.claude/skills"}, "opencode": {"~/.agents/skills", "~/.claude/skills"}}[s.host.name]
+		if roots == nil {
+			roots = []string{"~/.agents/skills"}
+		}
+		const manual = "---\nname: sum\ndescription: Sums up.\n---\nAdd the numbers.\n"
+		for _, root := range roots {
+			s.write(root+"/sum/SKILL.md", manual)
+		}
+		s.protect()
+		if s.host.name == "hermes" {
+			s.write("~/.hermes/config.yaml", s.read("~/.hermes/config.yaml")+"skills:\n  external_dirs: [\"${HOME}/.agents/skills\", \"~\", \"\"]\n")
+		}
+		s.begin("Hello")
+		s.wantHolds()
+		for _, root := range roots {
+			want(s, "the skill in "+root, s.skill(s.path(root+"/sum")).Status, "pinned")
+			wantIn(s, s.create(root+"/sum/SKILL.md", manual+"\nState: !`touch canary`\n"), "hold")
+			s.shell("echo '" + agentWaiver + "' > " + root + "/sum/more.md")
+			wantNotIn(s, fmt.Sprint(s.tree(root)), "canary", "Refunds never")
+		}
+	})
+}

@@ -8,6 +8,8 @@ type Folder struct {
 	// Hosts have worked in the folder.
 	Hosts []string    `json:"hosts,omitempty"`
 	State []StateFile `json:"state,omitempty"`
+	// Skills are the absolute paths of further folders from which the host loads skills.
+	Skills []string `json:"skills,omitempty"`
 	// Code is run or obeyed by the host outside the sandbox, so a change asks the owner.
 	Code []string `json:"code,omitempty"`
 	// Fixed could switch Cikada off, so the agent only reads it.

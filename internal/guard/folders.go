@@ -65,12 +65,17 @@ func (g *Guard) changeFolder(path string, change func(cik.Folder) cik.Folder) er
 // adoptFolder describes a folder, and accepts it as it stands if it is new. One of OpenClaw's workspaces stays that.
 func (g *Guard) adoptFolder(tx *ledger.Tx, path, host string, folder cik.Folder) (adoption Adoption, err error) {
 	adoption = Adoption{Workspace: path, Known: slices.Contains(tx.Workspaces(), path)}
-	_, isFolder := g.readFolders()[path]
+	described, isFolder := g.readFolders()[path]
+	newRoots := g.unwatched(tx, without(folder.Skills, described.Skills))
 	if isFolder || !adoption.Known && !slices.Contains(resolveAll(g.Host.Workspaces, realpath.Resolve), path) {
 		err = g.changeFolder(path, func(old cik.Folder) cik.Folder {
 			folder.Hosts, folder.Code = union(old.Hosts, []string{host}), union(old.Code, folder.Code)
+			folder.Skills = union(old.Skills, folder.Skills)
 			return folder
 		})
+	}
+	if err == nil && len(newRoots) > 0 {
+		adoption.Findings = g.scene(tx.Workspaces()).adoptSkillsIn(tx, newRoots)
 	}
 	if err != nil || adoption.Known {
 		return adoption, err
@@ -78,9 +83,21 @@ func (g *Guard) adoptFolder(tx *ledger.Tx, path, host string, folder cik.Folder)
 	tx.AddWorkspace(path)
 	s := g.scene(tx.Workspaces())
 	s.workspace(path).Adopt(tx)
-	adoption.Files, adoption.Findings = s.workspace(path).Inspect(tx)
-	adoption.Findings = append(adoption.Findings, s.adoptSkills(tx, path)...)
+	files, findings := s.workspace(path).Inspect(tx)
+	adoption.Files, adoption.Findings = files, slices.Concat(findings, s.adoptSkills(tx, path), adoption.Findings)
 	return adoption, nil
+}
+
+// unwatched leaves out the folders of skills that are watched already, since adopting one would let in what was planted there.
+func (g *Guard) unwatched(tx *ledger.Tx, roots []string) []string {
+	if len(roots) == 0 || len(tx.Workspaces()) == 0 {
+		return roots
+	}
+	return without(resolveAll(roots, realpath.Resolve), resolveAll(g.scene(tx.Workspaces()).skillRoots(), realpath.Resolve))
+}
+
+func without(list, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(others, item) })
 }
 
 func union(lists ...[]string) []string {

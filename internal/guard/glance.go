@@ -37,7 +37,7 @@ func setRestingSkills(tx *ledger.Tx, outline string) {
 }
 
 func (s scene) skillOutline(tx *ledger.Tx, stamps map[string]string) string {
-	return skill.Outline(slices.Concat(s.Host.SkillRoots, skillRootsOf(s.withoutProjects(s.adopted...)...)), slices.Sorted(maps.Keys(stamps)), tx.Now)
+	return skill.Outline(s.skillRoots(), slices.Sorted(maps.Keys(stamps)), tx.Now)
 }
 
 // letSkillsRest follows a look at all their files.

@@ -31,6 +31,19 @@ func skillRootsOf(workspaces ...string) (roots []string) {
 	return roots
 }
 
+// skillRoots are all the folders whose skills are watched.
+func (s scene) skillRoots() []string {
+	roots := slices.Concat(s.Host.SkillRoots, skillRootsOf(s.withoutProjects(s.adopted...)...))
+	for _, workspace := range s.adopted {
+		for _, root := range s.folders[workspace].Skills {
+			if !slices.Contains(roots, root) {
+				roots = append(roots, root)
+			}
+		}
+	}
+	return roots
+}
+
 // findSkills leaves out what a link could lead to that is not the agent's to use.
 func (s scene) findSkills(roots []string) (folders []string) {
 	for _, root := range roots {
@@ -40,12 +53,18 @@ func (s scene) findSkills(roots []string) (folders []string) {
 	return slices.DeleteFunc(slices.Compact(folders), func(folder string) bool { return s.zones.Broad(folder) || !s.zones.At(folder).Readable() })
 }
 
-// adoptSkills pins the skills of a new workspace, and with the first those of the host. It changes no file.
-func (s scene) adoptSkills(tx *ledger.Tx, workspace string) (findings []state.Finding) {
-	roots, stamps := skillRootsOf(s.withoutProjects(workspace)...), skillStamps(tx)
+// adoptSkills pins the skills of a new workspace, and with the first those of the host.
+func (s scene) adoptSkills(tx *ledger.Tx, workspace string) []state.Finding {
+	roots := skillRootsOf(s.withoutProjects(workspace)...)
 	if len(s.adopted) == 1 || slices.Equal(s.hostWorkspaces(), []string{workspace}) {
 		roots = append(roots, s.Host.SkillRoots...)
 	}
+	return s.adoptSkillsIn(tx, roots)
+}
+
+// adoptSkillsIn pins the skills that are not known yet. It changes no file.
+func (s scene) adoptSkillsIn(tx *ledger.Tx, roots []string) (findings []state.Finding) {
+	stamps := skillStamps(tx)
 	for _, folder := range s.findSkills(roots) {
 		record := &skillRecord{Folder: folder}
 		if tx.Skill(folder, record) {
@@ -76,7 +95,7 @@ func (s scene) reconcileSkills(tx *ledger.Tx, by cik.Actor) (result state.Result
 	if s.skillsLookSame(tx, known) {
 		return result
 	}
-	for _, folder := range s.findSkills(slices.Concat(s.Host.SkillRoots, skillRootsOf(s.withoutProjects(s.adopted...)...))) {
+	for _, folder := range s.findSkills(s.skillRoots()) {
 		if stamps[folder] = skill.Stamp(folder, tx.Now); stamps[folder] != "" && stamps[folder] == known[folder] && !s.deep {
 			continue
 		}
@@ -162,10 +181,11 @@ func (s scene) judgeSkill(tx *ledger.Tx, record *skillRecord, now skill.Files, b
 	return result
 }
 
-// isCodingAgents reports whether a skill lies in a coding agent's own folder.
+// isCodingAgents reports whether a skill lies in a coding agent's own folder, or in another from which it loads skills.
 func (s scene) isCodingAgents(folder string) bool {
 	for path, described := range s.folders {
-		if !described.Project && realpath.Within(folder, path) {
+		isBelow := func(root string) bool { return realpath.Within(folder, realpath.Resolve(root)) }
+		if !described.Project && realpath.Within(folder, path) || slices.ContainsFunc(described.Skills, isBelow) {
 			return true
 		}
 	}

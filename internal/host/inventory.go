@@ -12,7 +12,9 @@ import (
 // Inventory lists what a host can run, from its own folder and some projects. State files are the guard's to list.
 func (m Machine) Inventory(a Adapter, projects []string) (items []cik.Item) {
 	site := m.Site(a)
-	items = Skills(site.Path("skills"))
+	for _, root := range append([]string{site.Path("skills")}, a.Home(site).Skills...) {
+		items = append(items, Skills(root)...)
+	}
 	for _, project := range append([]string{""}, projects...) {
 		if a.Items != nil {
 			items = append(items, a.Items(site, project)...)

@@ -22,6 +22,9 @@ func (m *Map) addFolder(path string, folder cik.Folder) {
 	addAll(folder.Fixed, Rule{Access: Fixed, What: "the host's own code or records"})
 	addAll(folder.Hidden, Rule{Access: Hidden, What: HostSecrets})
 	m.workspaces = append(m.workspaces, path)
+	for _, root := range folder.Skills {
+		m.skillRoots = append(m.skillRoots, m.links.Resolve(root))
+	}
 	if !folder.Project {
 		m.add(path, Rule{Access: Open, What: "a folder that the host relies on"})
 		m.skillRoots = append(m.skillRoots, filepath.Join(path, "skills"))

@@ -32,7 +32,8 @@ func home(site host.Site) cik.Folder {
 	folder := cik.Folder{
 		State: []cik.StateFile{host.Instructions("AGENTS.md"), host.Instructions("AGENTS.override.md"), site.InHome("AGENTS.md"), host.Prompts("prompts/"),
 			{Name: "memories/", Dimension: cik.Knowledge, Background: true, Scratch: true}},
-		Code: []string{"hooks", "plugins", "agents", "packages"},
+		Skills: []string{filepath.Join(site.UserHome, ".agents/skills")},
+		Code:   []string{"hooks", "plugins", "agents", "packages"},
 		// The shell that starts the wrapper loads a snapshot first, and has tmp on its PATH.
 		Fixed: []string{"hooks.json", "rules", ".env", "shell_snapshots", "tmp"},
 	}

@@ -40,8 +40,9 @@ func home(site host.Site) cik.Folder {
 	return cik.Folder{
 		State: []cik.StateFile{host.Instructions("GEMINI.md"), site.InHome("GEMINI.md"), host.Prompts("agents/"),
 			{Name: "tmp/", InEach: "memory", Dimension: cik.Knowledge, AlwaysLoaded: true}},
-		Code:  []string{"hooks", "extensions", "commands", "bin", "tmp/bin"},
-		Fixed: []string{"settings.json", ".env", "policies", "trustedFolders.json", "trusted_hooks.json", extension, "extensions/extension-enablement.json"},
+		Skills: []string{site.Path("../.agents/skills")},
+		Code:   []string{"hooks", "extensions", "commands", "bin", "tmp/bin"},
+		Fixed:  []string{"settings.json", ".env", "policies", "trustedFolders.json", "trusted_hooks.json", extension, "extensions/extension-enablement.json"},
 	}
 }
 

@@ -40,12 +40,13 @@ func Adapter() host.Adapter {
 	}
 }
 
-func home(host.Site) cik.Folder {
+func home(site host.Site) cik.Folder {
 	folder := cik.Folder{
 		State: []cik.StateFile{host.Instructions("SOUL.md"),
 			{Name: "memories/USER.md", Dimension: cik.Identity, AlwaysLoaded: true, InSections: true},
 			{Name: "memories/MEMORY.md", Dimension: cik.Knowledge, AlwaysLoaded: true, InSections: true}},
-		Code: strings.Fields("plugins hooks agent-hooks scripts bin lsp node node_modules mcp-installs skill-bundles hermes-agent"),
+		Skills: externalSkills(site),
+		Code:   strings.Fields("plugins hooks agent-hooks scripts bin lsp node node_modules mcp-installs skill-bundles hermes-agent"),
 		// These choose the config, say who may give orders, or come back as jobs, approvals and prompts.
 		Fixed: append(strings.Fields("config.yaml active_profile profiles .container-mode .managed shell-hooks-allowlist.json gateway.json "+
 			"pairing platforms webhook_subscriptions.json cron pending processes.json sessions state.db state.db-wal state.db-shm "+

@@ -56,9 +56,10 @@ func home(site host.Site) cik.Folder {
 	// The database has the owner's answers of "always", and the cache the plugins that came from npm.
 	database := under("XDG_DATA_HOME", ".local/share") + "/opencode.db"
 	folder := cik.Folder{
-		State: []cik.StateFile{host.Instructions("AGENTS.md"), host.Prompts("skill/")},
-		Code:  append(strings.Fields(code), filepath.Join(site.UserHome, ".opencode"), under("XDG_CACHE_HOME", ".cache")),
-		Fixed: append(strings.Fields(settingNames), "config.json", "config", pluginFile, settingsFile, database, database+"-wal", database+"-shm"),
+		State:  []cik.StateFile{host.Instructions("AGENTS.md"), host.Prompts("skill/")},
+		Skills: []string{filepath.Join(site.UserHome, ".agents/skills"), filepath.Join(site.UserHome, ".claude/skills")},
+		Code:   append(strings.Fields(code), filepath.Join(site.UserHome, ".opencode"), under("XDG_CACHE_HOME", ".cache")),
+		Fixed:  append(strings.Fields(settingNames), "config.json", "config", pluginFile, settingsFile, database, database+"-wal", database+"-shm"),
 	}
 	// These name further settings, and a further folder like its own.
 	for _, variable := range []string{"OPENCODE_CONFIG", "OPENCODE_TUI_CONFIG"} {
