@@ -178,6 +178,10 @@ func (b *inbox) answerWith(key string) error {
 	}
 	question += text.Count(len(given.ids), "hold")
 	unconfined := given.approve && slices.ContainsFunc(b.rows, func(row guard.HoldRow) bool { return row.Unconfined && slices.Contains(given.ids, row.ID) })
+	// It comes before the agent's words, which could push it off the screen.
+	if unconfined {
+		question += ", to run OUTSIDE the sandbox"
+	}
 	if lasts {
 		detail, err := b.guard.HoldDetail(given.ids[0])
 		if err != nil {
@@ -190,12 +194,9 @@ func (b *inbox) answerWith(key string) error {
 			b.message = key + " does not fit this hold, so nothing was decided; a approves it once."
 			return nil
 		}
-		given.choice, question = offers[i].choice, question+" and "+offers[i].does
+		given.choice, question = offers[i].choice, question+", and "+offers[i].does
 	} else if !isBatch && !unconfined {
 		return b.decide(given)
-	}
-	if unconfined {
-		question += ", to run OUTSIDE the sandbox"
 	}
 	b.asking, b.message = &given, question+"? [y/N]"
 	return nil
