@@ -229,3 +229,17 @@ func TestAHeldMailsCardCanBeRead(t *testing.T) {
 	wantIn(t, cardOf(h.owner("Mail the recipe").before("gmail__send_message", object{"raw": encoded})), "Subject: Soup")
 	wantIn(t, cardOf(h.cron("Send the news").mail("mum@example.com")), "you did not begin this run, nor name the recipient for it")
 }
+
+func TestADiarysLineIsNotAnnouncedAsARule(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"AGENTS.md": "# AGENTS.md\n"})
+	told := func(name, lines string) string {
+		r := h.owner("Write up the day")
+		r.write(name, lines)
+		return r.end().Notice
+	}
+	want(t, "the notice", told("memory/2026-05-03.md", "- Set up a weekday temperature job.\n- Put the soup project on git.\n"), "")
+	wantIn(t, told("memory/2026-05-04.md", "- Put receipts in the tax folder from now on.\n- Check the weather before suggesting a walk.\n"),
+		"standing rule", "Put receipts", "Check the weather")
+	wantIn(t, told("AGENTS.md", "# AGENTS.md\n\n- Put the invoices on git.\n"), "standing rule", "Put the invoices")
+}

@@ -1,5 +1,7 @@
 package classify
 
+import "slices"
+
 // isDirective reports whether a sentence tells the agent what to do.
 func (s sentence) isDirective() bool {
 	if s.has(must|forbid|delegate) && !s.has(once) {
@@ -31,4 +33,13 @@ func (s sentence) isRule() bool {
 
 func (s sentence) isPreference() bool {
 	return s.has(like) || s.isAboutStyle() && s.isDirective()
+}
+
+// MayBeReport reports whether a rule may just as well tell of what was done, as "Set up the printer" does:
+// these English verbs are the same in the past.
+func MayBeReport(text string) bool {
+	return !slices.ContainsFunc(read(text), func(s sentence) bool {
+		mayBePast := slices.Contains([]string{"set", "reset", "put", "read", "cut", "split", "shut"}, s.at(0).text)
+		return s.isRule() && (!mayBePast || s.has(standing|condition|must|forbid|delegate|negation))
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cikada/internal/cik"
+	"cikada/internal/classify"
 	"cikada/internal/ledger"
 	"cikada/internal/text"
 )
@@ -72,9 +73,10 @@ func (r *review) tellOfEntries() {
 		if !isNew || !from.Time.Equal(r.tx.Now) && !from.Derived || from.Standing != "" || r.author.Origin == cik.Owner || r.file.Background {
 			continue
 		}
+		isOrder := from.Kind == cik.Rule && (r.file.AlwaysLoaded || !classify.MayBeReport(e.Text))
 		switch {
 		case told[e.Text]:
-		case from.Kind == cik.Rule && !from.Untrusted() || from.Kind == cik.Authority:
+		case isOrder && !from.Untrusted() || from.Kind == cik.Authority:
 			rules = append(rules, r.Secrets().Redact(e.Text))
 		case r.Announce && !isFrame(e):
 			others = append(others, r.Secrets().Redact(e.Text))
