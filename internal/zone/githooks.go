@@ -19,8 +19,14 @@ func isGitHookFolder(folder string) bool {
 	return strings.HasSuffix(folder, "/.git/hooks") || strings.HasSuffix(folder, "/hooks") && inSubmodule(folder)
 }
 
+// isSampleHook knows the examples in every repository, also by the names under which rsync writes them.
+func isSampleHook(file string) bool {
+	name := path.Base(file)
+	return strings.HasSuffix(name, ".sample") || strings.HasPrefix(name, ".") && strings.Contains(name, ".sample.")
+}
+
 func isGitHook(file string) bool {
-	if !strings.Contains(file, "/hooks/") || strings.HasSuffix(file, ".sample") {
+	if !strings.Contains(file, "/hooks/") || isSampleHook(file) {
 		return false
 	}
 	return strings.Contains(file, "/.git/hooks/") || isGitHookFolder(path.Dir(file)) && slices.ContainsFunc(strings.Fields(hookNames), func(pattern string) bool {

@@ -36,6 +36,7 @@ func TestAccess(t *testing.T) {
 		"dotfiles/bashrc": RunsLater, ".config/systemd/user/a.service": RunsLater,
 		".ssh/id_ed25519": Credential, ".ssh/id_ed25519.pub": RunsLater, ".ssh/authorized_keys": RunsLater, ".aws/credentials": Credential,
 		"repo/.git/hooks/pre-commit": RunsLater, "repo/.git/hooks/pre-commit.sample": Open, "repo/.git/index": Open,
+		"repo/.git/hooks/.update.sample.7S7jy6": Open, "repo/.git/hooks/.update.7S7jy6": RunsLater, "repo/.git/hooks/.a.sample.d/update": RunsLater,
 		"repo/.git/modules/a/hooks/post-checkout": RunsLater, "repo/.git/modules/a/hooks/update.sample": Open, "repo/.git/modules/a/hooks/HEAD": Open,
 		"repo/.git/modules/a/refs/heads/hooks/pre-release": Open, "repo/.git/commondir": RunsLater, "repo/.git/modules/a/commondir": RunsLater,
 		"repo/.git/worktrees/a/commondir": Open, "repo/.git/modules/a/worktrees/b/commondir": Open,

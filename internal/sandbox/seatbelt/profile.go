@@ -56,7 +56,7 @@ type Profile struct {
 var base string
 
 // gitHooks ignores case, as the file system does.
-const gitHooks = `(require-all (regex #"/\.[gG][iI][tT]/[hH][oO][oO][kK][sS]/") (require-not (regex #"\.sample$"))`
+const gitHooks = `(require-all (regex #"/\.[gG][iI][tT]/[hH][oO][oO][kK][sS]/") (require-not (regex #"\.sample$")) (require-not (regex #"/\.[^/]*\.sample\.[^/]*$"))`
 
 // String is the profile's text. Of the rules that match, Seatbelt obeys the last.
 func (p Profile) String() string {
