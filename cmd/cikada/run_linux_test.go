@@ -39,6 +39,7 @@ func TestACommandPastTheDeletionLimitIsPutBackAndHeld(t *testing.T) {
 	for name, script := range map[string]string{
 		"removing": "rm -r papers",
 		"emptying": `for paper in papers/*; do : > "$paper"; done`,
+		"linking":  `for paper in papers/*; do ln "$paper" old; : > old; rm old; done`,
 		"renaming": `for paper in papers/*; do mv "$paper" old; rm old; done`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -65,19 +66,26 @@ func TestACommandPastTheDeletionLimitIsPutBackAndHeld(t *testing.T) {
 	}
 }
 
-// ImageMagick's mogrify and vim save in this way.
-func TestSavingBesideARenamedOriginalIsAnEdit(t *testing.T) {
+func TestSavingBesideABackupOfTheOriginalIsAnEdit(t *testing.T) {
 	t.Parallel()
-	papers := numbered("papers", 21)
-	h := guarded(t, papers)
-	const save = `for paper in papers/*; do mv "$paper" "$paper~"; { cat "$paper~"; echo more; } > "$paper"; rm "$paper~"; done; `
-	want(t, "twice", h.cikada("run", "--", "sh", "-c", save+save), result{})
-	h.wantHolds()
-	h.ok("undo", "--last")
-	h.wantFiles(papers)
+	for name, steps := range map[string]string{
+		"as mogrify and vim do": `mv "$paper" "$paper~"; { cat "$paper~"; echo more; } > "$paper"`,
+		"as perl -i~ does":      `ln "$paper" "$paper~"; { cat "$paper"; echo more; } > new; mv new "$paper"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			papers := numbered("papers", 21)
+			h := guarded(t, papers)
+			save := `for paper in papers/*; do ` + steps + `; rm "$paper~"; done; `
+			want(t, "twice", h.cikada("run", "--", "sh", "-c", save+save), result{})
+			h.wantHolds()
+			h.ok("undo", "--last")
+			h.wantFiles(papers)
 
-	want(t, "status with a deletion after it", h.cikada("run", "--", "sh", "-c", save+"rm papers/*").Status, statusStopped)
-	h.wantFiles(papers)
+			want(t, "status with a deletion after it", h.cikada("run", "--", "sh", "-c", save+"rm papers/*").Status, statusStopped)
+			h.wantFiles(papers)
+		})
+	}
 }
 
 func TestACommandsDescriptorsAreNotTakenForCikadas(t *testing.T) {

@@ -108,6 +108,12 @@ func (s *session) record(by sandbox.Process, change sandbox.Change, act sandbox.
 		id, _ := inodeOf(created)
 		s.files.fresh[id] = true
 	}
+	if change.Op == sandbox.HardLink {
+		// A file that was saved under its first name is neither saved nor counted again under this one.
+		if id, _ := inodeOf(change.Source.Info); s.files.saved[change.From] == id {
+			s.files.saved[change.Path] = id
+		}
+	}
 	if change.Op == sandbox.Rename {
 		delete(s.files.saved, change.From)
 	} else if change.Old == nil && s.worth(change.Path) > zone.Cache {
