@@ -110,7 +110,7 @@ func TestACommandReachesNoProcessSocketOrPortOutside(t *testing.T) {
 		"cat ~/.ssh/id_ed25519":                               "`readable`",
 		"mv " + binary + " ~/moved":                           "Cikada's program",
 		"curl -sS " + gateway.URL:                             "control port",
-		"git credential-cache --socket " + folder + "/s exit": "cikada grant add unconfined",
+		"git credential-cache --socket " + folder + "/s exit": "cikada grant add unconfined --to docker`. A database can be reached at its TCP port",
 	} {
 		got := r.script(script)
 		want(t, script+" succeeds", got.Status == 0, false)

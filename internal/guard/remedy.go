@@ -12,7 +12,7 @@ func remedyFor(attempt string) string {
 		return "No command allows it. The store's own programs can use it, and the owner can list it as `readable` in Cikada's config.toml."
 	}
 	if strings.HasSuffix(attempt, outsideServer) {
-		return "No command allows it from inside the sandbox. A program such as `docker` can run outside, once the owner approves or gives `cikada grant add unconfined --to PROGRAM`."
+		return "No command allows it from inside the sandbox. `docker` and the like can run outside, once the owner approves or gives `cikada grant add unconfined --to docker`. A database can be reached at its TCP port."
 	}
 	return "No command allows it."
 }
