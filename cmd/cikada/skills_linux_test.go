@@ -129,12 +129,32 @@ cat ~/tables/tides.csv; curl -sS "$COUNT_URL/today"; echo "key ${COUNT_API_KEY:+
 	h.wantHolds()
 }
 
-func TestTheCommandInADenialAllowsIt(t *testing.T) {
-	t.Parallel()
+// withReader has a skill that reads a file of which its code says nothing.
+func withReader(t *testing.T) *home {
 	h := guarded(t, files{"~/my papers/a.txt": "the paper\n"})
 	h.write("skills/reader/SKILL.md", "# Reader\n")
 	h.write("skills/reader/run.sh", `cat "$(cat "$(dirname "$0")/which.txt")"`)
 	h.write("skills/reader/which.txt", h.path("~/my papers/a.txt"))
+	return h
+}
+
+func TestTheCommandInADenialsNoticeWorksInChat(t *testing.T) {
+	t.Parallel()
+	h := withReader(t)
+	r := h.owner("Read it")
+	want(t, "output before", r.exec("sh skills/reader/run.sh").Stdout, "")
+	notice := r.end().Notice
+	remedy := regexp.MustCompile("`/cikada (skills allow.*?)`").FindStringSubmatch(notice)
+	if remedy == nil {
+		t.Fatalf("the notice names no command for the chat: %s", notice)
+	}
+	wantNotIn(t, h.chat(true, remedy[1]).Notice, "~/'")
+	want(t, "output after", h.owner("Again").exec("sh skills/reader/run.sh").Stdout, "the paper\n")
+}
+
+func TestTheCommandInADenialAllowsIt(t *testing.T) {
+	t.Parallel()
+	h := withReader(t)
 	h.write("skills/reader/other.txt", `cat "$HOME/my papers/a.txt"`)
 	r := h.owner("Read it")
 	remedy := regexp.MustCompile("`(cikada skills allow.*?)`").FindStringSubmatch(r.exec("sh skills/reader/run.sh").Stderr)

@@ -52,7 +52,7 @@ func (s scene) digestOf(tx *ledger.Tx, notices []ledger.Notice, style card.Style
 			later = true
 			continue
 		}
-		said := "Cikada: " + notice.Text
+		said := "Cikada: " + strings.Replace(notice.Text, youCanAllow+"`cikada ", youCanAllow+"`"+style.Command+" ", 1)
 		if notice.Hold != "" {
 			open, _ := tx.Hold(notice.Hold)
 			if open.Status != ledger.Waiting {

@@ -55,7 +55,7 @@ func (g *Guard) chatSkills(words []string) (string, error) {
 			return chatHelp, nil
 		default:
 			value := &(*last)[len(*last)-1]
-			*value = strings.TrimSpace(*value + " " + strings.Trim(word, "'"))
+			*value = strings.TrimSpace(*value + " " + strings.Trim(strings.Replace(word, "~/'", "~/", 1), "'"))
 		}
 	}
 	var shown Skill

@@ -174,6 +174,12 @@ func (s *session) claimSkill(change sandbox.Change, path string) {
 	}
 }
 
+// These lead to the command in a denial, for the model and for the owner.
+const (
+	ownerCanAllow = "The owner can allow it with "
+	youCanAllow   = "You can allow it with "
+)
+
 // denySkill notes what a skill's pin lacks, with the command that adds it.
 func (s *session) denySkill(verb, flag, target string) error {
 	name := s.skillName()
@@ -184,8 +190,8 @@ func (s *session) denySkill(verb, flag, target string) error {
 	if rest, inHome := strings.CutPrefix(target, s.zones.Home()+"/"); inHome {
 		typed = "~/" + shell.Quote(rest)
 	}
-	denial := fmt.Sprintf("%s %s, which its permissions do not cover. That was refused. The owner can allow it with %s", verb,
-		text.Quote(text.Short(s.homely(target), 200)), text.Quote(fmt.Sprintf("cikada skills allow %s --%s %s", shell.Quote(name), flag, typed)))
+	denial := fmt.Sprintf("%s %s, which its permissions do not cover. That was refused. %s%s", verb,
+		text.Quote(text.Short(s.homely(target), 200)), ownerCanAllow, text.Quote(fmt.Sprintf("cikada skills allow %s --%s %s", shell.Quote(name), flag, typed)))
 	if !slices.Contains(s.skills.denials, denial) && len(s.skills.denials) < maxReported {
 		s.skills.denials = append(s.skills.denials, denial)
 		s.reportIfInBackground()
@@ -197,7 +203,7 @@ func (s *session) denySkill(verb, flag, target string) error {
 func (s *session) reportDenials(tx *ledger.Tx, by cik.Actor) {
 	for _, denial := range s.skills.denials[s.skills.reported:] {
 		said := "The script of the skill " + text.Quote(s.skillName()) + " tried to " + denial + "."
-		tx.Tell(by, strings.Replace(said, "The owner can allow", "You can allow", 1))
+		tx.Tell(by, strings.Replace(said, ownerCanAllow, youCanAllow, 1))
 		s.notes = append(s.notes, "Cikada: "+said+" Do not try another way.")
 	}
 	s.skills.reported = len(s.skills.denials)
