@@ -134,6 +134,7 @@ func TestAFileThatOpenClawDroppedIsToldOnceAndReadmitted(t *testing.T) {
 	wantIn(t, h.owner("Hello").end().Notice, "/cikada readmit")
 	wantIn(t, h.ok("readmit"), "MEMORY.md` again")
 	wantIn(t, h.ok("readmit"), "keeps no file out")
+	want(t, "records of it", strings.Count(h.ok("log", "--json"), `"type":"readmit"`), 2)
 
 	drop()
 	h.editSettings(`"balanced"`, `"observe"`)
@@ -155,6 +156,7 @@ func TestUntrackTakesBackTrack(t *testing.T) {
 	h.addAs("turn", "people.md", authority)
 	h.wantFiles(files{"~/vault/a.md": memory + authority, "people.md": memory})
 	h.ok("untrack", "people.md")
+	wantIn(t, strings.Join(strings.Fields(h.ok("log")), " "), " track owner `people.md`", " untrack owner `people.md`")
 	wantNotIn(t, h.inventory(), "people.md", "a.md")
 	h.ok("verify")
 }

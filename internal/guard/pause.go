@@ -35,7 +35,7 @@ func (g *Guard) Pause() error {
 	if err := durable.WriteFile(pausePath(g.Home), nil, 0o600); err != nil {
 		return fmt.Errorf("cannot pause: %w; stop the host instead", err)
 	}
-	if err := g.recordAct("pause"); err != nil {
+	if err := g.RecordAct("pause", ""); err != nil {
 		return fmt.Errorf("the agent is paused, but %w", err)
 	}
 	return nil
@@ -46,12 +46,13 @@ func (g *Guard) Resume() error {
 	if !g.IsPaused() {
 		return nil
 	}
-	if err := g.recordAct("resume"); err != nil {
+	if err := g.RecordAct("resume", ""); err != nil {
 		return err
 	}
 	return errors.Join(os.Remove(pausePath(g.Home)), durable.SyncDir(g.Home))
 }
 
-func (g *Guard) recordAct(kind string) error {
-	return g.ledger.Update(func(tx *ledger.Tx) error { tx.Record(kind, ledger.Facts{By: theOwner}); return nil })
+// RecordAct logs an act of the owner's that changes something outside the ledger.
+func (g *Guard) RecordAct(kind, summary string) error {
+	return g.ledger.Update(func(tx *ledger.Tx) error { tx.Record(kind, ledger.Facts{By: theOwner, Summary: summary}); return nil })
 }

@@ -38,6 +38,9 @@ func (g *Guard) Track(added config.State) (Adoption, error) {
 			return Adoption{}, err
 		}
 		g.config.State = append(g.config.State, added)
+		if err := g.RecordAct("track", text.Quote(added.Path)); err != nil {
+			return Adoption{}, err
+		}
 	}
 	return g.Adopt(workspace)
 }
@@ -55,7 +58,10 @@ func (g *Guard) Untrack(typed string) (string, error) {
 		place := filepath.Clean(config.Expand(known.Path, g.UserHome))
 		isIn := func(workspace string) bool { return filepath.Join(workspace, place) == path }
 		if place == filepath.Clean(typed) || filepath.IsAbs(place) && realpath.Resolve(place) == path || !filepath.IsAbs(place) && slices.ContainsFunc(workspaces, isIn) {
-			return known.Path, config.RemoveState(g.Home, known.Path)
+			if err := config.RemoveState(g.Home, known.Path); err != nil {
+				return "", err
+			}
+			return known.Path, g.RecordAct("untrack", text.Quote(known.Path))
 		}
 		tracked = append(tracked, known.Path)
 	}

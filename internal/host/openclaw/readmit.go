@@ -58,7 +58,11 @@ func Readmit(g *guard.Guard, stateDir string) (paths []string, report string, er
 			return nil, "", fmt.Errorf("cannot change OpenClaw's database: %w; try again, or with the gateway stopped", err)
 		}
 		for _, name := range names {
-			paths = append(paths, filepath.Join(workspace, name))
+			path := filepath.Join(workspace, name)
+			if err := g.RecordAct(ReadmitCommand, text.Quote(path)); err != nil {
+				return nil, "", err
+			}
+			paths = append(paths, path)
 		}
 		if err := g.NoteTrouble(workspace, ""); err != nil {
 			return nil, "", err
