@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"os"
@@ -135,6 +136,15 @@ func TestAgentCallsLetOnlyRestWhatTheHostDoesNotLoad(t *testing.T) {
 			events["a skill"] = func() {
 				s.toolUse("~/.claude/settings.json", "before", object{"tool_name": "Skill", "tool_input": object{"skill": "s2"}})
 			}
+		case "codex":
+			events["a command's event"] = func() { s.host.fire(s, agentEvent{kind: "before", tool: "shell", text: "true"}) }
+		case "gemini":
+			events["the use of a sandbox"] = func() {
+				lodging := fmt.Sprintf("/tmp/cikada-lodge-%d-%.4x", os.Getuid(), sha256.Sum256([]byte(s.path("~/.cikada"))))
+				s.must(os.Mkdir(lodging, 0o700))
+				defer os.Remove(lodging)
+				s.host.fire(s, agentEvent{kind: "before", tool: "shell", text: "true"})
+			}
 		case "hermes":
 			events["a skill"] = func() { s.hermesCall("local", "skill_view", object{"name": "s2", "file_path": "more.md"}) }
 			events["a remote command"] = func() { s.hermesCall("ssh", "terminal", object{"command": "ls"}) }
@@ -151,8 +161,10 @@ func TestAgentCallsLetOnlyRestWhatTheHostDoesNotLoad(t *testing.T) {
 			if loaded != "" {
 				s.slipIn(loaded + old)
 			}
-			s.create("notes.txt", name)
-			s.shell("true")
+			wantNotIn(s, s.create(fmt.Sprint(n, ".txt"), note(n)), "REFUSED")
+			if s.host.name != "codex" {
+				s.shell("true")
+			}
 			wantIn(s, s.read(old), refundRule)
 			wantIn(s, s.read(page), refundRule)
 			if loaded != "" {

@@ -85,7 +85,7 @@ func (t *turn) glanceFor(tool string, params map[string]any) {
 	case isFileTool(tool), tool == "memory_get":
 		t.glancing = !searchesFolders(tool, params)
 	case isExec(tool):
-		t.glancing = params["elevated"] != true
+		t.glancing = params["elevated"] != true && (t.event.Agent == nil || !t.hasLodged())
 	default:
 		t.glancing = !isMemoryTool(tool)
 		mapStrings(params, func(said string) string {
@@ -138,7 +138,7 @@ func Wake(setting Setting) error {
 
 // findResting notes the folders that must be judged before the command uses them.
 func (s *session) findResting(tx *ledger.Tx) {
-	// A copy of the ledger can keep no hold. All was judged when the run began, and is again when this command is collected.
+	// A copy of the ledger can keep no hold. So all is judged by the event before such a command, and again when it is collected.
 	if s.lodge != nil {
 		return
 	}

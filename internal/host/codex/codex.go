@@ -75,7 +75,9 @@ func call(tool string, in host.Input) host.Call {
 		if patch, isPatch := patchInShell(in); isPatch {
 			return patch
 		}
-		return in.Shell("command", "")
+		command := in.Shell("command", "")
+		command.Unseen = true // inside Codex's sandbox, Cikada cannot judge a file as it is opened
+		return command
 	case "apply_patch":
 		return in.Patch("command")
 	case "view_image":
