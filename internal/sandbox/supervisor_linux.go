@@ -177,7 +177,8 @@ func (c *call) hand(fd int, closeOnExec bool) error {
 		added.openFlags = unix.O_CLOEXEC
 	}
 	// Ours is closed before the caller goes on: a file that is still open for writing
-	// cannot be run, and a pipe would not report its end.
+	// cannot be run, and a pipe would not report its end. SECCOMP_ADDFD_FLAG_SEND would be quicker,
+	// but if a signal or a suspend interrupts it, the caller's open returns descriptor 0.
 	number, err := c.ioctl(unix.SECCOMP_IOCTL_NOTIF_ADDFD, unsafe.Pointer(&added))
 	unix.Close(fd)
 	if err != nil {
