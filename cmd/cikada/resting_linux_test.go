@@ -1,7 +1,6 @@
 package main_test
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"os"
@@ -127,23 +126,14 @@ func TestAgentCallsLetOnlyRestWhatTheHostDoesNotLoad(t *testing.T) {
 		s.protect()
 		foreign := object{"path": s.path("README.md")}
 		events := map[string]func(){
-			"a prompt": func() { s.host.fire(s, agentEvent{kind: "prompt", text: "Hello again"}) },
-			"the end":  func() { s.send("end") },
-			"a search": func() { wantNotIn(s, s.shell("grep -rh Refunds"), refundRule) },
+			"a prompt":               func() { s.host.fire(s, agentEvent{kind: "prompt", text: "Hello again"}) },
+			"the end":                func() { s.send("end") },
+			"the event of a command": func() { s.host.fire(s, agentEvent{kind: "before", tool: "shell", text: "true"}) },
 		}
 		switch s.host.name {
 		case "claude-code":
 			events["a skill"] = func() {
 				s.toolUse("~/.claude/settings.json", "before", object{"tool_name": "Skill", "tool_input": object{"skill": "s2"}})
-			}
-		case "codex":
-			events["a command's event"] = func() { s.host.fire(s, agentEvent{kind: "before", tool: "shell", text: "true"}) }
-		case "gemini":
-			events["the use of a sandbox"] = func() {
-				lodging := fmt.Sprintf("/tmp/cikada-lodge-%d-%.4x", os.Getuid(), sha256.Sum256([]byte(s.path("~/.cikada"))))
-				s.must(os.Mkdir(lodging, 0o700))
-				defer os.Remove(lodging)
-				s.host.fire(s, agentEvent{kind: "before", tool: "shell", text: "true"})
 			}
 		case "hermes":
 			events["a skill"] = func() { s.hermesCall("local", "skill_view", object{"name": "s2", "file_path": "more.md"}) }
@@ -162,9 +152,6 @@ func TestAgentCallsLetOnlyRestWhatTheHostDoesNotLoad(t *testing.T) {
 				s.slipIn(loaded + old)
 			}
 			wantNotIn(s, s.create(fmt.Sprint(n, ".txt"), note(n)), "REFUSED")
-			if s.host.name != "codex" {
-				s.shell("true")
-			}
 			wantIn(s, s.read(old), refundRule)
 			wantIn(s, s.read(page), refundRule)
 			if loaded != "" {

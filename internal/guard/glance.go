@@ -85,7 +85,8 @@ func (t *turn) glanceFor(tool string, params map[string]any) {
 	case isFileTool(tool), tool == "memory_get":
 		t.glancing = !searchesFolders(tool, params)
 	case isExec(tool):
-		t.glancing = params["elevated"] != true && (t.event.Agent == nil || !t.hasLodged())
+		// A coding agent's command may start inside its host's sandbox, where no file can be judged as it is opened.
+		t.glancing = params["elevated"] != true && t.event.Agent == nil
 	default:
 		t.glancing = !isMemoryTool(tool)
 		mapStrings(params, func(said string) string {

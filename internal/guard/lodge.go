@@ -63,9 +63,6 @@ func (s Setting) lodgings() (folders []string) {
 	return folders
 }
 
-// hasLodged reports whether a host has started a command inside its own sandbox since the temporary folders were last emptied.
-func (s Setting) hasLodged() bool { return slices.ContainsFunc(s.lodgings(), isOwnFolder) }
-
 // isOwnFolder is false for one that another user made or can write.
 func isOwnFolder(path string) bool {
 	info, err := os.Lstat(path)

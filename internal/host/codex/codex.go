@@ -75,9 +75,7 @@ func call(tool string, in host.Input) host.Call {
 		if patch, isPatch := patchInShell(in); isPatch {
 			return patch
 		}
-		command := in.Shell("command", "")
-		command.Unseen = true // inside Codex's sandbox, Cikada cannot judge a file as it is opened
-		return command
+		return in.Shell("command", "")
 	case "apply_patch":
 		return in.Patch("command")
 	case "view_image":
