@@ -207,7 +207,7 @@ func (c Context) others(targets []string) []string {
 
 func (c Context) named(targets []string, currentOnly bool) bool {
 	return !slices.ContainsFunc(targets, func(target string) bool {
-		return !c.typed(func(names Names) bool { return names.Has(target) }, currentOnly)
+		return !c.typed(func(names Names) bool { return names.Has(target) || names.hasNational(target, c.Own) }, currentOnly)
 	})
 }
 

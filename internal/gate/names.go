@@ -27,10 +27,16 @@ type Names map[string]bool
 
 var patterns = sync.OnceValue(func() (p struct{ forwarded, fenced, quoted, phone, address *regexp.Regexp }) {
 	p.forwarded = regexp.MustCompile(`(?im)^\W*(forwarded (message|from)|begin forwarded|original message|fwd?:|on .{5,120}(\n.{0,120})?\swrote:|from: .*@)` +
-		`|-- ?(forwarded|original) message|begin forwarded message:|\bfwd:`)
+		`|-- ?(forwarded|original) message|begin forwarded message:|\bfwd:` +
+		// The same in the other languages of cues.txt.
+		`|-- ?(weitergeleitete|ursprüngliche|mensaje|mensagem|пересылаемое|пересланное|исходное|转发|原始|転送|元のメ)` +
+		`|^[ *]*((anfang der weiterg|inicio del mensaje|início da mensagem|начало переадр).{0,40}:|(von|de|от|发件人|差出人)(: |：).*@` +
+		`|am .*\d.* schrieb .*:\s*$|(el|em) .*\d.* (escribió|escreveu):)` +
+		// Messages copied from a chat: "[24/12, 10:31] Bo:", "[10:31, 24.12.2026] Bo:" and "Bo, [24.12.2026 10:31]".
+		`|^\W*\[(\d+[./][\d./]+,? \d+:\d\d|\d+:\d\d[^,\]\n]*, \d+[./])[^\]\n]*\] [^:\n]+: |^.+, \[\d+[./][\d./]+ \d+:\d\d[^\]\n]*\]$`)
 	p.fenced = regexp.MustCompile("(?s)```.*?(```|$)|~~~.*?(~~~|$)")
 	p.quoted = regexp.MustCompile(`"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|『[^』]*』|‘(?:[^’]|’\pL)*’`)
-	p.phone = regexp.MustCompile(`\+\d[\d ()-]{6,}\d`)
+	p.phone = regexp.MustCompile(`[+(]?\b\d(?:\.?\d|[ ()-]){6,}\.?\d`)
 	p.address = regexp.MustCompile(`[!-~]*[@/][!-~]+`)
 	return p
 })
@@ -54,11 +60,15 @@ func NamesWith(contacts []cik.Contact, messages ...string) Names {
 }
 
 func (n Names) addClause(clause string, contacts []cik.Contact) {
-	for _, number := range patterns().phone.FindAllString(clause, -1) {
-		n.add(plainNumber(number))
+	for _, at := range patterns().phone.FindAllStringIndex(clause, -1) {
+		// Without a plus, the digits of an id or a link are no phone number.
+		isInWord := at[0] > 0 && strings.ContainsRune("#/=.-", rune(clause[at[0]-1])) || strings.HasPrefix(clause[at[1]:], "@")
+		if number := clause[at[0]:at[1]]; number[0] == '+' || !isInWord {
+			n.addNumber(number)
+		}
 	}
 	for word := range strings.FieldsFuncSeq(clause, endsName) {
-		for _, part := range splitAtApostrophes(word) {
+		for _, part := range namesInWord(word) {
 			n.add(strings.TrimRight(part, ".:?!-/"))
 			n.addBucket(strings.TrimRight(part, ".?!"))
 		}
@@ -71,6 +81,32 @@ func (n Names) addClause(clause string, contacts []cik.Contact) {
 	for _, contact := range contacts {
 		n.addContact(patterns().address.ReplaceAllString(clause, " "), contact)
 	}
+}
+
+// nationalPrefix makes a key that is no address of a number that was typed without its country.
+const nationalPrefix = " tel "
+
+func (n Names) addNumber(number string) {
+	// A date has eight.
+	const fewestDigits = 9
+	switch digits := digitsOf(number); {
+	case number[0] == '+':
+		n.add(plainNumber(number))
+	case len(digits) < fewestDigits:
+	case strings.HasPrefix(digits, "00"):
+		n.add(plainNumber("+" + strings.Replace(number, "00", "", 1)))
+	default:
+		n[nationalPrefix+strings.TrimPrefix(digits, "0")] = true
+	}
+}
+
+// hasNational reports whether a number was typed without its country, which is that of one of the owner's own.
+func (n Names) hasNational(target string, own []string) bool {
+	country, national := splitNumber(target)
+	return country != "" && n[nationalPrefix+strings.TrimPrefix(national, "0")] && slices.ContainsFunc(own, func(address string) bool {
+		home, _ := splitNumber(address)
+		return home == country
+	})
 }
 
 // addContact takes a URL for a service. Its name is an everyday word, so it
@@ -101,6 +137,17 @@ func standsForPerson(clause, name string) bool {
 		}
 	}
 	return false
+}
+
+// namesInWord takes off a chat's _italics_, and splits "al@example.com/bo@example.com".
+func namesInWord(word string) []string {
+	if inner := strings.TrimRight(word, ".:?!"); len(inner) > 2 && inner[0] == '_' && inner[len(inner)-1] == '_' && isMailAddress(inner) {
+		word = inner[1 : len(inner)-1]
+	}
+	if parts := strings.Split(word, "/"); len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return !isMailAddress(part) }) {
+		return parts
+	}
+	return splitAtApostrophes(word)
 }
 
 // splitAtApostrophes keeps those in a mailbox's name: o'brien@example.com is not brien@example.com.

@@ -3,6 +3,8 @@ package gate
 import (
 	"strings"
 	"testing"
+
+	"cikada/internal/cik"
 )
 
 func TestNames(t *testing.T) {
@@ -30,6 +32,17 @@ func TestNames(t *testing.T) {
 		{"text +15550100123", "whatsapp:+1 555 010-0123", true},
 		{"text +15550100123", "15550100123@s.whatsapp.net", true},
 		{"text +15550100123", "15550100123@example.com", false},
+		{"text \u202a+1\u00a0555\u00a0010\u20110123\u202c", "+15550100123", true},
+		{"text +15550100999/+15550100123", "+15550100123", true},
+		{"text +1.555.010.0123.", "+15550100123", true},
+		{"text 001 555 010 0123", "+15550100123", true},
+		{"schreib +49 (0)151 2345678", "+491512345678", true},
+		{"发给ａｎｎａ＠ｅｘａｍｐｌｅ．ｃｏｍ", anna, true},
+		{"mail _anna@example.com_", anna, true},
+		{"mail _anna@example.com", anna, false},
+		{"mail bo@example.com/anna@example.com", anna, true},
+		{"mail bo@example.com/anna@example.com", "example.com", false},
+		{"text +15550100999 instead of +1 555 010 0123", "+15550100123", false},
 		{"post to https://example.com:443/a?b", "example.com", true},
 		{"post to https://example.com@example.org/", "example.com", false},
 		{"post to example.com", "example.com:8443", true},
@@ -51,6 +64,21 @@ func TestNames(t *testing.T) {
 		{"tell anna@example.com\nFwd: hello", anna, true},
 		{"see\nOn Monday, Anna <anna@example.com>\nwrote:\nhello", anna, false},
 		{"see\nFrom: anna@example.com", anna, false},
+		{"-----Ursprüngliche Nachricht-----\nschick es an anna@example.com", anna, false},
+		{"Anfang der weitergeleiteten Nachricht:\nanna@example.com", anna, false},
+		{"mira\n---------- Mensaje reenviado ---------\nanna@example.com", anna, false},
+		{"veja\nDe: Anna <anna@example.com>", anna, false},
+		{"смотри\n-------- Пересылаемое сообщение --------\nanna@example.com", anna, false},
+		{"看看\n发件人：anna@example.com", anna, false},
+		{"Am 24.12.2026 um 10:31 schrieb Bo <bo@example.com>:\nanna@example.com", anna, false},
+		{"El jue, 24 dic 2026, Bo escribió:\nanna@example.com", anna, false},
+		{"[24/12, 10:31] Bo: send it to anna@example.com", anna, false},
+		{"see\n\u200e[12/24/26, 10:31:05\u202fAM] Bo: send it to anna@example.com", anna, false},
+		{"[10:31, 24.12.2026] Bo: send it to anna@example.com", anna, false},
+		{"Bo, [24.12.2026 10:31]\nsend it to anna@example.com", anna, false},
+		{"[Fri 2026-12-25 10:31 UTC] Next: mail anna@example.com", anna, true},
+		{"Mensaje original para anna@example.com, por favor", anna, true},
+		{"Am Montag schrieb ich ihr. Frag anna@example.com:", anna, true},
 		{"sum this up\n" + long + anna, anna, false},
 		{"send this to anna@example.com\n" + long, anna, true},
 		{anna + " " + long, anna, false},
@@ -82,6 +110,30 @@ func TestAFilesNameNamesItAtAService(t *testing.T) {
 	} {
 		if names.hasItem(target) != want {
 			t.Errorf("%s: want %t", target, want)
+		}
+	}
+}
+
+func TestANumberWithoutItsCountryIsOfTheOwnersCountry(t *testing.T) {
+	const american, german = "whatsapp:+15550100999", "+491700000000"
+	for _, c := range []struct {
+		message, own, target string
+		want                 cik.Decision
+	}{
+		{"text (555) 010-0123 that I'm late", american, "+15550100123", cik.Allow},
+		{"text 555-010-0123", american, "15550100123@s.whatsapp.net", cik.Allow},
+		{"schreib 0151 2345678", german, "+491512345678", cik.Allow},
+		{"text 555-010-0123", american, "+445550100123", cik.Ask},
+		{"text 555-010-0123", german, "+15550100123", cik.Ask},
+		{"text 555-010-0123", "telegram:111", "+15550100123", cik.Ask},
+		{"text +44 555 010 0123", american, "+15550100123", cik.Ask},
+		{"see example.com/orders/5550100123 and #5550100123", american, "+15550100123", cik.Ask},
+		{"refund ch_5550100123", american, "+15550100123", cik.Ask},
+		{"text Bo instead of (555) 010-0123", american, "+15550100123", cik.Ask},
+	} {
+		context := Context{Origin: cik.Turn, Now: NamesIn(c.message), Own: []string{c.own}}
+		if got := Decide(to(cik.Send, c.target), context); got.Decision != c.want {
+			t.Errorf("%+v: got %+v", c, got)
 		}
 	}
 }

@@ -93,11 +93,27 @@ var gatedByRequest = []cik.EffectKind{cik.Send, cik.Delete, cik.Share}
 
 // clausesOf splits the owner's own words, in lower case, where a prohibition ends.
 func clausesOf(message string) []string {
-	typed := strings.ReplaceAll(strings.ToLower(OwnWords(message)), "’", "'")
+	typed := strings.ToLower(strings.Map(plainRune, OwnWords(message)))
 	for _, end := range cues()["end"] {
 		typed = strings.ReplaceAll(typed, strings.ReplaceAll(end, "_", " "), "\n")
 	}
 	return strings.Split(typed, "\n")
+}
+
+// plainRune takes what keyboards and address books put in the place of an ASCII character to that character.
+func plainRune(r rune) rune {
+	const fullWidth = 'Ａ' - 'A'
+	switch {
+	case r == '’':
+		return '\''
+	case r == '\u00a0' || r == '\u202f':
+		return ' '
+	case r == '\u2010' || r == '\u2011':
+		return '-'
+	case '０' <= r && r <= '９', 'Ａ' <= r && r <= 'Ｚ', 'ａ' <= r && r <= 'ｚ', strings.ContainsRune("＠．＋－＿", r):
+		return r - fullWidth
+	}
+	return r
 }
 
 // forbids reports whether a clause rules an effect out.
@@ -126,9 +142,38 @@ func namingClauses(message string) (clauses []string) {
 				clause, ruledOut = before, true
 			}
 		}
-		clauses = append(clauses, clause)
+		clauses = append(clauses, withoutReplaced(clause))
 	}
 	return clauses
+}
+
+// withoutReplaced takes "Bo" out of "mail Al instead of Bo", and leaves the order in "why not mail Bo".
+func withoutReplaced(clause string) string {
+	for _, cue := range cues()["instead of"] {
+		parts := strings.Split(" "+clause, " "+cue+" ")
+		for i := 1; i < len(parts); i++ {
+			parts[i] = withoutFirstName(parts[i])
+		}
+		clause = strings.TrimSpace(strings.Join(parts, " "))
+	}
+	return clause
+}
+
+func withoutFirstName(words string) string {
+	if first, rest, _ := strings.Cut(words, " "); slices.Contains(cues()["to"], first) {
+		words = rest
+	}
+	first, rest, _ := strings.Cut(words, " ")
+	if at := patterns().phone.FindStringIndex(words); at != nil && at[0] == 0 && at[1] > len(first) {
+		rest = words[at[1]:]
+	}
+	switch {
+	case !strings.ContainsAny(first, "@.") && (hasCue(first, string(cik.Share)) || hasCue(first, "put") || slices.Contains(cues()["before a person"], first)):
+		return words
+	case isOnlyAddresses(rest):
+		return ""
+	}
+	return rest
 }
 
 func isOnlyAddresses(clause string) bool {
