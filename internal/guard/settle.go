@@ -25,6 +25,13 @@ func (s *session) author(tx *ledger.Tx) state.Author {
 	return author
 }
 
+// asker is the run as it stood when it gave the command. What the command itself read cannot have led to it.
+func (s *session) asker() cik.Actor {
+	by := s.ticket.By
+	by.Command = s.ticket.ID
+	return by
+}
+
 func (s *session) skillName() string {
 	if s.ticket.Skill == "" {
 		return ""
@@ -151,7 +158,7 @@ func (s *session) report(tx *ledger.Tx, reverted bool) {
 	}
 	held := s.heldCommand(s.ticket, card.Effects(card.Action{Findings: asks}), asks)
 	held.Ticket.Awaits, held.Skill, held.Again, held.PutBack = "", s.skillName(), true, reverted
-	note := heldNote(hold(tx, by, s.ticket.Workspace, fingerprint, held), held, by, s.ticket.ByAgent)
+	note := heldNote(hold(tx, s.asker(), s.ticket.Workspace, fingerprint, held), held, by, s.ticket.ByAgent)
 	if reverted {
 		note += " The command was stopped and all that it changed was put back."
 	}

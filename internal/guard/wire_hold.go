@@ -73,7 +73,7 @@ func (w *wire) decide(tx *ledger.Tx, p parcel) proxy.Verdict {
 	held := p.pack()
 	held.Findings, held.Skill = findings, w.skillName()
 	held.Beside = spentBeside(p.effects, w.gateContext(tx, runOf(tx, w.ticket.By)))
-	id := hold(tx, w.author(tx).Actor, w.ticket.Workspace, fingerprint, held)
+	id := hold(tx, w.asker(), w.ticket.Workspace, fingerprint, held)
 	note := heldNote(id, held, w.ticket.By, w.ticket.ByAgent)
 	if !slices.ContainsFunc(w.notes, func(earlier string) bool { return strings.Contains(earlier, "cikada approve "+id) }) {
 		w.notes = append(w.notes, note+" The same goes for each later request or mail that Cikada refused.")
