@@ -144,6 +144,7 @@ func TestProtectProposesWhatEachSourceNeeds(t *testing.T) {
 	want(t, "grants made by --yes", len(h.grants()), 0)
 
 	n = h.protectNight("--accept", "all")
+	wantIn(t, h.ok("grant", "list"), "the job `Job sync` (`sync`) may upload")
 	want(t, "what will stop after all is accepted", len(n.Stops), 0)
 	want(t, "grants", len(h.grants()), len(n.Checklist)-1)
 	h.job("report", "Report").mail("boss@example.com").want(h, "allow")

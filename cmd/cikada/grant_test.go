@@ -240,3 +240,27 @@ func TestAJobLosesItsTargetsWhenItsTextChanges(t *testing.T) {
 	h.job("a", "[cron:a "+title+"] Mail the diary").mail("boss@example.com").want(h, "ask")
 	h.job("b", "[cron:b "+title+"] "+longer).mail("boss@example.com").want(h, "ask")
 }
+
+func TestAJobIsShownWithItsName(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	const job = "the job `Weekly [sales] report` (`a1b2`)"
+	id := h.begin(object{"trigger": "cron", "job": "a1b2", "prompt": "[cron:a1b2 Weekly [sales] report] Mail [it] to the boss"}).
+		mail("boss@example.com").want(h, "ask").Holds[0]
+	wantIn(t, h.chat(true, "holds").Notice, "The run was "+job+".", "("+job+" may send to")
+	want(t, "mentions of the run", strings.Count(h.ok("why", id), "The run was "+job), 1)
+	wantIn(t, h.ok("approve", id, "always"), job+" may send to")
+	wantIn(t, h.ok("why", id), "The run was "+job)
+	wantIn(t, h.ok("grant", "list"), job+" may send to")
+
+	h.ok("forget", "--match", "Weekly [sales] report", "--yes")
+	wantIn(t, h.ok("grant", "list"), "the job `a1b2` may send to")
+}
+
+func TestAnAnswerAsAPhoneTypesIt(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, nil)
+	id := h.owner("Mail the plan").mail("boss@example.com").want(h, "ask").Holds[0]
+	wantIn(t, h.chat(true, "Approve "+id+", always.").Notice, "may send to `boss@example.com`")
+	wantIn(t, h.fails("approve", id, "always"), "already approved", "cikada grant add")
+}

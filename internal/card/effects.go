@@ -49,7 +49,8 @@ func Effects(actions ...Action) []cik.Effect {
 
 // Background is what the ledger knows of how actions came about.
 type Background struct {
-	By cik.Actor
+	By   cik.Actor
+	Jobs []cik.JobName
 	// Typed is what the owner had asked for.
 	Typed string
 	// Sources say where each argument came from.
@@ -88,6 +89,9 @@ func ForActions(id string, actions []Action, background Background, style Style)
 		card.add("You had asked: %s", text.Quote(text.Short(background.Typed, 120)))
 	} else {
 		card.add("This was tried %s.", state.Circumstance(background.By))
+	}
+	if job := background.By.Job; job != "" {
+		card.add("The run was %s.", Job(job, background.Jobs))
 	}
 	for _, action := range actions {
 		if action.Skill != "" {
@@ -131,7 +135,7 @@ func (b Background) choices(id string) (choices []Choice) {
 	}
 	var grants []string
 	for _, grant := range b.Grants {
-		grants = append(grants, ForGrant(grant))
+		grants = append(grants, ForGrant(grant, b.Jobs...))
 	}
 	if len(grants) > 0 {
 		choices = append(choices, Choice{"To allow it for 90 days (" + strings.Join(grants, "; ") + ")", "approve " + id + " always"})

@@ -19,12 +19,22 @@ var actsOf = map[cik.EffectKind]string{
 	cik.Reach: "connect to", cik.Use: "use", cik.Access: "read and write in", cik.Unconfined: "run, unconfined,",
 }
 
+// Job words a scheduled job. Its id alone means little, and its name alone could be another's too.
+func Job(id string, jobs []cik.JobName) string {
+	for _, job := range jobs {
+		if job.ID == id {
+			return fmt.Sprintf("the job %s (%s)", text.Quote(job.Name), text.Quote(id))
+		}
+	}
+	return "the job " + text.Quote(id)
+}
+
 // ForGrant says in one line what a grant allows.
-func ForGrant(grant cik.Grant) string {
+func ForGrant(grant cik.Grant, jobs ...cik.JobName) string {
 	var who []string
 	for _, role := range grant.Who {
 		if job, isJob := strings.CutPrefix(string(role), cik.JobPrefix); isJob {
-			who = append(who, "the job "+text.Quote(job))
+			who = append(who, Job(job, jobs))
 		} else {
 			who = append(who, runsOf[role])
 		}

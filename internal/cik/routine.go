@@ -7,6 +7,8 @@ type Routine struct {
 	Source string
 	// By is the run that carries it out.
 	By Actor
+	// Name is what the host calls it, if it is a job.
+	Name string
 	// Text is what the model is told, and Recipients are where the host delivers the result.
 	Text       string
 	Recipients []string
@@ -25,4 +27,11 @@ type Arrangements struct {
 	Environ []string
 	// Problems say what could not be read.
 	Problems []string
+}
+
+// JobName is what a host calls a scheduled job. It is only shown. Its JSON names are part of the ledger's format.
+type JobName struct {
+	ID string `json:"id"`
+	// Name is stored as a title, since forgetting takes a field "name" for Cikada's own.
+	Name string `json:"title"`
 }

@@ -30,19 +30,21 @@ type heldEffects struct {
 	effects []cik.Effect
 	run     ledger.Run
 	trail   trail
+	jobs    []cik.JobName
 }
 
 func (s scene) readHold(tx *ledger.Tx, open ledger.Hold) (held heldEffects) {
 	held.actions = bodies[card.Action](tx, tx.Items(open.ID, ledger.Waiting))
 	held.effects = card.Effects(held.actions...)
 	held.run, _ = tx.Run(open.By.RunKey())
+	held.jobs = tx.JobNames()
 	held.trail = s.trailOf(tx, open, held.run, held.effects)
 	return held
 }
 
 // background has what a card says besides the actions, and the choices that it offers.
 func (held heldEffects) background(by cik.Actor) card.Background {
-	background := card.Background{By: by, Typed: held.run.Typed, Sources: held.trail.lines,
+	background := card.Background{By: by, Jobs: held.jobs, Typed: held.run.Typed, Sources: held.trail.lines,
 		Grants: grantsFor(held.effects, by), Removable: len(held.trail.entries)}
 	if bindings := bindingsFor(held.effects, by); len(bindings) > 0 {
 		background.KeyHost = bindings[0].Host
@@ -59,7 +61,10 @@ func (s scene) choose(tx *ledger.Tx, open ledger.Hold, choice Choice) (lines []s
 	if choice == (Choice{}) {
 		return nil, nil
 	}
-	if open.Type != ledger.EffectHold || open.Status != ledger.Waiting {
+	if open.Type == ledger.EffectHold && open.Status != ledger.Waiting {
+		return nil, fmt.Errorf("%w. For the future, use `cikada grant add`, `cikada contact add` or [keys] in Cikada's config.toml", errDecided(open))
+	}
+	if open.Type != ledger.EffectHold {
 		return nil, fmt.Errorf("hold %s is no waiting action, so \"always\", \"as\", \"bind\" and \"remove\" do not apply; give its id alone", open.ID)
 	}
 	held := s.readHold(tx, open)
@@ -107,7 +112,8 @@ func (s scene) choose(tx *ledger.Tx, open ledger.Hold, choice Choice) (lines []s
 // ParseAnswer reads the words after approve or reject: ids, and then "always", "bind", "as NAME" or "remove".
 func ParseAnswer(approve bool, words []string) (ids []string, choice Choice, err error) {
 	for i := 0; i < len(words); i++ {
-		switch word := strings.ToLower(strings.TrimLeft(words[i], "-—")); {
+		// A phone adds a full stop, and copies the marks around an id.
+		switch word := strings.ToLower(strings.Trim(strings.TrimLeft(words[i], "-—"), ".,!`")); {
 		// An id has six letters too, so these count only after one.
 		case i > 0 && word == "always":
 			choice.Always = true
@@ -116,9 +122,10 @@ func ParseAnswer(approve bool, words []string) (ids []string, choice Choice, err
 		case i > 0 && word == "remove":
 			choice.Remove = true
 		case i > 0 && word == "as":
-			if choice.As, i = strings.Join(words[i+1:], " "), len(words); choice.As == "" {
+			if choice.As, i = strings.TrimRight(strings.Join(words[i+1:], " "), ".!"), len(words); choice.As == "" {
 				return nil, choice, errors.New("a name must follow \"as\"")
 			}
+		case word == "" && i > 0:
 		default:
 			ids = append(ids, word)
 		}

@@ -59,6 +59,7 @@ func (g *Guard) Foresee(arranged cik.Arrangements) (Forecast, error) {
 		reader := routine.Reader{Reader: s.reader(cmp.Or(slices.Concat(s.Host.Workspaces, s.adopted)...), environ), Skills: arranged.Skills,
 			MayRead: func(path string) bool { return s.zones.At(path).Access != zone.Hidden }}
 		for _, r := range slices.Concat(arranged.Routines, s.standingOrders(tx)) {
+			s.nameJob(tx, r.By.Job, r.Name)
 			needs := reader.Needs(r)
 			f.writesToMany = countRecipients(needs) > gate.MaxRecipients
 			for _, need := range needs {

@@ -27,7 +27,7 @@ type Grant struct {
 }
 
 func shownGrant(tx *ledger.Tx, grant cik.Grant) Grant {
-	return Grant{Grant: grant, Summary: card.ForGrant(grant), Expired: hasExpired(grant, tx)}
+	return Grant{Grant: grant, Summary: card.ForGrant(grant, tx.JobNames()...), Expired: hasExpired(grant, tx)}
 }
 
 // Grants lists the grants, oldest first.

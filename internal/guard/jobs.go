@@ -10,6 +10,7 @@ import (
 	"cikada/internal/ledger"
 	"cikada/internal/secret"
 	"cikada/internal/shell"
+	"cikada/internal/text"
 )
 
 // A job's run has only the targets that the owner typed or approved when it was scheduled.
@@ -133,4 +134,28 @@ func (t *turn) takePins() {
 			t.run.Pinned, t.run.Roots = append(t.run.Pinned, pin.Targets...), append(t.run.Roots, pin.Roots...)
 		}
 	}
+}
+
+// nameJob keeps a job's name for its cards and grants.
+func (s scene) nameJob(tx *ledger.Tx, id, name string) {
+	const longest = 60
+	if name = strings.TrimSpace(name); id != "" && name != "" && name != id {
+		tx.NameJob(cik.JobName{ID: id, Name: text.Short(s.secrets().Redact(name), longest)})
+	}
+}
+
+// jobNameIn reads the "[cron:ID NAME]" that OpenClaw writes before a job's text. A name may have brackets of its own.
+func jobNameIn(prompt, id string) string {
+	rest, found := strings.CutPrefix(prompt, "[cron:"+id+" ")
+	for i, depth := 0, 1; found && i < len(rest) && rest[i] != '\n'; i++ {
+		switch rest[i] {
+		case '[':
+			depth++
+		case ']':
+			if depth--; depth == 0 {
+				return rest[:i]
+			}
+		}
+	}
+	return ""
 }

@@ -150,7 +150,7 @@ func (s scene) effectDetail(tx *ledger.Tx, open ledger.Hold) (detail HoldDetail)
 		detail.Actions = append(detail.Actions, one.Shown)
 	}
 	for _, grant := range background.Grants {
-		detail.Grants = append(detail.Grants, card.ForGrant(grant))
+		detail.Grants = append(detail.Grants, card.ForGrant(grant, background.Jobs...))
 	}
 	return detail
 }

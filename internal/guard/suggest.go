@@ -3,6 +3,7 @@ package guard
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"cikada/internal/card"
@@ -55,6 +56,10 @@ func (g *Guard) Suggest() (proposals []Proposal, err error) {
 		}
 		for _, h := range habits {
 			if reason := h.reason(); reason != "" {
+				// The summary is the line's key on a checklist, which a job's new name must not change.
+				if job, isJob := strings.CutPrefix(string(h.grant.Who[0]), cik.JobPrefix); isJob {
+					reason += ", for " + card.Job(job, tx.JobNames())
+				}
 				proposals = append(proposals, Proposal{Grant: h.grant, Summary: card.ForGrant(h.grant), Reason: reason})
 			}
 		}

@@ -118,6 +118,7 @@ func (t *turn) begin() (Answer, error) {
 		t.run.By.Trigger = "" // or a host's word for its own runs would lift their bounds
 	}
 	t.run.By.Job = text.Short(t.event.Job, 120)
+	t.nameJob(t.tx, t.run.By.Job, jobNameIn(t.event.Prompt, t.event.Job))
 	t.run.Started, t.run.Ended = t.tx.Now, false
 	t.takePins()
 	t.run.Typed, t.run.Chat, t.run.Flush = typed, t.event.Chat, t.event.Trigger == "memory"

@@ -33,6 +33,8 @@ type Story struct {
 	Records []ledger.Record `json:"records"`
 	// Card is there while it waits.
 	Card string `json:"card,omitempty"`
+
+	jobs []cik.JobName
 }
 
 var storyTypes = []string{"hold", "allowed", "approved", "rejected", "expired", "effect", "expected", "change", "grant", "revoke"}
@@ -48,7 +50,7 @@ func (g *Guard) Why(id string, style card.Style) (story Story, err error) {
 		}
 		story.Type, story.By, story.Summary = records[first].Type, records[first].By, worded(records[first]).Summary
 		run, _ := tx.Run(story.By.RunKey())
-		story.Asked = run.Typed
+		story.Asked, story.jobs = run.Typed, tx.JobNames()
 		for _, record := range records {
 			ofRun := story.By.Run != "" && record.By.RunKey() == story.By.RunKey()
 			if record.ID == story.ID || ofRun || slices.Contains(record.Grants, story.ID) {
@@ -109,8 +111,9 @@ func (s Story) Report(most int) string {
 	if s.Type != "grant" {
 		lines = append(lines, "It came about "+state.Circumstance(s.By)+".")
 	}
-	if s.By.Job != "" {
-		lines = append(lines, "The run was the job "+text.Quote(s.By.Job)+".")
+	// An action's card says so itself.
+	if s.By.Job != "" && (s.Card == "" || s.Type != string(ledger.EffectHold)) {
+		lines = append(lines, "The run was "+card.Job(s.By.Job, s.jobs)+".")
 	}
 	if s.Card != "" {
 		lines = append(lines, "", s.Card)

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"slices"
 	"time"
 
 	"cikada/internal/cik"
@@ -86,4 +87,20 @@ func (tx *Tx) PinJob(pin JobPin) {
 	const most = 500
 	tx.putStanding("job", tx.Fingerprint("job", pin.Text), pin)
 	tx.exec("DELETE FROM standing WHERE rowid IN (SELECT rowid FROM standing WHERE kind = 'job' ORDER BY rowid DESC LIMIT -1 OFFSET ?)", most)
+}
+
+// JobNames lists the names that jobs were last seen with.
+func (tx *Tx) JobNames() []cik.JobName {
+	return slices.Concat(standing[[]cik.JobName](tx, "job names")...)
+}
+
+// NameJob notes a job's name. Only the newest are kept, since each reminder is a job.
+func (tx *Tx) NameJob(job cik.JobName) {
+	const most = 200
+	jobs := tx.JobNames()
+	if slices.Contains(jobs, job) {
+		return
+	}
+	jobs = append(slices.DeleteFunc(jobs, func(old cik.JobName) bool { return old.ID == job.ID }), job)
+	tx.putStanding("job names", "", jobs[max(len(jobs)-most, 0):])
 }

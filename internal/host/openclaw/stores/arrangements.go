@@ -44,7 +44,7 @@ func Arrangements(found install.Installation, workspaces []string, wrapper Wrapp
 }
 
 func (v *inventory) routineOf(j job, wrapper Wrapper) (routine cik.Routine, isGated bool) {
-	routine = cik.Routine{Source: "the job " + text.Quote(v.nameOf(j)), By: cik.Actor{Origin: cik.Unattended, Trigger: string(cik.CronRun), Job: j.ID},
+	routine = cik.Routine{Source: "the job " + text.Quote(v.nameOf(j)), Name: v.nameOf(j), By: cik.Actor{Origin: cik.Unattended, Trigger: string(cik.CronRun), Job: j.ID},
 		Text: strings.TrimSpace(cmp.Or(j.Payload.Message, j.Payload.Text) + "\n\n" + j.notes), Dir: v.workspaceOf(j.AgentID)}
 	heartbeat := cik.Actor{Origin: cik.Unattended, Trigger: string(cik.HeartbeatRun)}
 	switch j.Payload.Kind {
