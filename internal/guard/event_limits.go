@@ -2,6 +2,9 @@ package guard
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 )
@@ -27,6 +30,14 @@ func ReadEvent(input io.Reader) ([]byte, error) {
 		return nil, fmt.Errorf("it has more than %d values", maxValues)
 	}
 	return bytes.TrimPrefix(data, []byte("\uFEFF")), nil
+}
+
+// InJSONTerms words an event's field of the wrong type without the names of Go's types.
+func InJSONTerms(err error) error {
+	if wrong, isWrong := errors.AsType[*json.UnmarshalTypeError](err); isWrong {
+		return fmt.Errorf("%s must not be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
+	}
+	return err
 }
 
 // countValues counts the commas and openings outside strings, each of which leads to one value.

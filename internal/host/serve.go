@@ -74,9 +74,6 @@ func (m Machine) Serve(a Adapter, input io.Reader, output io.Writer, deadline ti
 	request, decoded, replied := Request{Event: BeforeTool}, make(chan Request, 1), make(chan Reply, 1)
 	go func() {
 		read, err := decode(a, input)
-		if wrong, isWrong := errors.AsType[*json.UnmarshalTypeError](err); isWrong {
-			err = fmt.Errorf("%s must not be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
-		}
 		if err != nil {
 			replied <- refusal(fmt.Sprintf("Cikada cannot read this event of %s: %s. Tell the owner, who may need a newer Cikada.", a.Title, text.Plain(err.Error())))
 			return
@@ -121,7 +118,8 @@ func decode(a Adapter, input io.Reader) (Request, error) {
 	if err != nil {
 		return Request{}, err
 	}
-	return a.Decode(data)
+	request, err := a.Decode(data)
+	return request, guard.InJSONTerms(err)
 }
 
 func (m Machine) answer(a Adapter, request Request) Reply {
