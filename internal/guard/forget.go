@@ -110,6 +110,9 @@ func (f *forgetting) findEntries(tx *ledger.Tx) {
 			}
 			matching := slices.DeleteFunc(w.Blame(tx, name), func(e state.Entry) bool { return !f.In(e.Text) })
 			f.Entries, found.Count = append(f.Entries, matching...), max(len(matching), 1)
+			if !isStore && w.HasHardLinks(name) {
+				f.add(nil, erase.Copy{Place: "a hard link of a state file", Path: found.Path, Count: found.Count, Advice: "the file's other names keep the old text; edit or remove them yourself"})
+			}
 			if isStore && len(matching) > 0 {
 				found.Place, found.Advice = "a tool's own store", "unless an erased store above is this one, add an [[eraser]] for it to "+config.Path(f.Home)
 			}

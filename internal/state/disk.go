@@ -14,12 +14,19 @@ import (
 	"cikada/internal/gitnotes"
 	"cikada/internal/ledger"
 	"cikada/internal/realpath"
+	"cikada/internal/text"
 	"cikada/internal/zone"
 )
 
 func (w Workspace) exists(name string) bool {
 	_, err := os.Stat(w.Location(name))
 	return err == nil
+}
+
+// HasHardLinks reports whether a state file has other names. Cikada replaces a file whole, which parts it from them.
+func (w Workspace) HasHardLinks(name string) bool {
+	info, err := os.Stat(w.Location(name))
+	return err == nil && info.Mode().IsRegular() && info.Sys().(*syscall.Stat_t).Nlink > 1
 }
 
 // read returns a state file as it is on disk, or nil. A link into a guarded place reads as no file.
@@ -74,8 +81,12 @@ func Unwritten(err error, workspace string) (names []string) {
 // writeAfterCommit changes the file only once its holds are on disk, so that a crash loses no text.
 func (w Workspace) writeAfterCommit(tx *ledger.Tx, name string, expected, content []byte) {
 	tx.AfterCommit(func(tx *ledger.Tx) error {
+		wasLinked := w.HasHardLinks(name)
 		if err := w.change(name, expected, content); err != nil {
 			return UnwrittenError{w.Path, name, fmt.Errorf("cannot write %q: %w; mend that and run `cikada sync`", w.Location(name), err)}
+		}
+		if wasLinked && !w.HasHardLinks(name) {
+			tx.Tell(theOwner.Actor, fmt.Sprintf("%s had a hard link, which is a separate file now and keeps the old text. A symbolic link would stay in step.", text.Quote(name)))
 		}
 		tx.PutFile(w.Path, ledger.File{Name: name})
 		return nil
