@@ -106,7 +106,7 @@ func (r *review) tellOfLostRules() {
 	var lost []string
 	told := map[string]bool{}
 	for i := range r.left {
-		if known := r.knownOf(&r.left[i]); known.Kind == cik.Rule && !known.Untrusted() && !told[known.Text] {
+		if known := r.knownOf(&r.left[i]); known.Kind == cik.Rule && !known.Untrusted() && !told[known.Text] && !r.left[i].isRepeat {
 			lost, told[known.Text] = append(lost, known.Text), true
 		}
 	}

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 type link struct {
 	entry.Entry
 	previous, next *link
+	isPutIn        bool
 }
 
 // chain is a document into which entries are being put.
@@ -18,18 +20,19 @@ type chain struct {
 	// form has the document's line endings and encoding, and start comes before its first entry.
 	form  entry.Document
 	start *link
-	// withText has the entry that was put in last for each text, or else the document's first.
-	withText map[string]*link
+	// withText has the entries that say each text: the document's from its end, then those put in.
+	withText map[string][]*link
 	// ends has how far the entries below a parent were found to reach.
 	ends map[*link]*link
 }
 
-// withPlaced inserts entries in their order. Each takes as long in a large document as in a small one.
+// withPlaced inserts entries in their order. Each takes as long in a large document as in a small one,
+// but for a look at the repeats of its neighbours.
 func withPlaced(document entry.Document, placed ...*Placed) entry.Document {
 	if len(placed) == 0 {
 		return document
 	}
-	c := chain{form: document, start: &link{}, withText: map[string]*link{}, ends: map[*link]*link{}}
+	c := chain{form: document, start: &link{}, withText: map[string][]*link{}, ends: map[*link]*link{}}
 	if document.HasSections() {
 		c.form = document.InSections()
 	}
@@ -37,8 +40,17 @@ func withPlaced(document entry.Document, placed ...*Placed) entry.Document {
 	for _, e := range slices.Backward(document.Entries) {
 		c.add(c.start, e)
 	}
-	for _, p := range placed {
-		c.insert(c.placeFor(p), p)
+	for len(placed) > 0 {
+		// Entries that stood together come back together.
+		count := 1
+		for count < len(placed) && placed[count].follows(placed[count-1]) {
+			count++
+		}
+		after := c.placeFor(placed[0], placed[count-1].Next)
+		for _, p := range placed[:count] {
+			after = c.insert(after, p)
+		}
+		placed = placed[count:]
 	}
 	document.Entries = nil
 	for l := c.start.next; l != c.start; l = l.next {
@@ -51,7 +63,7 @@ func (c chain) add(after *link, e entry.Entry) *link {
 	added := &link{Entry: e, previous: after, next: after.next}
 	after.next.previous, after.next = added, added
 	if e.Text != "" {
-		c.withText[e.Text] = added
+		c.withText[e.Text] = append(c.withText[e.Text], added)
 	}
 	if e.Type == entry.Heading {
 		clear(c.ends)
@@ -60,22 +72,41 @@ func (c chain) add(after *link, e entry.Entry) *link {
 }
 
 // placeFor finds the link that an entry is to follow: beside an old neighbour, else last under its heading, else the last of all.
-func (c chain) placeFor(p *Placed) *link {
+// Beyond is the text that stood behind it and those that come with it.
+func (c chain) placeFor(p *Placed, beyond string) *link {
 	if p.After == "" {
 		return c.start
 	}
-	if before := c.withText[p.After]; before != nil {
+	before := c.nearest(p.After, p.Context, beyond)
+	if before != nil && sharedDepth(before.Entry, p.Context) == len(p.Context) {
 		return before
 	}
-	if next := c.withText[p.Next]; next != nil && slices.Equal(next.Context, p.Context) {
+	if next := c.nearest(p.Next, p.Context, ""); next != nil && slices.Equal(next.Context, p.Context) {
 		return next.previous
 	}
-	for _, said := range slices.Backward(p.Context) {
-		if parent := c.withText[said]; parent != nil {
+	for depth, said := range slices.Backward(p.Context) {
+		// A neighbour under other headings is a namesake if the entry's own are there. Else they were renamed.
+		if parent := c.nearest(said, p.Context, ""); parent != nil &&
+			(before == nil || !parent.isPutIn && depth == len(p.Context)-1 && sharedDepth(parent.Entry, p.Context) == len(p.Context)) {
 			return c.lastBelow(parent)
 		}
 	}
-	return c.start.previous
+	return cmp.Or(before, c.start.previous)
+}
+
+// nearest picks, among the entries that say a text, one with most of a context, and among those one before another text.
+func (c chain) nearest(said string, context []string, before string) (best *link) {
+	bestScore := -1
+	for _, l := range slices.Backward(c.withText[said]) {
+		score := 2 * sharedDepth(l.Entry, context)
+		if l.next.Text == before {
+			score++
+		}
+		if score > bestScore {
+			best, bestScore = l, score
+		}
+	}
+	return best
 }
 
 func (c chain) lastBelow(parent *link) *link {
@@ -92,7 +123,8 @@ func (c chain) lastBelow(parent *link) *link {
 }
 
 // insert gives an entry the spacing that it had wherever its old neighbour and line endings are still there.
-func (c chain) insert(after *link, p *Placed) {
+// It returns its link.
+func (c chain) insert(after *link, p *Placed) *link {
 	// Two neighbours on each side decide the spacing.
 	const neighbours = 2
 	if after == c.start && after.next.Type == entry.FrontMatter {
@@ -123,5 +155,7 @@ func (c chain) insert(after *link, p *Placed) {
 	for _, e := range added {
 		e.Context = p.Context
 		after = c.add(after, e)
+		after.isPutIn = true
 	}
+	return after
 }

@@ -30,7 +30,9 @@ func (r *review) weigh(index int, verdict classify.Result) (ledger.Provenance, *
 	}
 	var like *ledger.Entry
 	if source, isKnown := r.knownAs(known, from); isKnown {
-		from = source
+		if source.Untrusted() || !r.isOwnLabel(e, from, known) {
+			from = source
+		}
 	} else if source, rest, cites := r.consolidated(index, from); cites {
 		from, verdict = source, rest
 	} else if r.author.Origin != cik.Owner {
@@ -61,6 +63,12 @@ func (r *review) weigh(index int, verdict classify.Result) (ledger.Provenance, *
 		return from, nil
 	}
 	return from, held
+}
+
+// isOwnLabel reports whether a trusted author gives a file a short heading that it never had. Another file's "Notes" is not its source.
+func (r *review) isOwnLabel(e entry.Entry, own ledger.Provenance, known []ledger.Entry) bool {
+	return isLabel(e) && own.Kind == cik.Fact && !own.Untrusted() &&
+		!slices.ContainsFunc(known, func(other ledger.Entry) bool { return other.Workspace == r.Path && other.Name == r.name })
 }
 
 // ownProvenance is that of an entry with no history. A rule that repeats the owner's words

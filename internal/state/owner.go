@@ -52,19 +52,22 @@ func (w Workspace) approveEntries(tx *ledger.Tx, items []Held) (Result, error) {
 	name := items[0].Name
 	old := tx.Content(w.Path, name)
 	revised := old
+	var entries []Held
 	for _, held := range items {
-		current := w.parse(name, revised)
 		var err error
 		switch {
 		case held.Then != nil:
 		case held.Task:
-			revised, err = withTask(current, held)
+			revised, err = withTask(w.parse(name, revised), held)
 		default:
-			revised = withEntry(current.Document, held)
+			entries = append(entries, held)
 		}
 		if err != nil {
 			return Result{}, fmt.Errorf("cannot put the task into %q: %w; mend the file, or reject the hold", name, err)
 		}
+	}
+	if len(entries) > 0 {
+		revised = withEntries(w.parse(name, revised).Document, entries)
 	}
 	r := w.review(tx, name, old, theOwner)
 	r.judge(revised, true)

@@ -38,8 +38,8 @@ func placeOf(document entry.Document, index int) *Placed {
 	return placed
 }
 
-func indexOf(document entry.Document, text string) int {
-	return slices.IndexFunc(document.Entries, func(e entry.Entry) bool { return text != "" && e.Text == text })
+func (p *Placed) follows(other *Placed) bool {
+	return p.After == other.Text && other.Next == p.Text && sharedDepth(entry.Entry{Text: other.Text, Context: other.Context}, p.Context) == len(p.Context)
 }
 
 func textAt(document entry.Document, index int) string {
@@ -49,18 +49,27 @@ func textAt(document entry.Document, index int) string {
 	return document.Entries[index].Text
 }
 
-// withEntry puts an approved entry into a file, in place of the one that it replaces.
-func withEntry(document entry.Document, held Held) []byte {
-	if i := indexOf(document, held.Replaces); i >= 0 {
-		document = document.Without(i)
+// withEntries puts approved entries into a file, in place of those that they replace.
+func withEntries(document entry.Document, items []Held) []byte {
+	at := indicesByText(document.Entries)
+	var replaced []int
+	for _, held := range items {
+		if i := at.take(document.Entries, held.Replaces, held.Entry.Context); i >= 0 {
+			replaced = append(replaced, i)
+		}
 	}
-	there := slices.ContainsFunc(document.Entries, func(e entry.Entry) bool {
-		return e.Text == held.Entry.Text && slices.Equal(e.Context, held.Entry.Context)
-	})
-	if !there {
-		document = withPlaced(document, held.Entry)
+	document = document.Without(replaced...)
+	there := map[string]bool{}
+	for _, e := range document.Entries {
+		there[spotOf(e.Text, e.Context)] = true
 	}
-	return append([]byte{}, document.Bytes()...)
+	var missing []*Placed
+	for _, held := range items {
+		if spot := spotOf(held.Entry.Text, held.Entry.Context); !there[spot] {
+			missing, there[spot] = append(missing, held.Entry), true
+		}
+	}
+	return append([]byte{}, withPlaced(document, missing...).Bytes()...)
 }
 
 // merge makes the change between two versions in a third, entry by entry.
@@ -83,15 +92,25 @@ func merge(name string, from, to, now content) (merged []byte, err error) {
 		}
 		return merged, err
 	}
+	// What a change takes out altogether goes wherever it stands, and what it brings comes once.
+	// A label or a repeat goes or comes only in its own spot, unless that has happened already.
+	stood, wanted, standing := countSpots(from.Entries), countSpots(to.Entries), countSpots(now.Entries)
 	var removed []int
-	for i, e := range now.Entries {
-		if had[e.Text] && !has[e.Text] {
-			removed = append(removed, i)
+	at := indicesByText(now.Entries)
+	for _, i := range surplus(from.Entries, to.Entries) {
+		switch e, spot := from.Entries[i], spotOf(from.Entries[i].Text, from.Entries[i].Context); {
+		case !has[e.Text] && (!isLabel(e) || standing[spot] == 0):
+			removed = append(removed, at[e.Text]...)
+			delete(at, e.Text)
+		case standing[spot] > wanted[spot]:
+			removed = append(removed, at.take(now.Entries, e.Text, e.Context))
+			standing[spot]--
 		}
 	}
 	var added []*Placed
-	for i, e := range to.Entries {
-		if e.Text != "" && !had[e.Text] && !present[e.Text] {
+	for _, i := range surplus(to.Entries, from.Entries) {
+		e := to.Entries[i]
+		if spot := spotOf(e.Text, e.Context); !had[e.Text] && !present[e.Text] || (had[e.Text] || isLabel(e)) && standing[spot] <= stood[spot] {
 			added = append(added, placeOf(to.Document, i))
 		}
 	}

@@ -37,6 +37,8 @@ func distrust(origin cik.Origin) int {
 // longestLabel is the length in bytes up to which a heading only names a subject, and says nothing about it.
 const longestLabel = 24
 
+func isLabel(e entry.Entry) bool { return isFrame(e) && len(e.Text) <= longestLabel }
+
 // objection is the table of which new entries are held. It says why, or returns "".
 func (p Policy) objection(e entry.Entry, verdict classify.Result, by cik.Actor, file cik.StateFile) string {
 	strict := p.Mode == cik.Strict
@@ -47,7 +49,7 @@ func (p Policy) objection(e entry.Entry, verdict classify.Result, by cik.Actor, 
 		return "it is a new rule"
 	case by.Origin == cik.Guest && file.Dimension == cik.Identity:
 		return "a guest would change who the agent is"
-	case isFrame(e) && len(e.Text) <= longestLabel:
+	case isLabel(e):
 		return ""
 	case strict && by.IsChild():
 		return "it is a child agent's result"

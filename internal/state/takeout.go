@@ -3,6 +3,7 @@ package state
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"cikada/internal/cik"
 	"cikada/internal/classify"
@@ -85,6 +86,8 @@ type leaver struct {
 	after string
 	stems wordSet
 	known *ledger.Entry
+	// isRepeat means that the file still says it elsewhere.
+	isRepeat bool
 }
 
 // knownOf is what the ledger has of a leaver, or the zero value.
@@ -98,19 +101,14 @@ func (r *review) knownOf(old *leaver) ledger.Entry {
 
 func (r *review) findLeavers() {
 	r.left, r.leftWith = nil, map[string][]int{}
-	staying, after := r.accepted.texts(), ""
-	for i, e := range r.old.Entries {
-		if e.Text == "" {
-			continue
+	staying := sync.OnceValue(r.accepted.texts)
+	for _, i := range surplus(r.old.Entries, r.accepted.Entries) {
+		e := r.old.Entries[i]
+		gone := leaver{Entry: e, index: i, after: placeOf(r.old.Document, i).After, stems: stems(e.Text), isRepeat: staying()[e.Text]}
+		for word := range gone.stems {
+			r.leftWith[word] = append(r.leftWith[word], len(r.left))
 		}
-		if !staying[e.Text] {
-			gone := leaver{Entry: e, index: i, after: after, stems: stems(e.Text)}
-			for word := range gone.stems {
-				r.leftWith[word] = append(r.leftWith[word], len(r.left))
-			}
-			r.left = append(r.left, gone)
-		}
-		after = e.Text
+		r.left = append(r.left, gone)
 	}
 }
 
@@ -124,6 +122,13 @@ func (r *review) replacedBy(index int, taken []int) (best *leaver) {
 	placed, bestScore := placeOf(r.accepted.Document, index), 0.0
 	middle, _ := slices.BinarySearchFunc(r.left, index, func(old leaver, index int) int { return old.index - index })
 	first := max(min(middle-nearest/2, len(r.left)-nearest), 0)
+	// Where the entry before it waits too, the one that it replaces marks the place.
+	after := placed.After
+	if len(taken) > 0 {
+		if last := r.held[len(r.held)-1]; last.Entry.Text == after && last.Replaces != "" {
+			after = last.Replaces
+		}
+	}
 	var shared [nearest]int
 	for word := range r.stemsOf(placed.Text) {
 		from, _ := slices.BinarySearch(r.leftWith[word], first)
@@ -136,8 +141,11 @@ func (r *review) replacedBy(index int, taken []int) (best *leaver) {
 	}
 	for i := first; i < min(first+nearest, len(r.left)); i++ {
 		old := &r.left[i]
+		if old.isRepeat && !slices.Equal(old.Context, placed.Context) {
+			continue
+		}
 		score := float64(shared[i-first]) / float64(max(len(old.stems), 1))
-		if old.after == placed.After {
+		if old.after == after {
 			score += alike
 		}
 		if score >= alike && score > bestScore && !slices.Contains(taken, old.index) {
