@@ -216,6 +216,9 @@ func describe(e cik.Effect) string {
 		if e.Service == effect.HostProgram {
 			return join("a change to OpenClaw itself", ": ", cmp.Or(targets, word(e.Verb)))
 		}
+		if e.Verb != "" && e.Verb != "schedule a command" && e.Service != "git" {
+			return join(join("a change", " in ", cmp.Or(word(e.Service), place))+" ("+word(e.Verb)+")", ": ", targets)
+		}
 		return join("a change to what runs later", ": ", cmp.Or(targets, word(e.Verb)))
 	case cik.Reach:
 		return join("a connection", " to ", place)

@@ -13,3 +13,17 @@ func TestMoney(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyWhatRunsLaterIsCalledSo(t *testing.T) {
+	for want, effect := range map[string]cik.Effect{
+		"a change in rclone (set up a remote): `backup`": {Service: "rclone", Verb: "set up a remote", Targets: []string{"backup"}},
+		"a change in github (give access)":               {Service: "github", Verb: "give access"},
+		"a change to what runs later: `core.hooksPath`":  {Service: "git", Verb: "change a setting", Targets: []string{"core.hooksPath"}},
+		"a change to what runs later: `/h/.bashrc`":      {Targets: []string{"/h/.bashrc"}},
+	} {
+		effect.Kind = cik.Configure
+		if got := describe(effect); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
