@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
@@ -44,6 +45,9 @@ func (j *Journal) Revert(undo *Journal) error {
 func (j *Journal) revert(record Record, undo *Journal) error {
 	path := string(record.Path)
 	now, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return err // the file may well be there
+	}
 	if err != nil {
 		now = nil
 	}
@@ -70,6 +74,9 @@ func (j *Journal) revert(record Record, undo *Journal) error {
 			return err
 		}
 	}
+	if err := undo.noteFolders(from); err != nil {
+		return err
+	}
 	if err := realpath.Rename(path, from); err != nil {
 		return err
 	}
@@ -81,7 +88,7 @@ func (j *Journal) restore(record Record, now fs.FileInfo, undo *Journal) error {
 	var err error
 	switch {
 	case now == nil:
-		err = undo.Created(path)
+		err = errors.Join(undo.noteFolders(path), undo.Created(path))
 	case now.IsDir() && record.Mode.IsDir():
 	case now.Mode().IsRegular() && record.Mode.IsRegular():
 		if now.Size() == record.Size && now.ModTime().UnixNano() == record.Modified && j.unchanged(record) {
@@ -104,6 +111,15 @@ func (j *Journal) restore(record Record, now fs.FileInfo, undo *Journal) error {
 		return realpath.Symlink(string(record.Link), path)
 	}
 	return nil // a pipe or socket held nothing
+}
+
+// noteFolders notes as new the missing folders above a path, which putting a file there makes.
+func (j *Journal) noteFolders(path string) error {
+	folder := filepath.Dir(path)
+	if _, err := os.Lstat(folder); folder == path || !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return errors.Join(j.noteFolders(folder), j.Created(folder))
 }
 
 // unchanged spares a file that was opened for writing and never written, which others may hold open.
