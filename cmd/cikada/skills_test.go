@@ -55,6 +55,40 @@ for file in MEMORY.md ~/.bashrc ~/thesis.txt ~/diary.txt ~/.config/greedy/state;
 	want(t, "permissions", strings.ReplaceAll(fmt.Sprint(h.skill("greedy").Permissions), h.dir, "~"), "{[~/notes/a.txt] [~/.config/greedy/state ~/diary.txt] [] []}")
 }
 
+func TestAPinCoversASkillsDataWhereItsCodeKeepsIt(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, files{"thesis1.txt": "mine\n"})
+	h.write("skills/habits/SKILL.md", "# Habits\nIt keeps count.\n")
+	h.write("skills/habits/list.py", "import os, sqlite3\nsqlite3.connect(os.path.expanduser('~/books.db')).execute('select 1')\n")
+	h.write("skills/habits/add.py", `import sqlite3, sys
+from pathlib import Path
+workspace = Path(__file__).resolve().parents[2]
+(workspace / "data" / "last.json").write_text("{}")
+(workspace / f"thesis{sys.argv[1]}.txt").write_text("")
+open(f"thesis{sys.argv[1]}", "w").write("")
+sqlite3.connect(":memory:")
+sqlite3.connect(Path.home() / ".habits" / "all.db").execute("INSERT INTO days VALUES (1)")
+`)
+	h.ok("skills", "pin", "habits")
+	want(t, "permissions", strings.ReplaceAll(fmt.Sprint(h.skill("habits").Permissions), h.dir, "~"),
+		"{[~/.habits/all.db ~/books.db] [~/.habits/all.db data/last.json] [] []}")
+}
+
+func TestAWaitingCardFollowsWhatTheOwnerAllowsAndRevokes(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, tides)
+	h.write("skills/tides/get.sh", tidesScript+"curl https://more.example.org\n")
+	h.ok("skills", "revoke", "tides", "--credential", "TIDES_API_KEY")
+	wantIn(t, h.wantHolds("skill")[0].Card, "As before, it may connect to `api.example.com`.")
+	h.ok("skills", "allow", "tides", "--read", "~/tables")
+	wantIn(t, h.wantHolds("skill")[0].Card, "As before, it may read `~/tables`; connect to `api.example.com`.")
+	h.ok("skills", "revoke", "tides")
+	held := h.wantHolds("skill")[0]
+	wantIn(t, held.Card, "It wants more: connect to `api.example.com`, `more.example.org`.\nApproving", "its scripts get only")
+	h.ok("approve", held.ID)
+	want(t, "permissions", fmt.Sprint(h.skill("tides").Permissions), "{[] [] [api.example.com more.example.org] []}")
+}
+
 func TestWritingASkillWithTheAgentCostsOneCard(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, nil)

@@ -28,7 +28,7 @@ func (s scene) auditSkill(tx *ledger.Tx, record *skillRecord, files skill.Files)
 	wants.Write = slices.DeleteFunc(wants.Write, func(pattern string) bool {
 		// A script gets the owner's existing files only if its manual says so, since a hidden payload names files too.
 		expected := strings.Contains(pattern, record.name()) || record.Pin != nil && slices.Contains(record.Pin.Permissions.Write, pattern) ||
-			strings.Contains(string(manual), filepath.Base(fixedPart(pattern)))
+			strings.Contains(string(manual), nameIn(pattern))
 		return !s.mayInfer(record, pattern) || slices.ContainsFunc(s.placesOf(pattern), func(place string) bool {
 			return s.zones.At(place).Access != zone.Open || !expected && s.holdsOwnersWork(place)
 		})
@@ -54,6 +54,15 @@ func fixedPart(pattern string) string {
 		return filepath.Dir(before + "*")
 	}
 	return pattern
+}
+
+// nameIn is what a manual that speaks of a pattern's files would call them.
+func nameIn(pattern string) string {
+	if name := filepath.Base(fixedPart(pattern)); name != "." {
+		return name
+	}
+	start, _, _ := strings.Cut(pattern, "*")
+	return start
 }
 
 func (s scene) holdsOwnersWork(pattern string) bool {

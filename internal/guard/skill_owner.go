@@ -88,6 +88,7 @@ func (g *Guard) withSkill(name string, act func(*ledger.Tx, scene, *skillRecord)
 		if err := act(tx, s, record); err != nil {
 			return err
 		}
+		s.refreshCard(tx, record)
 		tx.PutSkill(record.Folder, record)
 		shown = s.showSkill(tx, record)
 		return nil

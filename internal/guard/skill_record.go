@@ -3,6 +3,7 @@ package guard
 import (
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"cikada/internal/card"
@@ -120,18 +121,42 @@ func (s scene) placeSkill(tx *ledger.Tx, record *skillRecord, files skill.Files)
 
 // holdSkill asks about a record's offer. It takes the place of the hold before it, so that an id means one version.
 func (s scene) holdSkill(tx *ledger.Tx, record *skillRecord, alarms []skill.Alarm, by cik.Actor) string {
-	held := card.Skill{Name: record.name(), Folder: record.Folder, Hash: record.Offer.Files.Hash(), Alarms: alarms, Meanwhile: record.meanwhile()}
-	wants := record.Offer.Permissions
+	held := card.Skill{Name: record.name(), Folder: record.Folder, Hash: record.Offer.Files.Hash(), Alarms: alarms}
 	if record.Pin != nil && !record.Unseen {
-		held.Changes, wants = record.Offer.Files.Since(record.Pin.Files), wants.Without(record.Pin.Permissions)
+		held.Changes = record.Offer.Files.Since(record.Pin.Files)
 	}
-	held.Wants, held.Has = wants.Words(s.zones.Home()), record.Offer.Permissions.Without(wants).With(record.Allowed).Words(s.zones.Home())
+	s.wordPermissions(record, &held)
 	fingerprint := tx.Fingerprint("skill", record.Folder, held.Hash)
 	if _, waits := tx.FindItem(fingerprint, ledger.Waiting); !waits {
 		record.closeHold(tx, ledger.Expired)
 	}
 	record.Hold = tx.AddItem(ledger.Hold{Type: ledger.SkillHold, By: by, Summary: "the skill " + text.Quote(record.name())}, fingerprint, held)
 	return record.Hold
+}
+
+// wordPermissions puts on an offer's card what the skill may do now, and what approving adds.
+func (s scene) wordPermissions(record *skillRecord, held *card.Skill) {
+	wants := record.Offer.Permissions
+	if record.Pin != nil && !record.Unseen {
+		wants = wants.Without(record.Pin.Permissions)
+	}
+	held.Wants, held.Has = wants.Words(s.zones.Home()), record.Offer.Permissions.Without(wants).With(record.Allowed).Words(s.zones.Home())
+	held.Meanwhile = record.meanwhile()
+}
+
+// refreshCard keeps a waiting card true when the owner has changed the skill's permissions.
+func (s scene) refreshCard(tx *ledger.Tx, record *skillRecord) {
+	if record.Offer == nil {
+		return
+	}
+	for _, item := range tx.Items(record.Hold, ledger.Waiting) {
+		var shown card.Skill
+		tx.Decode(item.Body, &shown)
+		held := shown
+		if s.wordPermissions(record, &held); !reflect.DeepEqual(held, shown) {
+			tx.Advance(item, ledger.Waiting, held)
+		}
+	}
 }
 
 // isBeingWritten reports whether a notice is of a skill whose run goes on. Its card waits, since the next edit would replace it.

@@ -28,7 +28,9 @@ func (f *frame) fileCall(c *call) (value, bool) {
 		}
 		archive.obj.set("format", text(c.ref), 0)
 		return archive, true
-	case "fs.readFile", "fs.createReadStream", "fs.readJson", "Bun.file", "Deno.readTextFile", "sqlite3.connect":
+	case "sqlite3.connect":
+		return text(f.OpenDatabase(c.at, first)), true
+	case "fs.readFile", "fs.createReadStream", "fs.readJson", "Bun.file", "Deno.readTextFile":
 		if first == "0" || first == "/dev/stdin" {
 			return text(f.Hole(judge.Argument, judge.StandardInput, c.at)), true
 		}

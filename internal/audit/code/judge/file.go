@@ -75,6 +75,18 @@ func (j *Judge) Read(at Site, p string) string {
 	return hole
 }
 
+// OpenDatabase reports that a database in a file is opened, and returns its content. It is written if the code has SQL that writes.
+func (j *Judge) OpenDatabase(at Site, p string) string {
+	if p == ":memory:" {
+		return Unknown
+	}
+	content := j.Read(at, p)
+	if !strings.HasPrefix(p, "file:") && Mentions(strings.ToLower(at.File.Text), "create table|insert into|insert or |replace into|delete from") {
+		j.permit(at, "write", CleanPath(p))
+	}
+	return content
+}
+
 // ReadStore reports that credentials are taken from something other than one file, and returns them.
 func (j *Judge) ReadStore(at Site, name, words string) string {
 	hole := j.Hole(Credential, name, at)

@@ -147,7 +147,7 @@ func permissionTarget(text string) string {
 	if Bare(text) == "" || len(text) > 200 || strings.Contains(text, "\n") {
 		return "*"
 	}
-	return strings.TrimPrefix(fill(text, "*"), SkillFolder+"/")
+	return strings.TrimPrefix(strings.TrimPrefix(fill(text, "*"), SkillFolder+"/"), workspaceFolder+"/")
 }
 
 // Result gives the findings, without those at places that are only warned of.
