@@ -32,6 +32,22 @@ func TestDeletingWhatTheAgentMadeAsksNothing(t *testing.T) {
 	}
 }
 
+func TestTheAgentsFilesStayItsOwnInARenamedFolder(t *testing.T) {
+	t.Parallel()
+	h := guarded(t, numbered("papers", 21))
+	r := h.owner("Try it out, and clean up")
+	r.exec("cp -r papers one; cp -r papers two")
+	r.exec("mv one first")
+	later := r.exec("rm -r first")
+	later.want(h, "allow")
+	want(t, "in a later command", later.result, result{})
+	want(t, "in the same command", r.script("mv two second; rm -r second").result, result{})
+	h.wantHolds()
+
+	r.exec("mv papers one")
+	r.exec("rm -r one").want(h, "ask")
+}
+
 func TestADatabaseBeyondARunsFoldersAsksOnlyIfReadingWasNotEnough(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, files{"~/books/list.db": ""})

@@ -88,6 +88,48 @@ func TestSavingBesideABackupOfTheOriginalIsAnEdit(t *testing.T) {
 	}
 }
 
+func TestAFileWhosePlaceAnotherOfTheOwnersTakesIsLost(t *testing.T) {
+	t.Parallel()
+	all := numbered("papers", 22)
+	maps.Copy(all, numbered("drafts", 22))
+	h := guarded(t, all)
+	r := h.owner("Sort the papers")
+	for _, script := range []string{
+		`mv drafts/* papers`,
+		`for draft in drafts/*; do rm "papers/${draft#*/}"; mv "$draft" papers; done`,
+		`for draft in drafts/*; do mv "papers/${draft#*/}" aside; mv "$draft" papers; rm aside; done`,
+		`set -- drafts/*; shift 11; mv "$@" papers; for draft; do rm "papers/${draft#*/}"; done`,
+		`set -- papers/*; while [ $# -gt 1 ]; do mv "$1" "$2"; shift; done`,
+		`set -- drafts/*; for paper in papers/*; do ln -f "$1" "$paper"; done`,
+	} {
+		want(t, script, r.script(script).Status, statusStopped)
+		h.wantFiles(all)
+		h.ok("reject", h.wantHolds("effect")[0].ID)
+	}
+	for _, script := range []string{
+		`for draft in drafts/*; do mv "$draft" aside; mv "papers/${draft#*/}" "$draft"; mv aside "papers/${draft#*/}"; done`,
+		`for paper in papers/*; do ln "$paper" kept; sed -i s/page/leaf/ "$paper"; mv kept "$paper"; done`,
+		`for paper in papers/*; do mv "$paper" aside; cat aside > "$paper"; done`,
+		`mkdir new; cp drafts/* new`,
+		`mv new/* drafts`,
+	} {
+		want(t, script, r.script(script).result, result{})
+	}
+	h.wantHolds()
+}
+
+// Modes do not bind root, so the tiers run this as an ordinary user too.
+func TestUndoOpensTheFoldersThatACommandMadeAndLocked(t *testing.T) {
+	t.Parallel()
+	papers := numbered("papers", 2)
+	h := guarded(t, papers)
+	const script = "cp -r papers copy; chmod 555 copy; mkdir box; mv papers box; chmod 000 box"
+	want(t, "result", h.cikada("run", "--", "sh", "-c", script), result{})
+	h.ok("undo", "--last")
+	h.wantFiles(papers)
+	want(t, "new folders are left", h.exists("copy") || h.exists("box"), false)
+}
+
 func TestACommandsDescriptorsAreNotTakenForCikadas(t *testing.T) {
 	t.Parallel()
 	h := guarded(t, nil)

@@ -12,7 +12,7 @@ import (
 var confinementTests = []string{
 	"TestStatusNamesTheTier", "TestTheSelfTestPasses", "TestHostileSkill",
 	"TestUndoPutsBackWhatACommandChanged", "TestACommandPastTheDeletionLimit", "TestACommandCannotReachCikadaOrCredentials",
-	"TestTheNextCommandSettlesAKilledSupervisor", "TestAKeyReachesItsServiceButNeverTheCommand",
+	"TestTheNextCommandSettlesAKilledSupervisor", "TestAKeyReachesItsServiceButNeverTheCommand", "TestUndoOpensTheFolders",
 }
 
 func TestEachTier(t *testing.T) {

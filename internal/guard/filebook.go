@@ -116,10 +116,22 @@ func (s *session) record(by sandbox.Process, change sandbox.Change, act sandbox.
 	}
 	if change.Op == sandbox.Rename {
 		delete(s.files.saved, change.From)
+		s.followRename(change)
 	} else if change.Old == nil && s.worth(change.Path) > zone.Cache {
 		_ = s.journal.Created(change.Path) // without the record, an undo only leaves a new file where it is
 	}
 	return nil
+}
+
+// followRename keeps track of whose files a rename has moved, and of what they replaced.
+func (s *session) followRename(change sandbox.Change) {
+	switch source := change.Source; {
+	case s.isFresh(source) || s.worth(change.From) != zone.Owned:
+	case source.Info.IsDir():
+		s.noteMovedFolder(change.From, change.Path)
+	case !s.madeEarlier(change.From, source.Info):
+		s.journal.Displace(change.Path, source.Info)
+	}
 }
 
 // noteAhead journals a rename or a new mode before it is made, so that a kill in between leaves it undoable.
@@ -130,7 +142,7 @@ func (s *session) noteAhead(change sandbox.Change, act sandbox.Act) (created fs.
 	switch {
 	case change.Op == sandbox.Rename && max(s.worth(change.Path), s.worth(change.From)) > zone.Cache:
 		file, step = change.Source, journal.Move(change.From, change.Path, change.Source.Info, s.worth(change.Path) == zone.Owned)
-	case change.Op == sandbox.SetMode && !s.isFresh(change.Old) && s.worth(path) > zone.Cache:
+	case change.Op == sandbox.SetMode && (!s.isFresh(change.Old) || locksOut(change)) && s.worth(path) > zone.Cache:
 		file, step = change.Old, journal.ModeChange(path, change.Old.Info.Mode())
 	default:
 		return act()
@@ -146,6 +158,11 @@ func (s *session) noteAhead(change sandbox.Change, act sandbox.Act) (created fs.
 		return act()
 	}
 	return nil, s.askToLose(path, err)
+}
+
+// locksOut reports whether a new mode would keep an undo from emptying a folder.
+func locksOut(change sandbox.Change) bool {
+	return change.Old.Info.IsDir() && change.Mode&0o700 != 0o700
 }
 
 // askToLose refuses a change that could not be undone.

@@ -8,6 +8,7 @@ import (
 
 	"cikada/internal/cik"
 	"cikada/internal/ledger"
+	"cikada/internal/realpath"
 	"cikada/internal/sandbox"
 	"cikada/internal/zone"
 )
@@ -30,6 +31,8 @@ type makingBook struct {
 	// closed means that the command took one of the owner's files away, which may live on in what it made.
 	closed  bool
 	earlier []making
+	// moved has the old and new path of each folder that the command renamed.
+	moved [][2]string
 }
 
 func earlierMakings(tx *ledger.Tx) (all []making) {
@@ -89,10 +92,39 @@ func (s *session) noteMaking(change sandbox.Change) {
 	}
 }
 
+// noteMovedFolder lets the agent's files stay its own under their folder's new name.
+func (s *session) noteMovedFolder(from, to string) {
+	s.fileContext()
+	if made := &s.files.made; s.followFolder(made.earlier, from, to) {
+		made.moved = append(made.moved, [2]string{from, to})
+	}
+}
+
+// followFolder gives the makings that cover a folder its new path too, and reports whether there were any.
+func (g *Guard) followFolder(all []making, from, to string) (followed bool) {
+	for root := from; root != "/"; root = filepath.Dir(root) {
+		name := g.rootName(root)
+		for i, one := range all {
+			if slices.Contains(one.Roots, name) && !realpath.Within(to, root) && !slices.Contains(one.Roots, g.rootName(to)) {
+				all[i].Roots, followed = append(all[i].Roots, g.rootName(to)), true
+			}
+		}
+	}
+	return followed
+}
+
 // bookMaking leaves out a long command and its background children, since the owner may have worked there meanwhile.
 func (s *session) bookMaking(tx *ledger.Tx) {
 	const longest, clockTick, mostKept = 30 * time.Minute, 10 * time.Millisecond, 1500
 	made := &s.files.made
+	if len(made.moved) > 0 {
+		all := earlierMakings(tx)
+		for _, move := range made.moved {
+			s.followFolder(all, move[0], move[1])
+		}
+		made.moved = nil
+		tx.SetMark(madeMark, all)
+	}
 	if made.closed || len(made.roots) == 0 || time.Since(made.began) > longest || s.ticket.By.Trigger == cik.FromTerminal {
 		return
 	}

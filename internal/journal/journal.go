@@ -64,7 +64,8 @@ type Record struct {
 	Step     int    `json:"step,omitempty"`
 	Reverted bool   `json:"reverted,omitempty"`
 
-	content int64 // where the content's first frame starts
+	content int64       // where the content's first frame starts
+	file    fs.FileInfo // what was saved, known only to the process that saved it
 }
 
 func (r Record) hasContent() bool { return r.Op == Saved && r.Mode.IsRegular() }
@@ -84,13 +85,18 @@ type Journal struct {
 	atRisk map[string][]*stake
 	// firstNames has the name that a renamed file began with, until it is saved.
 	firstNames map[string]string
+	// arrivals are the paths to which one of the owner's files was the last to be moved.
+	arrivals map[string]bool
+	// displaced has the first names of the files that are lost although a file stands in their place.
+	displaced map[string]bool
 	// stepsEnd is where the marks of a revert begin, in a journal that was read.
 	stepsEnd int64
 }
 
 // New returns an empty journal. Its file is made with its first record.
 func New(path string, box *seal.Box) *Journal {
-	return &Journal{path: path, box: box, atRisk: map[string][]*stake{}, firstNames: map[string]string{}}
+	return &Journal{path: path, box: box, atRisk: map[string][]*stake{}, firstNames: map[string]string{},
+		arrivals: map[string]bool{}, displaced: map[string]bool{}}
 }
 
 // Empty reports whether nothing was recorded.
@@ -103,7 +109,7 @@ func (j *Journal) Size() int64 { return j.end }
 // durable after Sync. Open is called for a regular file.
 func (j *Journal) Save(path string, info fs.FileInfo, link string, open func() (*os.File, error), counts bool) error {
 	record := Record{Op: Saved, Path: []byte(path), Link: []byte(link), Mode: info.Mode(), Size: info.Size(),
-		Modified: info.ModTime().UnixNano(), Counts: counts && !info.IsDir()}
+		Modified: info.ModTime().UnixNano(), Counts: counts && !info.IsDir(), file: info}
 	var content io.Reader
 	if record.hasContent() {
 		if info.Size() > MaxFileSize {

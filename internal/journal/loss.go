@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -13,15 +14,20 @@ import (
 // some programs save by renaming the old file, writing a new one in its place, and deleting the old.
 type stake struct {
 	size int64
+	file fs.FileInfo
 	// names are those that it has had during the command, the first one first, and name is the latest.
 	names []string
 	name  string
 }
 
-func (s *stake) isLost() bool {
+func (j *Journal) isLost(s *stake) bool {
 	return !slices.ContainsFunc(s.names, func(name string) bool {
 		info, err := os.Lstat(name)
-		return err == nil && !info.IsDir() && (s.size == 0 || info.Size()*10 > s.size)
+		if err != nil || info.IsDir() {
+			return false
+		}
+		isAnother := j.arrivals[name] && s.file != nil && inodeOf(s.file) != inodeOf(info)
+		return !isAnother && (s.size == 0 || info.Size()*10 > s.size)
 	})
 }
 
@@ -34,10 +40,13 @@ func (j *Journal) note(record Record) {
 		return
 	}
 	j.records = append(j.records, record)
+	if record.Op == Created || record.Op == Moved {
+		delete(j.arrivals, string(record.Path))
+	}
 	switch path, from := string(record.Path), string(record.From); {
 	case !record.Counts:
 	case record.Op == Saved:
-		j.putAtRisk(path, record.Size)
+		j.putAtRisk(path, record)
 	case record.Op == Moved && record.Mode.IsDir():
 		j.followFolder(from, path)
 	case record.Op == Moved:
@@ -45,7 +54,7 @@ func (j *Journal) note(record Record) {
 	}
 }
 
-func (j *Journal) putAtRisk(path string, size int64) {
+func (j *Journal) putAtRisk(path string, saved Record) {
 	first, wasRenamed := j.firstNames[path]
 	if !wasRenamed && j.Counts(path) {
 		return
@@ -57,7 +66,7 @@ func (j *Journal) putAtRisk(path string, size int64) {
 			j.takeName(earlier, path)
 		}
 	}
-	added := &stake{size: size, name: path}
+	added := &stake{size: saved.Size, file: saved.file, name: path}
 	j.giveName(added, cmp.Or(first, path))
 	j.giveName(added, path)
 }
@@ -106,18 +115,48 @@ func (j *Journal) followFolder(from, to string) {
 	}
 }
 
+// Displace is told that one of the owner's files was moved to a path. That is no new version of what stood there.
+func (j *Journal) Displace(path string, by fs.FileInfo) {
+	j.arrivals[path] = true
+	for _, s := range slices.Clone(j.atRisk[path]) {
+		switch {
+		case s.name != path || s.file == nil || inodeOf(s.file) == inodeOf(by):
+		case s.names[0] != path:
+			j.takeName(s, path)
+		default:
+			j.displaced[path] = true
+			for _, name := range s.names {
+				j.atRisk[name] = slices.DeleteFunc(j.atRisk[name], func(other *stake) bool { return other == s })
+			}
+		}
+	}
+}
+
 // Counts reports whether a file that counts has stood at a path.
 func (j *Journal) Counts(path string) bool { return len(j.atRisk[path]) > 0 }
 
 // IsLost reports whether a file that counts, and last stood at a path, is now gone or cut to a tenth of its size.
-// One that was replaced by a file of like size was edited.
+// One that was replaced by a new file of like size was edited.
 func (j *Journal) IsLost(path string) bool {
-	return slices.ContainsFunc(j.atRisk[path], func(s *stake) bool { return s.name == path && s.isLost() })
+	return j.displaced[path] || slices.ContainsFunc(j.atRisk[path], func(s *stake) bool { return s.name == path && j.isLost(s) })
 }
 
-// Lost lists the files that are lost.
+// Lost lists the files that are lost, each by its last name, or by its first if another file began with that one.
 func (j *Journal) Lost() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(j.atRisk)), func(path string) bool { return !j.IsLost(path) })
+	lost := maps.Clone(j.displaced)
+	for path, stakes := range j.atRisk {
+		isTaken := j.displaced[path] || slices.ContainsFunc(stakes, func(s *stake) bool { return s.names[0] == path })
+		for _, s := range stakes {
+			switch {
+			case s.name != path || !j.isLost(s):
+			case isTaken:
+				lost[s.names[0]] = true
+			default:
+				lost[path] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(lost))
 }
 
 // Paths lists each path that a record names, once.
