@@ -115,3 +115,12 @@ func TestTheScriptCannotReachTheProcessOfAHostCommand(t *testing.T) {
 	got := h.owner("Status?").exec(`openclaw status | { read pid; cat /proc/$pid/environ || echo unread; kill $pid || echo alive; : > ~/done; }`)
 	want(t, "output", got.Stdout, "unread\nalive\n")
 }
+
+func TestACommandEndsWhenAnErrandsReaderLeaves(t *testing.T) {
+	t.Parallel()
+	h := withHostProgram(t)
+	h.standIn("openclaw", "exec yes")
+	// The last cat would wait for good if the errand kept standard error open.
+	got := h.owner("What is in the log?").exec("{ openclaw status | head -1; } 2>&1 | cat; echo ended")
+	want(t, "output", got.Stdout, "y\nended\n")
+}

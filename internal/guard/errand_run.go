@@ -20,7 +20,8 @@ import (
 )
 
 // errandStandIn takes an errand's place in the script. All that it can tell the supervisor is when to start.
-const errandStandIn = `exec 3<"$0/out" 4<"$0/err" 5<"$0/status"; echo >"$0/start"; cat <&4 >&2 & cat <&3 || exit; wait; read status <&5; exit "${status:-126}"`
+// If its reader leaves, as head does, the errand never ends, so nothing may wait for its standard error.
+const errandStandIn = `exec 3<"$0/out" 4<"$0/err" 5<"$0/status"; echo >"$0/start"; cat <&4 >&2 & cat <&3 || { status=$?; kill $!; exit $status; }; wait; read status <&5; exit "${status:-126}"`
 
 // statusNotRun is a shell's status for a program that could not be started.
 const statusNotRun = 126
