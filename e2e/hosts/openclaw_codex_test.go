@@ -44,6 +44,13 @@ func TestOpenClawOnCodexByItsFormat(t *testing.T) {
 		return strings.Split(w.run("node", relay, w.path("~/.openclaw/cikada"), w.project, asJSON([]object{run})), "\n")
 	}
 
+	// The plugin names the build that it was loaded as.
+	w.want("notices of an outdated plugin", strings.Count(w.cikada("log"), "another version"), 0)
+	const settings = "~/.openclaw/cikada/settings.json"
+	w.write(settings, strings.Replace(w.read(settings), `"build": "`, `"build": "0`, 1))
+	play(object{"tools": tools, "calls": []any{send}})
+	w.wantIn(w.cikada("log"), "another version")
+
 	// Codex reports each call of OpenClaw's tools before OpenClaw does.
 	w.cikada("grant", "add", "send", "--to", "bo@example.com", "--count", "1")
 	toBo := object{"action": "send", "target": "bo@example.com", "message": "Prices"}

@@ -202,6 +202,9 @@ func (g *Guard) inTurn(event Event, handle func(*turn) (Answer, error)) (answer 
 			t.workspace(dir).Adopt(tx)
 			t.adoptSkills(tx, dir)
 		}
+		if g.HostProblem != "" {
+			tx.Tell(onDisk.Actor, g.HostProblem+".")
+		}
 		t.glanceFor(event.Tool, event.Params)
 		t.run = runOf(tx, cik.Actor{Origin: cik.Unattended, Session: event.Session, Run: event.Run})
 		answer, err = handle(t)

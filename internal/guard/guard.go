@@ -35,6 +35,8 @@ type Setting struct {
 	Host                   cik.Host
 	// AtOnce says that one event or command follows at once, for which work can begin meanwhile.
 	AtOnce bool
+	// HostProblem is what the owner must mend in the host that sent the event.
+	HostProblem string
 }
 
 // Guard is Cikada with its home open.

@@ -62,6 +62,9 @@ func (g *Guard) Status() (Status, error) {
 	default:
 		status.Confined, status.Sandbox, status.Weaker = true, tier, append(status.Weaker, sandbox.Weaknesses()...)
 	}
+	if g.HostProblem != "" {
+		status.Problems = append(status.Problems, g.HostProblem)
+	}
 	status.SwitchedOff = !g.config.Classifier || !g.config.StateGuard
 	if !g.config.Classifier {
 		status.Weaker = append(status.Weaker, "classifier = false, so no entry or skill is held for what it says")

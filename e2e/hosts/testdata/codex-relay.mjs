@@ -22,6 +22,8 @@ async function fire(name, event, ctx) {
   return answer;
 }
 
+// An older version of the plugin has run in this process, as after an upgrade with no restart.
+Reflect.set(globalThis, Symbol.for("cikada"), { workspaces: new Map() });
 (await import(`${folder}/index.js`)).default.register(api);
 const answers = [];
 for (const [index, { prompt, owner, tools, calls, cli, from, cwd }] of JSON.parse(runs).entries()) {

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"cikada/internal/cik"
 	"cikada/internal/guard"
 	"cikada/internal/host/openclaw/install"
+	"cikada/internal/host/openclaw/plugin"
 	"cikada/internal/text"
 )
 
@@ -46,6 +48,12 @@ func Host(found install.Installation) cik.Host {
 	return host
 }
 
+// isOutdated reports whether the plugin that calls is not this binary's. The package for npm names no build.
+func isOutdated() bool {
+	build := os.Getenv("CIKADA_PLUGIN_BUILD")
+	return build != "" && build != plugin.Build()
+}
+
 // Hook reads one event and answers it.
 func Hook(input io.Reader, setting guard.Setting, found install.Installation) guard.Answer {
 	event, err := decode(input)
@@ -65,6 +73,9 @@ func Hook(input io.Reader, setting guard.Setting, found install.Installation) gu
 	}
 	if event.Event == "end" {
 		reportDropped(setting, found.StateDir, event.Workspace)
+	}
+	if (event.Event == "prompt" || event.Event == "command") && isOutdated() {
+		setting.HostProblem = "OpenClaw's gateway runs the plugin of another version of Cikada; " + reinstall
 	}
 	answer := guard.Handle(setting, event)
 	for _, file := range answer.Vetted {

@@ -35,6 +35,15 @@ export function settings() {
   return { ...stored, home: stored.home || path.resolve(process.env.CIKADA_HOME || path.join(homedir(), ".cikada")) };
 }
 
+/** The settings as they were when this code was loaded, since `cikada protect` replaces the files under it. */
+export const loaded = (() => {
+  try {
+    return settings();
+  } catch {
+    return undefined;
+  }
+})();
+
 /**
  * Rejects with a message that says how to mend the fault.
  * @param {Record<string, unknown>} event
@@ -61,7 +70,7 @@ export async function ask(event, deadline = HOOK_DEADLINE_MS) {
  */
 function run(input, deadline) {
   const { binary, home } = settings();
-  const env = { ...process.env, CIKADA_HOME: home, CIKADA_HOST_ENTRY: process.argv[1], CIKADA_HOST_NODE: process.execPath };
+  const env = { ...process.env, CIKADA_HOME: home, CIKADA_PLUGIN_BUILD: loaded?.build, CIKADA_HOST_ENTRY: process.argv[1], CIKADA_HOST_NODE: process.execPath };
   return new Promise((resolve, reject) => {
     const child = spawn(binary, ["hook", "openclaw"], { env, cwd: "/", stdio: ["pipe", "pipe", "ignore"], timeout: deadline, killSignal: "SIGKILL" });
     let output = "";

@@ -1,17 +1,8 @@
 // Lets `cikada doctor` and the lookout hook see that this gateway has loaded the plugin, and which one.
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { settings } from "./binary.js";
+import { loaded } from "./binary.js";
 import { shared } from "./shared.js";
-
-/** The settings as they were when this code was loaded, since `cikada protect` replaces the files under it. */
-const loaded = (() => {
-  try {
-    return settings();
-  } catch {
-    return undefined;
-  }
-})();
 
 /**
  * The details are for a caller who can write to Cikada's home, and names a file there.

@@ -28,7 +28,7 @@
 const holder = /** @type {Record<symbol, Shared | undefined>} */ (/** @type {unknown} */ (globalThis));
 
 /** @type {Shared} */
-export const shared = (holder[Symbol.for("cikada")] ??= {
+const empty = {
   workspaces: new Map(),
   folders: new Map(),
   passed: new Map(),
@@ -41,7 +41,15 @@ export const shared = (holder[Symbol.for("cikada")] ??= {
   builtIn: new Map(),
   envelopes: new Map(),
   delivery: Promise.resolve(),
-});
+};
+
+const existing = (holder[Symbol.for("cikada")] ??= empty);
+
+/**
+ * After an upgrade, a reload of the plugins finds the object of the older version, which may lack fields.
+ * @type {Shared}
+ */
+export const shared = Object.assign(existing, { ...empty, ...existing });
 
 /** Not every run or call reports its end, so the maps forget their oldest keys. */
 const MAX_KEYS = 1000;
