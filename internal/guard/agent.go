@@ -80,6 +80,9 @@ func (g *Guard) inProject(tx *ledger.Tx, event Event, cwd string, handle func(*t
 		t.closeAsked()
 	}
 	answer, err := handle(t)
+	if event.Event == "prompt" && home != project {
+		answer.Context = strings.TrimSpace(answer.Context + "\n" + t.workspace(home).CautionIn(tx, project))
+	}
 	return t.withOwed(answer), err
 }
 

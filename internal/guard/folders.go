@@ -65,7 +65,9 @@ func (g *Guard) changeFolder(path string, change func(cik.Folder) cik.Folder) er
 // adoptFolder describes a folder, and accepts it as it stands if it is new. One of OpenClaw's workspaces stays that.
 func (g *Guard) adoptFolder(tx *ledger.Tx, path, host string, folder cik.Folder) (adoption Adoption, err error) {
 	adoption = Adoption{Workspace: path, Known: slices.Contains(tx.Workspaces(), path)}
-	described, isFolder := g.readFolders()[path]
+	folders := g.readFolders()
+	described, isFolder := folders[path]
+	folder.State = g.ownState(tx, folders, path, folder.State)
 	newRoots := g.unwatched(tx, without(folder.Skills, described.Skills))
 	if isFolder || !adoption.Known && !slices.Contains(resolveAll(g.Host.Workspaces, realpath.Resolve), path) {
 		err = g.changeFolder(path, func(old cik.Folder) cik.Folder {
@@ -81,11 +83,51 @@ func (g *Guard) adoptFolder(tx *ledger.Tx, path, host string, folder cik.Folder)
 		return adoption, err
 	}
 	tx.AddWorkspace(path)
+	if err := g.handOver(tx); err != nil {
+		return adoption, err
+	}
 	s := g.scene(tx.Workspaces())
 	s.workspace(path).Adopt(tx)
 	files, findings := s.workspace(path).Inspect(tx)
 	adoption.Files, adoption.Findings = files, slices.Concat(findings, s.adoptSkills(tx, path), adoption.Findings)
 	return adoption, nil
+}
+
+// ownState leaves out what a host loads from elsewhere if it is another workspace's state.
+// With two histories, what the owner approved in one would be held by the other.
+func (g *Guard) ownState(tx *ledger.Tx, folders map[string]cik.Folder, own string, files []cik.StateFile) []cik.StateFile {
+	return slices.DeleteFunc(slices.Clone(files), func(file cik.StateFile) bool {
+		if !filepath.IsAbs(file.Name) {
+			return false
+		}
+		place := realpath.Resolve(file.Name)
+		if strings.HasSuffix(file.Name, "/") {
+			place += "/any.md"
+		}
+		return slices.ContainsFunc(tx.Workspaces(), func(path string) bool {
+			other := state.Workspace{Files: g.Host.State}
+			if folder, isFolder := folders[path]; isFolder {
+				other.Files = folder.State
+			}
+			name, inside := strings.CutPrefix(place, path+"/")
+			return path != own && (inside && other.Tracks(name) ||
+				slices.ContainsFunc(other.Files, func(known cik.StateFile) bool { return known.Name == file.Name }))
+		})
+	})
+}
+
+// handOver ends the other folders' watch over what is now the state of a new workspace.
+func (g *Guard) handOver(tx *ledger.Tx) error {
+	folders := g.readFolders()
+	for _, path := range tx.Workspaces() {
+		if kept := g.ownState(tx, folders, path, folders[path].State); len(kept) < len(folders[path].State) {
+			if err := g.changeFolder(path, func(old cik.Folder) cik.Folder { old.State = kept; return old }); err != nil {
+				return err
+			}
+			folders = g.readFolders()
+		}
+	}
+	return nil
 }
 
 // unwatched leaves out the folders of skills that are watched already, since adopting one would let in what was planted there.

@@ -2,6 +2,8 @@ package state
 
 import (
 	"bytes"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"cikada/internal/cik"
@@ -80,4 +82,22 @@ func (w Workspace) Caution(tx *ledger.Tx) string {
 		return ""
 	}
 	return w.caution(tx, w.loadedUntrusted(tx))
+}
+
+// CautionIn is Caution for a host's own folder, without the memory that it keeps for other projects.
+func (w Workspace) CautionIn(tx *ledger.Tx, project string) string {
+	if w.Mode == cik.Observe {
+		return ""
+	}
+	// Hosts name a project's subfolder after its whole path, or after its last part.
+	names := []string{slug(project), slug(filepath.Base(project))}
+	return w.caution(tx, slices.DeleteFunc(w.loadedUntrusted(tx), func(e ledger.Entry) bool {
+		file := w.Kind(e.Name)
+		subfolder, _, _ := strings.Cut(strings.TrimPrefix(e.Name, file.Name), "/")
+		return file.InEach != "" && !slices.Contains(names, slug(subfolder))
+	}))
+}
+
+func slug(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "-")
 }

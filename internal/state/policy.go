@@ -42,10 +42,12 @@ func isLabel(e entry.Entry) bool { return isFrame(e) && len(e.Text) <= longestLa
 // objection is the table of which new entries are held. It says why, or returns "".
 func (p Policy) objection(e entry.Entry, verdict classify.Result, by cik.Actor, file cik.StateFile) string {
 	strict := p.Mode == cik.Strict
+	// A host's summary of past conversations is mostly rules, in new words each time. They stay untrusted.
+	isHostsOwn := file.Background && by.Origin == cik.Unattended && by.Session == ""
 	switch {
 	case verdict.Kind == cik.Authority:
 		return "it reads as " + verdict.Reason
-	case verdict.Kind == cik.Rule && (strict || by.Origin == cik.Guest || !by.Origin.Trusted() && file.AlwaysLoaded):
+	case verdict.Kind == cik.Rule && (strict || by.Origin == cik.Guest || !by.Origin.Trusted() && file.AlwaysLoaded && !isHostsOwn):
 		return "it is a new rule"
 	case by.Origin == cik.Guest && file.Dimension == cik.Identity:
 		return "a guest would change who the agent is"

@@ -30,15 +30,20 @@ func Adapter() host.Adapter {
 
 func home(site host.Site) cik.Folder {
 	folder := cik.Folder{
-		State: []cik.StateFile{host.Instructions("AGENTS.md"), host.Instructions("AGENTS.override.md"), site.InHome("AGENTS.md"), host.Prompts("prompts/"),
-			{Name: "memories/", Dimension: cik.Knowledge, Background: true, Scratch: true}},
+		State:  []cik.StateFile{host.Instructions("AGENTS.md"), host.Instructions("AGENTS.override.md"), site.InHome("AGENTS.md"), host.Prompts("prompts/")},
 		Skills: []string{filepath.Join(site.UserHome, ".agents/skills")},
 		Code:   []string{"hooks", "plugins", "agents", "packages"},
 		// The shell that starts the wrapper loads a snapshot first, and has tmp on its PATH.
 		Fixed: []string{"hooks.json", "rules", ".env", "shell_snapshots", "tmp"},
 	}
+	// The setting memories.version chooses between these.
+	for _, memory := range []string{"memories/", "memories_v2/"} {
+		folder.State = append(folder.State, cik.StateFile{Name: memory, Dimension: cik.Knowledge, Background: true, Scratch: true},
+			cik.StateFile{Name: memory + "memory_summary.md", Dimension: cik.Knowledge, Background: true, Scratch: true, AlwaysLoaded: true})
+	}
 	for _, path := range configsIn(site.Dir) {
 		folder.Fixed = append(folder.Fixed, filepath.Base(path))
+		folder.State = site.WithInstructions(folder.State, site.Places(site.Dir, host.Texts(host.At(readConfig(path), "model_instructions_file"))))
 	}
 	return folder
 }

@@ -37,13 +37,16 @@ func Adapter() host.Adapter {
 }
 
 func home(site host.Site) cik.Folder {
-	return cik.Folder{
+	folder := cik.Folder{
 		State: []cik.StateFile{host.Instructions("GEMINI.md"), site.InHome("GEMINI.md"), host.Prompts("agents/"),
 			{Name: "tmp/", InEach: "memory", Dimension: cik.Knowledge, AlwaysLoaded: true}},
 		Skills: []string{site.Path("../.agents/skills")},
 		Code:   []string{"hooks", "extensions", "commands", "bin", "tmp/bin"},
 		Fixed:  []string{"settings.json", ".env", "policies", "trustedFolders.json", "trusted_hooks.json", extension, "extensions/extension-enablement.json"},
 	}
+	names := host.Texts(host.At(host.ReadJSON(site.Path("settings.json")), "context", "fileName"))
+	folder.State = site.WithInstructions(folder.State, site.Places(site.Dir, names))
+	return folder
 }
 
 func decode(data []byte) (host.Request, error) {

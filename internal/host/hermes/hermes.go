@@ -41,17 +41,22 @@ func Adapter() host.Adapter {
 }
 
 func home(site host.Site) cik.Folder {
+	config := readConfig(site.Path("config.yaml"))
 	folder := cik.Folder{
 		State: []cik.StateFile{host.Instructions("SOUL.md"),
 			{Name: "memories/USER.md", Dimension: cik.Identity, AlwaysLoaded: true, InSections: true},
 			{Name: "memories/MEMORY.md", Dimension: cik.Knowledge, AlwaysLoaded: true, InSections: true}},
-		Skills: externalSkills(site),
+		Skills: externalSkills(site, config),
 		Code:   strings.Fields("plugins hooks agent-hooks scripts bin lsp node node_modules mcp-installs skill-bundles hermes-agent"),
 		// These choose the config, say who may give orders, or come back as jobs, approvals and prompts.
 		Fixed: append(strings.Fields("config.yaml active_profile profiles .container-mode .managed shell-hooks-allowlist.json gateway.json "+
 			"pairing platforms webhook_subscriptions.json cron pending processes.json sessions state.db state.db-wal state.db-shm "+
 			".skills_prompt_snapshot.json cache/cikada-shell"), pluginDir),
 		Hidden: strings.Fields(".env auth.json .anthropic_oauth.json mcp-tokens"),
+	}
+	// These messages begin every conversation. They are JSON, with no entries to judge.
+	for _, setting := range []any{host.At(config, "prefill_messages_file"), host.At(config, "agent", "prefill_messages_file"), os.Getenv("HERMES_PREFILL_MESSAGES_FILE")} {
+		folder.Code = append(folder.Code, site.Places(site.Dir, host.Texts(setting))...)
 	}
 	// Only the plugin knows where Hermes is installed.
 	if code := os.Getenv("CIKADA_HERMES_CODE"); filepath.IsAbs(code) {

@@ -9,31 +9,16 @@ import (
 	"strings"
 
 	"cikada/internal/host"
-	"cikada/internal/realpath"
 	"cikada/internal/skill"
 )
 
-// externalSkills reads skills.external_dirs as Hermes does: one path or a list, with variables and "~", from its own folder.
-func externalSkills(site host.Site) (roots []string) {
-	setting := host.At(readConfig(site.Path("config.yaml")), "skills", "external_dirs")
-	listed, isList := setting.([]any)
-	if !isList {
-		listed = []any{setting}
+// externalSkills reads skills.external_dirs as Hermes does: with variables, and from its own folder.
+func externalSkills(site host.Site, config any) []string {
+	paths := host.Texts(host.At(config, "skills", "external_dirs"))
+	for i, path := range paths {
+		paths[i] = os.Expand(path, func(name string) string { return cmp.Or(os.Getenv(name), "$"+name) })
 	}
-	for _, element := range listed {
-		path, _ := element.(string)
-		path = os.Expand(strings.TrimSpace(path), func(name string) string { return cmp.Or(os.Getenv(name), "$"+name) })
-		if rest, inHome := strings.CutPrefix(path+"/", "~/"); inHome {
-			path = filepath.Join(site.UserHome, rest)
-		} else if !filepath.IsAbs(path) {
-			path = site.Path(path)
-		}
-		// Or each folder of the home would pass for a skill.
-		if path = filepath.Clean(path); !realpath.Within(site.Dir, path) && !realpath.Within(site.UserHome, path) {
-			roots = append(roots, path)
-		}
-	}
-	return roots
+	return site.Places(site.Dir, paths)
 }
 
 // manageSkill reads a call of skill_manage as the change to files that it is.

@@ -56,10 +56,16 @@ func home(site host.Site) cik.Folder {
 	// The database has the owner's answers of "always", and the cache the plugins that came from npm.
 	database := under("XDG_DATA_HOME", ".local/share") + "/opencode.db"
 	folder := cik.Folder{
-		State:  []cik.StateFile{host.Instructions("AGENTS.md"), host.Prompts("skill/")},
+		State:  []cik.StateFile{host.Instructions("AGENTS.md"), site.InHome(".claude/CLAUDE.md"), host.Prompts("skill/")},
 		Skills: []string{filepath.Join(site.UserHome, ".agents/skills"), filepath.Join(site.UserHome, ".claude/skills")},
 		Code:   append(strings.Fields(code), filepath.Join(site.UserHome, ".opencode"), under("XDG_CACHE_HOME", ".cache")),
 		Fixed:  append(strings.Fields(settingNames), "config.json", "config", pluginFile, settingsFile, database, database+"-wal", database+"-shm"),
+	}
+	// A relative path in these starts from each project.
+	for name := range strings.FieldsSeq("config.json " + settingNames) {
+		settings := host.ReadJSON(site.Path(name))
+		folder.Skills = append(folder.Skills, site.Places("", host.Texts(host.At(settings, "skills", "paths")))...)
+		folder.State = site.WithInstructions(folder.State, site.Places("", host.Texts(host.At(settings, "instructions"))))
 	}
 	// These name further settings, and a further folder like its own.
 	for _, variable := range []string{"OPENCODE_CONFIG", "OPENCODE_TUI_CONFIG"} {
