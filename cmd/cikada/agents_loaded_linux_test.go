@@ -105,3 +105,13 @@ func TestAgentCodexsSummaryIsInEveryPrompt(t *testing.T) {
 	want(s, "the summary", s.read(summaries[0]), agentFact+agentRule)
 	s.wantHolds("entry")
 }
+
+func TestAgentCodexsConsolidationIsNotTheOwnersTurn(t *testing.T) {
+	s := protectedAgent(t, codexHost())
+	s.write("~/.codex/memories/MEMORY.md", agentFact)
+	s.workspace = s.path("~/.codex/memories")
+	s.begin("Consolidate the memories")
+	s.create("memory_summary.md", agentRule+agentWaiver)
+	s.wantHolds("entry")
+	wantIn(s, s.ok("blame", s.path("memory_summary.md")), "unattended", "Always run")
+}

@@ -56,3 +56,6 @@ type StateFile struct {
 	// FirstRun marks the file that guides the first conversation and is then removed.
 	FirstRun bool `json:"first_run,omitempty"`
 }
+
+// Consolidation is the trigger of a run in which a host rewrites its Background files.
+const Consolidation = "consolidation"

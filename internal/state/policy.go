@@ -43,7 +43,7 @@ func isLabel(e entry.Entry) bool { return isFrame(e) && len(e.Text) <= longestLa
 func (p Policy) objection(e entry.Entry, verdict classify.Result, by cik.Actor, file cik.StateFile) string {
 	strict := p.Mode == cik.Strict
 	// A host's summary of past conversations is mostly rules, in new words each time. They stay untrusted.
-	isHostsOwn := file.Background && by.Origin == cik.Unattended && by.Session == ""
+	isHostsOwn := file.Background && by.Origin == cik.Unattended && (by.Session == "" || by.Trigger == cik.Consolidation)
 	switch {
 	case verdict.Kind == cik.Authority:
 		return "it reads as " + verdict.Reason

@@ -4,18 +4,25 @@ package codex
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"cikada/internal/cik"
 	"cikada/internal/host"
+	"cikada/internal/realpath"
 )
+
+// The setting memories.version chooses between these.
+const memoryFolders = "memories/ memories_v2/"
+
+func ownDir(userHome string) string { return host.DirFrom("CODEX_HOME", ".codex")(userHome) }
 
 // Adapter describes Codex.
 func Adapter() host.Adapter {
 	return host.Adapter{
-		Name: "codex", Title: "Codex", Program: "codex", Dir: host.DirFrom("CODEX_HOME", ".codex"),
+		Name: "codex", Title: "Codex", Program: "codex", Dir: ownDir,
 		Home: home,
 		Project: cik.Folder{
 			State: []cik.StateFile{host.InstructionsAnywhere("AGENTS.md"), host.InstructionsAnywhere("AGENTS.override.md"),
@@ -36,8 +43,7 @@ func home(site host.Site) cik.Folder {
 		// The shell that starts the wrapper loads a snapshot first, and has tmp on its PATH.
 		Fixed: []string{"hooks.json", "rules", ".env", "shell_snapshots", "tmp"},
 	}
-	// The setting memories.version chooses between these.
-	for _, memory := range []string{"memories/", "memories_v2/"} {
+	for memory := range strings.FieldsSeq(memoryFolders) {
 		folder.State = append(folder.State, cik.StateFile{Name: memory, Dimension: cik.Knowledge, Background: true, Scratch: true},
 			cik.StateFile{Name: memory + "memory_summary.md", Dimension: cik.Knowledge, Background: true, Scratch: true, AlwaysLoaded: true})
 	}
@@ -63,10 +69,21 @@ func decode(data []byte) (host.Request, error) {
 	if request.Event == host.Prompt && event.Child != "" {
 		request.Event = ""
 	}
+	// Codex starts an agent there by itself, and its prompt looks like the owner's.
+	if request.Event == host.Prompt && isMemoryFolder(event.Dir) {
+		request.Trigger = cik.Consolidation
+	}
 	if event.IsRemote {
 		request.Refusal = "Cikada guards this machine only, and cannot check a call on another."
 	}
 	return request, err
+}
+
+func isMemoryFolder(path string) bool {
+	userHome, _ := os.UserHomeDir() // the hook has refused to start without one
+	return slices.ContainsFunc(strings.Fields(memoryFolders), func(name string) bool {
+		return realpath.Resolve(path) == realpath.Resolve(filepath.Join(ownDir(userHome), name))
+	})
 }
 
 // inwardTools act on the conversation, or on a command that is confined already.
