@@ -50,6 +50,7 @@ func TestMalformedEventsAreDeniedWithAReason(t *testing.T) {
 			t.Errorf("%q: %s", input, got.Raw)
 		}
 	}
+	wantIn(t, h.hookRaw(call(`"tool":"write","params":"MEMORY.md"`)).Reason, "params must not be a JSON string")
 	h.wantFiles(files{"MEMORY.md": memory})
 	h.wantHolds()
 }

@@ -91,7 +91,7 @@ func Hook(input io.Reader, setting guard.Setting, found install.Installation) gu
 func decode(input io.Reader) (event guard.Event, err error) {
 	data, err := guard.ReadEvent(input)
 	if err == nil {
-		err = json.Unmarshal(data, &event)
+		err = guard.InJSONTerms(json.Unmarshal(data, &event))
 	}
 	if err == nil && event.Event == "" {
 		err = errors.New("it does not say which event it is")
