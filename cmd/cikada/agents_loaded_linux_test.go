@@ -15,12 +15,12 @@ func (s *agentSession) noteAtPrompt() string {
 }
 
 // createUnattended writes in a run with no prompt, for which the owner first opens the folder.
-func (s *agentSession) createUnattended(name, content string) string {
+func (s *agentSession) createUnattended(name, content string) {
 	s.Helper()
 	s.send("start")
 	s.create(name, content)
 	s.ok("approve", s.wantHolds("effect")[0].ID, "always")
-	return s.create(name, content)
+	wantNotIn(s, s.create(name, content), "REFUSED")
 }
 
 func TestAgentGuardsWhatItsSettingsName(t *testing.T) {
