@@ -124,8 +124,7 @@ func decode(a Adapter, input io.Reader) (Request, error) {
 
 func (m Machine) answer(a Adapter, request Request) Reply {
 	isCall := request.Event == BeforeTool || request.Event == AfterTool
-	// A command's own event checks the state.
-	if request.Event == BeforeTool && request.Unseen && request.Tool != "exec" {
+	if request.Event == BeforeTool && request.Unseen {
 		_ = guard.Wake(m.Setting) // reading goes on without Cikada, and any other call meets the same fault below
 	}
 	if request.Event == "" || isCall && request.Inward {

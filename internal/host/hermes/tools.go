@@ -19,8 +19,8 @@ func (e event) call() host.Call {
 	switch e.Tool {
 	case "terminal":
 		if isRemote {
-			// The binary is not there, so only the command's text is checked. Hermes copies the skills there and back.
-			return host.Call{Tool: "exec", Params: map[string]any{"command": in.Fields["command"], "workdir": in.Dir}, Unseen: true,
+			// The binary is not there, so only the command's text is checked.
+			return host.Call{Tool: "exec", Params: map[string]any{"command": in.Fields["command"], "workdir": in.Dir},
 				Rewrite: func(map[string]any) map[string]any { return in.Fields }}
 		}
 		return in.Shell("command", in.Text("workdir"))
