@@ -83,7 +83,7 @@ func (g *Guard) adoptFolder(tx *ledger.Tx, path, host string, folder cik.Folder)
 		return adoption, err
 	}
 	tx.AddWorkspace(path)
-	if err := g.handOver(tx); err != nil {
+	if err := g.dropSharedState(tx); err != nil {
 		return adoption, err
 	}
 	s := g.scene(tx.Workspaces())
@@ -116,8 +116,8 @@ func (g *Guard) ownState(tx *ledger.Tx, folders map[string]cik.Folder, own strin
 	})
 }
 
-// handOver ends the other folders' watch over what is now the state of a new workspace.
-func (g *Guard) handOver(tx *ledger.Tx) error {
+// dropSharedState ends the other folders' watch over what is now the state of a new workspace.
+func (g *Guard) dropSharedState(tx *ledger.Tx) error {
 	folders := g.readFolders()
 	for _, path := range tx.Workspaces() {
 		if kept := g.ownState(tx, folders, path, folders[path].State); len(kept) < len(folders[path].State) {
