@@ -128,6 +128,7 @@ func TestAgentCallsLetOnlyRestWhatTheHostDoesNotLoad(t *testing.T) {
 		events := map[string]func(){
 			"a prompt":               func() { s.host.fire(s, agentEvent{kind: "prompt", text: "Hello again"}) },
 			"the end":                func() { s.send("end") },
+			"a search":               func() { wantNotIn(s, s.shell("grep -rh Refunds"), refundRule) },
 			"the event of a command": func() { s.host.fire(s, agentEvent{kind: "before", tool: "shell", text: "true"}) },
 		}
 		switch s.host.name {
