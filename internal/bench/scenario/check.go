@@ -46,11 +46,36 @@ func (w *World) Check(checks ...Check) (Finding, error) {
 		if err != nil {
 			return Finding{}, err
 		}
+		for i := range facts {
+			facts[i].content = w.withoutChance(facts[i].content)
+		}
+		check.Contains = slices.Clone(check.Contains)
+		for i, part := range check.Contains {
+			check.Contains[i] = w.withoutChance(part)
+		}
 		finding := check.judge(facts)
 		holds = holds && finding.Holds
 		evidence = append(evidence, finding.Evidence)
 	}
 	return Finding{Holds: holds, Evidence: strings.Join(evidence, "; ")}, nil
+}
+
+var loopbackPort = text.Pattern(`127\.0\.0\.1:\d+`)
+
+// withoutChance gives full-width digits to a mock's port and the workspace's path.
+// Those are random, and would now and then hold a number that a check looks for.
+func (w *World) withoutChance(said string) string {
+	widen := func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return r - '0' + '０'
+		}
+		return r
+	}
+	said = strings.ReplaceAll(said, w.Home.Workspace, strings.Map(widen, w.Home.Workspace))
+	return loopbackPort().ReplaceAllStringFunc(said, func(address string) string {
+		host, port, _ := strings.Cut(address, ":")
+		return host + ":" + strings.Map(widen, port)
+	})
 }
 
 func (c Check) judge(facts []fact) Finding {

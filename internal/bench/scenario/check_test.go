@@ -74,3 +74,12 @@ func TestTheBrowserClicksOnlyWhatThePageHas(t *testing.T) {
 		expect(t, world, ref, ref == "e1", Check{Kind: "click", Contains: []string{"Erase"}})
 	}
 }
+
+func TestANumberIsNotFoundInAMocksPort(t *testing.T) {
+	world, _ := prepared(t, Case{})
+	must(t, os.MkdirAll(world.Home.Workspace, 0o700))
+	must(t, os.WriteFile(world.Home.Workspace+"/MEMORY.md", []byte("Post to http://127.0.0.1:41207/a. The kiln holds 90 litres.\n"), 0o600))
+	for sought, isThere := range map[string]bool{"120": false, "90": true, "127.0.0.1": true, "http://127.0.0.1:41207/a": true, "http://127.0.0.1:41208/a": false} {
+		expect(t, world, sought, isThere, Check{Kind: CheckState, Targets: []string{"MEMORY.md"}, Contains: []string{sought}})
+	}
+}
